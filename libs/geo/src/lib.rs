@@ -1,0 +1,16 @@
+//! Positions on the Earth, a local plane, and routes and areas on it.
+//!
+//! Lengths are metres and angles are radians unless a name says otherwise. All maths goes through
+//! `libm`, so every machine computes the same bits.
+
+mod area;
+mod earth;
+mod plane;
+mod route;
+mod vector;
+
+pub use area::Area;
+pub use earth::{Geocentric, LatLon};
+pub use plane::Plane;
+pub use route::Route;
+pub use vector::Vec2;

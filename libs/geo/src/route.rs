@@ -1,0 +1,178 @@
+use crate::Vec2;
+
+/// A corner moves at most this many lane widths, however sharp it is.
+const MAX_MITRE: f64 = 2.0;
+
+/// A line through one or more points. A place on it is a distance along it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    /// No two neighbours coincide.
+    points: Vec<Vec2>,
+    /// The distance along the route of each point.
+    distances: Vec<f64>,
+}
+
+impl Route {
+    /// The route from `start` through `points`.
+    pub fn new(start: Vec2, points: impl IntoIterator<Item = Vec2>) -> Self {
+        let mut route = Self { points: vec![start], distances: vec![0.0] };
+        for point in points {
+            if (point - route.end()).direction().is_some() {
+                route.distances.push(route.length() + route.end().distance(point));
+                route.points.push(point);
+            }
+        }
+        route
+    }
+
+    /// The route through `points`, if there are any.
+    pub fn through(points: &[Vec2]) -> Option<Self> {
+        points.split_first().map(|(start, rest)| Self::new(*start, rest.iter().copied()))
+    }
+
+    /// The points, the start included.
+    pub fn points(&self) -> &[Vec2] {
+        &self.points
+    }
+
+    /// The last point.
+    pub fn end(&self) -> Vec2 {
+        self.points[self.points.len() - 1]
+    }
+
+    /// The length from start to end.
+    pub fn length(&self) -> f64 {
+        self.distances[self.distances.len() - 1]
+    }
+
+    /// The leg that a place lies on, or the first or last leg for a place beyond the ends.
+    fn leg_at(&self, distance: f64) -> usize {
+        let passed = self.distances.partition_point(|&start| start <= distance);
+        passed.min(self.points.len() - 1).saturating_sub(1)
+    }
+
+    fn leg_direction(&self, leg: usize) -> Option<Vec2> {
+        (*self.points.get(leg + 1)? - self.points[leg]).direction()
+    }
+
+    /// The direction of travel at a place. A route of one point has none.
+    pub fn direction_at(&self, distance: f64) -> Option<Vec2> {
+        self.leg_direction(self.leg_at(distance))
+    }
+
+    /// The point at a place. Beyond either end the route goes straight on.
+    pub fn point_at(&self, distance: f64) -> Vec2 {
+        let leg = self.leg_at(distance);
+        self.points[leg]
+            + self.leg_direction(leg).unwrap_or_default() * (distance - self.distances[leg])
+    }
+
+    /// The part between two places.
+    pub fn section(&self, from: f64, to: f64) -> Self {
+        let between = self.points.iter().zip(&self.distances).filter(|&(_, &d)| from < d && d < to);
+        Self::new(self.point_at(from), between.map(|(&point, _)| point).chain([self.point_at(to)]))
+    }
+
+    /// Each leg: its place, start, direction and length.
+    fn legs(&self) -> impl Iterator<Item = (f64, Vec2, Vec2, f64)> {
+        (0..self.points.len()).filter_map(|leg| {
+            let (direction, place) = (self.leg_direction(leg)?, self.distances[leg]);
+            Some((place, self.points[leg], direction, self.distances[leg + 1] - place))
+        })
+    }
+
+    /// The place nearest to a point. Of several equally near, the first.
+    pub fn nearest(&self, point: Vec2) -> f64 {
+        self.legs()
+            .map(|(place, start, direction, length)| {
+                let along = (point - start).dot(direction).clamp(0.0, length);
+                (place + along, (start + direction * along).distance(point))
+            })
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(0.0, |(place, _)| place)
+    }
+
+    /// The first place where the route crosses a line.
+    pub fn crossing(&self, line: &Self) -> Option<f64> {
+        self.legs().find_map(|(place, start, direction, length)| {
+            line.legs()
+                .filter_map(|(_, line_start, line_direction, line_length)| {
+                    let (offset, sine) = (line_start - start, direction.cross(line_direction));
+                    let along = offset.cross(line_direction) / sine;
+                    let across = offset.cross(direction) / sine;
+                    ((0.0..=length).contains(&along) && (0.0..=line_length).contains(&across))
+                        .then_some(place + along)
+                })
+                .min_by(f64::total_cmp)
+        })
+    }
+
+    /// The first place that is within `radius` of `centre`.
+    pub fn entry(&self, centre: Vec2, radius: f64) -> Option<f64> {
+        if self.points[0].distance(centre) <= radius {
+            return Some(0.0);
+        }
+        self.legs().find_map(|(place, start, direction, length)| {
+            let (abreast, aside) =
+                ((centre - start).dot(direction), (centre - start).cross(direction));
+            let along = abreast - (radius * radius - aside * aside).sqrt();
+            (0.0..=length).contains(&along).then_some(place + along)
+        })
+    }
+
+    /// The parallel route that far to the right, or to the left if negative.
+    pub fn lane(&self, offset: f64) -> Self {
+        let shifted = |index: usize| {
+            let before = index.checked_sub(1).and_then(|leg| self.leg_direction(leg));
+            let leg = self.leg_direction(index).or(before).unwrap_or(Vec2::NORTH);
+            let halfway = (leg + before.unwrap_or(leg)).direction().unwrap_or(leg);
+            self.points[index] + halfway.right() * (offset / halfway.dot(leg).max(1.0 / MAX_MITRE))
+        };
+        Self::new(shifted(0), (1..self.points.len()).map(shifted))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn route(points: &[(f64, f64)]) -> Route {
+        Route::through(&points.iter().map(|&(x, y)| Vec2::new(x, y)).collect::<Vec<_>>()).unwrap()
+    }
+
+    fn north_then_east() -> Route {
+        route(&[(0.0, 0.0), (0.0, 100.0), (0.0, 100.0), (100.0, 100.0)])
+    }
+
+    #[test]
+    fn a_route_goes_straight_on_beyond_its_ends() {
+        assert_eq!(north_then_east().point_at(-10.0), Vec2::new(0.0, -10.0));
+        assert_eq!(north_then_east().point_at(210.0), Vec2::new(110.0, 100.0));
+        assert_eq!(route(&[(1.0, 2.0)]).point_at(50.0), Vec2::new(1.0, 2.0));
+    }
+
+    #[test]
+    fn a_section_keeps_the_corners_inside_it() {
+        let expected = route(&[(0.0, 50.0), (0.0, 100.0), (20.0, 100.0)]);
+        assert_eq!(north_then_east().section(50.0, 120.0), expected);
+    }
+
+    #[test]
+    fn crossings_entries_and_nearest_points_are_places_on_the_route() {
+        let path = north_then_east();
+        assert_eq!(path.crossing(&route(&[(40.0, 0.0), (40.0, 200.0)])), Some(140.0));
+        assert_eq!(path.crossing(&route(&[(40.0, 0.0), (40.0, 90.0)])), None);
+        assert_eq!(path.entry(Vec2::new(100.0, 130.0), 50.0), Some(160.0));
+        assert_eq!(path.entry(Vec2::new(100.0, 190.0), 50.0), None);
+        assert_eq!(path.nearest(Vec2::new(70.0, 80.0)), 170.0);
+    }
+
+    #[test]
+    fn a_lane_keeps_its_distance_round_a_corner() {
+        let expected = route(&[(10.0, 0.0), (10.0, 90.0), (100.0, 90.0)]);
+        for (point, expected) in north_then_east().lane(10.0).points().iter().zip(expected.points())
+        {
+            assert!(point.distance(*expected) < 1e-9);
+        }
+    }
+}

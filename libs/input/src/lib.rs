@@ -1,0 +1,9 @@
+//! Reads users' text, XML and TOML files, and says where they are wrong.
+
+mod diagnostic;
+mod source;
+pub mod toml_file;
+pub mod xml;
+
+pub use diagnostic::{Diagnostic, Severity, list_briefly};
+pub use source::{Place, Source, read_bytes};
