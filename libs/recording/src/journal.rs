@@ -1,0 +1,115 @@
+//! The journal: an append-only file of outside inputs and digests, one JSON object to a line.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+const FORMAT_VERSION: u32 = 1;
+
+/// A line of the journal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "entry", rename_all = "snake_case")]
+pub enum Entry {
+    /// The first line.
+    Start {
+        /// The version of the journal's format.
+        version: u32,
+        /// The run's seed.
+        seed: u64,
+    },
+    /// An interaction from outside.
+    Input {
+        /// The logical time that it was stamped with.
+        time_us: i64,
+        /// The name of its class.
+        class: String,
+        /// Its audience label.
+        audience: String,
+        /// Its parameters by name.
+        parameters: BTreeMap<String, Hex>,
+    },
+    /// The digest of every message up to and including a time.
+    Digest {
+        /// The logical time.
+        time_us: i64,
+        /// The digest.
+        digest: String,
+    },
+    /// The last line of a run whose broker lived to its end.
+    End {
+        /// The logical time reached.
+        time_us: i64,
+        /// The digest of the whole run.
+        digest: String,
+        /// Why it ended.
+        reason: String,
+        /// Whether it was cut off.
+        failed: bool,
+    },
+}
+
+/// Bytes that are written as hexadecimal text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hex(#[serde(with = "hex")] pub Vec<u8>);
+
+/// Appends to a journal.
+pub struct Journal(File);
+
+impl Journal {
+    /// Starts a journal in a file that must not exist.
+    pub fn create(path: &Path, seed: u64) -> io::Result<Self> {
+        let mut journal = Self(File::create_new(path)?);
+        journal.append(&Entry::Start { version: FORMAT_VERSION, seed })?;
+        Ok(journal)
+    }
+
+    /// Adds a line. An input is on the disk when this returns, since nothing could make it again.
+    pub fn append(&mut self, entry: &Entry) -> io::Result<()> {
+        let mut line = serde_json::to_vec(entry)?;
+        line.push(b'\n');
+        self.0.write_all(&line)?;
+        match entry {
+            Entry::Input { .. } => self.0.sync_data(),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Reads a journal. A last line with no end was never acknowledged, and is left out.
+pub fn read(path: &Path) -> io::Result<Vec<Entry>> {
+    let bytes = fs::read(path)?;
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
+    let parse = |(index, line)| {
+        let wrong = |cause| io::Error::other(format!("{}:{}: {cause}", path.display(), index + 1));
+        match serde_json::from_slice(line).map_err(|error| wrong(error.to_string()))? {
+            Entry::Start { version, .. } if version > FORMAT_VERSION => {
+                Err(wrong(format!("its format, version {version}, is too new")))
+            }
+            entry => Ok(entry),
+        }
+    };
+    lines.enumerate().map(parse).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_torn_last_line_is_left_out_but_a_bad_line_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let parameters = [("Text".into(), Hex(vec![0, 255]))].into();
+        let input =
+            Entry::Input { time_us: 5, class: "Note".into(), audience: String::new(), parameters };
+        let mut journal = Journal::create(&path, 3).unwrap();
+        journal.append(&input).unwrap();
+        journal.0.write_all(b"{\"entry\":\"inp").unwrap();
+        assert_eq!(read(&path).unwrap(), [Entry::Start { version: 1, seed: 3 }, input]);
+        journal.0.write_all(b"\n").unwrap();
+        assert!(read(&path).unwrap_err().to_string().contains("journal:3: "));
+    }
+}
