@@ -1,0 +1,61 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sandtable_input::Diagnostic;
+use sandtable_recording::journal::{Entry, Journal};
+use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE, Recorder};
+
+use crate::{Core, Ending, Record};
+
+/// The recording and the journal of a run, as the broker's edge writes them.
+pub struct Archive {
+    folder: PathBuf,
+    recorder: Recorder,
+    journal: Journal,
+}
+
+impl Archive {
+    /// Starts both files in a folder that holds neither.
+    pub fn create(folder: &Path, core: &Core) -> Result<Self, Diagnostic> {
+        let federation = core.federation();
+        let inputs = federation.files.iter().map(|(name, data)| (name.as_str(), &data[..]));
+        let (recording, journal) = (folder.join(RECORDING_FILE), folder.join(JOURNAL_FILE));
+        fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))?;
+        Ok(Self {
+            folder: folder.into(),
+            recorder: Recorder::create(&recording, federation.seed, core.catalogue(), inputs)
+                .map_err(|error| Diagnostic::io("create", &recording, &error))?,
+            journal: Journal::create(&journal, federation.seed)
+                .map_err(|error| Diagnostic::io("create", &journal, &error))?,
+        })
+    }
+
+    /// Writes a record. The recording is flushed with each line of the journal, which bounds what
+    /// a killed broker loses of it.
+    pub fn write(&mut self, record: &Record) -> Result<(), Diagnostic> {
+        let recorded = match record {
+            Record::Step(step) => self.recorder.write(step),
+            Record::Journal(entry) => {
+                self.append(entry)?;
+                self.recorder.flush()
+            }
+        };
+        recorded.map_err(|error| Diagnostic::io("write", &self.folder.join(RECORDING_FILE), &error))
+    }
+
+    /// Closes both files.
+    pub fn finish(mut self, ending: &Ending) -> Result<(), Diagnostic> {
+        let Ending { time_us, digest, reason, failed } = ending.clone();
+        let journalled = self.append(&Entry::End { time_us, digest, reason, failed });
+        let path = self.folder.join(RECORDING_FILE);
+        self.recorder
+            .finish()
+            .map_err(|error| Diagnostic::io("write", &path, &error))
+            .and(journalled)
+    }
+
+    fn append(&mut self, entry: &Entry) -> Result<(), Diagnostic> {
+        let appended = self.journal.append(entry);
+        appended.map_err(|error| Diagnostic::io("write", &self.folder.join(JOURNAL_FILE), &error))
+    }
+}

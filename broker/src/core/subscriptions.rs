@@ -1,0 +1,58 @@
+//! Which messages a federate gets, and how much of each.
+
+use std::collections::BTreeMap;
+
+use sandtable_proto::rti::batch::Kind;
+use sandtable_proto::rti::{Batch, Catalogue, Subscription};
+
+use crate::wire::{self, Row};
+
+#[derive(Clone)]
+pub(super) struct Subscriptions {
+    audiences: Vec<String>,
+    /// For each subscribed class, whether each of its members is wanted.
+    classes: BTreeMap<u32, Vec<bool>>,
+}
+
+impl Subscriptions {
+    pub fn new(audiences: Vec<String>) -> Self {
+        Self { audiences, classes: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, catalogue: &Catalogue, subscription: &Subscription) {
+        let count = catalogue.classes[subscription.class as usize].members.len();
+        let wanted = self.classes.entry(subscription.class).or_insert_with(|| vec![false; count]);
+        if subscription.members.is_empty() {
+            wanted.fill(true);
+        }
+        for &member in &subscription.members {
+            wanted[member as usize] = true;
+        }
+    }
+
+    /// The nearest subscribed class at or above `class`, with its wanted members.
+    pub fn subscribed_above(&self, catalogue: &Catalogue, class: u32) -> Option<(u32, &[bool])> {
+        std::iter::successors(Some(class), |&class| catalogue.classes[class as usize].parent)
+            .find_map(|class| Some((class, &self.classes.get(&class)?[..])))
+    }
+
+    /// The batch as this federate is to see it, if it is to see any of it.
+    pub fn view(&self, catalogue: &Catalogue, batch: &Batch) -> Option<Batch> {
+        if !batch.audience.is_empty() && !self.audiences.contains(&batch.audience) {
+            return None;
+        }
+        let (class, wanted) = self.subscribed_above(catalogue, batch.class)?;
+        let is_wanted = |member: &u32| wanted.get(*member as usize) == Some(&true);
+        if batch.kind() == Kind::Update && !batch.members.iter().any(is_wanted) {
+            return None;
+        }
+        let mut view = Batch { class, ..batch.clone() };
+        if !batch.members.iter().all(is_wanted) {
+            let kept = || wire::rows(batch).flat_map(Row::values).filter(|(m, _)| is_wanted(m));
+            view.members.retain(is_wanted);
+            view.lengths = kept().map(|(_, value)| value.len() as u32).collect();
+            view.values = kept().map(|(_, value)| value).collect::<Vec<_>>().concat().into();
+        }
+        Some(view)
+    }
+}

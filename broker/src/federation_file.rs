@@ -1,0 +1,82 @@
+//! `federation.toml`: a [`Federation`] as a file, with its other files beside it.
+
+use std::fs;
+use std::path::Path;
+
+use sandtable_input::{Diagnostic, Source, read_bytes, toml_file};
+use serde::{Deserialize, Serialize};
+
+use crate::{Federation, RosterEntry};
+
+/// The name that [`Federation::save`] gives the file.
+pub const FEDERATION_FILE: &str = "federation.toml";
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FederationFile {
+    version: u32,
+    #[serde(default)]
+    seed: u64,
+    fom: Vec<String>,
+    /// Inputs to record besides those that the FOM and the roster name.
+    #[serde(default)]
+    files: Vec<String>,
+    #[serde(default)]
+    federate: Vec<RosterEntry>,
+}
+
+#[doc(hidden)]
+impl Federation {
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        let file: FederationFile = toml_file::parse(&Source::read(path)?, FORMAT_VERSION)?;
+        let mut federation = Self::new().seed(file.seed);
+        let of_federates = file.federate.iter().flat_map(|entry| &entry.files);
+        for name in file.fom.iter().chain(&file.files).chain(of_federates) {
+            if !federation.files.contains_key(name) {
+                federation = federation.file(name, read_bytes(&path.with_file_name(name))?);
+            }
+        }
+        Ok(Self { modules: file.fom, roster: file.federate, ..federation })
+    }
+
+    /// Writes `federation.toml` and every file into a folder.
+    pub fn save(&self, folder: &Path) -> Result<(), Diagnostic> {
+        let is_named = |name: &String| {
+            self.modules.contains(name)
+                || self.roster.iter().any(|entry| entry.files.contains(name))
+        };
+        let file = FederationFile {
+            version: FORMAT_VERSION,
+            seed: self.seed,
+            fom: self.modules.clone(),
+            files: self.files.keys().filter(|name| !is_named(name)).cloned().collect(),
+            federate: self.roster.clone(),
+        };
+        let text =
+            toml::to_string(&file).map_err(|error| Diagnostic::io("write", folder, &error))?;
+        fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))?;
+        let files = self.files.iter().map(|(name, contents)| (name.as_str(), &contents[..]));
+        files.chain([(FEDERATION_FILE, text.as_bytes())]).try_for_each(|(name, contents)| {
+            let path = folder.join(name);
+            fs::write(&path, contents).map_err(|error| Diagnostic::io("write", &path, &error))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_federation_loads_as_it_was() {
+        let entry = RosterEntry::new("a").audience("x").file("data").setting("k", "v");
+        let saved = Federation::new().seed(u64::MAX).module("fom", "1").file("data", "2");
+        let saved = saved.file("note", "3").federate(entry);
+        let folder = tempfile::tempdir().unwrap();
+        saved.save(folder.path()).unwrap();
+        let loaded = Federation::load(&folder.path().join(FEDERATION_FILE)).unwrap();
+        assert_eq!(format!("{loaded:?}"), format!("{saved:?}"));
+    }
+}

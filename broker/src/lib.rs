@@ -1,0 +1,19 @@
+//! The RTI: publish and subscribe under conservative time management.
+//!
+//! [`Core`] is the whole logic and does no I/O. [`program`] puts a gRPC server around it, and the
+//! SDK's local runner drives it in one thread. Federates use the SDK and not this crate.
+
+mod archive;
+mod core;
+mod federation;
+mod federation_file;
+mod pace;
+pub mod program;
+mod server;
+pub mod wire;
+
+pub use self::core::{Core, Ending, FederateId, Record};
+pub use archive::Archive;
+pub use federation::{Federation, RosterEntry};
+pub use federation_file::FEDERATION_FILE;
+pub use pace::{Pace, parse_speed};

@@ -1,0 +1,100 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sandtable_proto::rti::{self, Catalogue};
+
+use crate::Error;
+
+/// What a federate is told when it joins.
+#[derive(Debug, Default)]
+pub struct Briefing {
+    pub(crate) handle: u32,
+    pub(crate) seed: u64,
+    pub(crate) catalogue: Arc<Catalogue>,
+    pub(crate) settings: BTreeMap<String, String>,
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+}
+
+impl Briefing {
+    /// The federate's own name.
+    pub fn name(&self) -> &str {
+        self.catalogue.federates.get(self.handle as usize).map_or("", String::as_str)
+    }
+
+    /// The seed of the run.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// A setting from the federate's roster entry.
+    pub fn setting(&self, key: &str) -> Result<&str, Error> {
+        self.settings.get(key).map(String::as_str).ok_or_else(|| self.lacks("setting", key))
+    }
+
+    /// A file from the federate's roster entry.
+    pub fn file(&self, name: &str) -> Result<&[u8], Error> {
+        let found = self.files().find(|(known, _)| *known == name);
+        found.map(|(_, contents)| contents).ok_or_else(|| self.lacks("file", name))
+    }
+
+    /// The name and contents of each file, in the order of the roster entry.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(name, contents)| (name.as_str(), contents.as_slice()))
+    }
+
+    /// An object class, by its path below the root, such as `BaseEntity.PhysicalEntity`.
+    pub fn object_class(&self, name: &str) -> Result<Class, Error> {
+        self.class(name, false)
+            .ok_or_else(|| Error::Setup(format!("the FOM has no object class {name}")))
+    }
+
+    /// An interaction class, by its path below the root.
+    pub fn interaction_class(&self, name: &str) -> Result<Class, Error> {
+        let class = self.class(name, true);
+        class.ok_or_else(|| Error::Setup(format!("the FOM has no interaction class {name}")))
+    }
+
+    fn class(&self, name: &str, interaction: bool) -> Option<Class> {
+        let classes = &self.catalogue.classes;
+        let handle = classes.iter().position(|c| c.interaction == interaction && c.name == name)?;
+        Some(Class { handle: handle as u32, definition: Arc::new(classes[handle].clone()) })
+    }
+
+    fn lacks(&self, what: &str, name: &str) -> Error {
+        Error::Setup(format!("the roster gives {} no {what} {name:?}", self.name()))
+    }
+}
+
+/// An object class or an interaction class of the federation's FOM.
+#[derive(Clone, Debug)]
+pub struct Class {
+    pub(crate) handle: u32,
+    definition: Arc<rti::Class>,
+}
+
+impl Class {
+    /// The path below the root.
+    pub fn name(&self) -> &str {
+        &self.definition.name
+    }
+
+    /// An attribute or parameter, its own or inherited.
+    pub fn member(&self, name: &str) -> Result<Member, Error> {
+        let index = self.definition.members.iter().position(|known| known == name);
+        let missing = || Error::Setup(format!("in the FOM, {} has no {name}", self.name()));
+        index.map(|index| Member(index as u32)).ok_or_else(missing)
+    }
+
+    /// Several attributes or parameters at once.
+    pub fn members<const N: usize>(&self, names: [&str; N]) -> Result<[Member; N], Error> {
+        let mut members = [Member(0); N];
+        for (member, name) in members.iter_mut().zip(names) {
+            *member = self.member(name)?;
+        }
+        Ok(members)
+    }
+}
+
+/// An attribute or a parameter of a [`Class`] and of its subclasses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Member(pub(crate) u32);
