@@ -29,6 +29,11 @@ impl Area {
         self.centre
     }
 
+    /// The distance from the centre to the farthest corner.
+    pub fn radius(&self) -> f64 {
+        self.outline.points().iter().map(|corner| corner.distance(self.centre)).fold(0.0, f64::max)
+    }
+
     /// How far a point is from the area: zero inside it.
     pub fn distance(&self, point: Vec2) -> f64 {
         let crosses_eastward_ray = |edge: &&[Vec2]| {

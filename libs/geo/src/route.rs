@@ -73,6 +73,11 @@ impl Route {
         Self::new(self.point_at(from), between.map(|(&point, _)| point).chain([self.point_at(to)]))
     }
 
+    /// The same route, joined from `start` in place of its own first point.
+    pub fn joined_from(&self, start: Vec2) -> Self {
+        Self::new(start, self.points.iter().skip(1).copied().chain([self.end()]))
+    }
+
     /// Each leg: its place, start, direction and length.
     fn legs(&self) -> impl Iterator<Item = (f64, Vec2, Vec2, f64)> {
         (0..self.points.len()).filter_map(|leg| {
@@ -104,19 +109,6 @@ impl Route {
                         .then_some(place + along)
                 })
                 .min_by(f64::total_cmp)
-        })
-    }
-
-    /// The first place that is within `radius` of `centre`.
-    pub fn entry(&self, centre: Vec2, radius: f64) -> Option<f64> {
-        if self.points[0].distance(centre) <= radius {
-            return Some(0.0);
-        }
-        self.legs().find_map(|(place, start, direction, length)| {
-            let (abreast, aside) =
-                ((centre - start).dot(direction), (centre - start).cross(direction));
-            let along = abreast - (radius * radius - aside * aside).sqrt();
-            (0.0..=length).contains(&along).then_some(place + along)
         })
     }
 
@@ -158,12 +150,10 @@ mod tests {
     }
 
     #[test]
-    fn crossings_entries_and_nearest_points_are_places_on_the_route() {
+    fn crossings_and_nearest_points_are_places_on_the_route() {
         let path = north_then_east();
         assert_eq!(path.crossing(&route(&[(40.0, 0.0), (40.0, 200.0)])), Some(140.0));
         assert_eq!(path.crossing(&route(&[(40.0, 0.0), (40.0, 90.0)])), None);
-        assert_eq!(path.entry(Vec2::new(100.0, 130.0), 50.0), Some(160.0));
-        assert_eq!(path.entry(Vec2::new(100.0, 190.0), 50.0), None);
         assert_eq!(path.nearest(Vec2::new(70.0, 80.0)), 170.0);
     }
 

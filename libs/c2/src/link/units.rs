@@ -1,0 +1,118 @@
+//! Finding units, and their chain of command.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_input::Diagnostic;
+
+use super::Tally;
+use crate::model::{Documents, Reference, Unit};
+
+/// Deeper than any army's chain of command.
+const MAX_DEPTH: usize = 128;
+
+/// Ids are UUIDs more often than not, and those have no case.
+pub(super) fn id_key(id: &str) -> String {
+    id.to_lowercase()
+}
+
+pub(super) struct Units<'a> {
+    pub all: &'a [Unit],
+    /// The index of each unit's superior.
+    pub superiors: Vec<Option<usize>>,
+    /// Every index, with each superior before its subordinates and otherwise in document order.
+    pub top_down: Vec<usize>,
+    by_id: BTreeMap<String, usize>,
+    by_name: BTreeMap<String, Vec<usize>>,
+}
+
+impl<'a> Units<'a> {
+    pub fn new(
+        documents: &'a Documents,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let all = &documents.units[..];
+        let (mut by_id, mut by_name) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for (index, unit) in all.iter().enumerate() {
+            if let Some(twin) = by_id.insert(id_key(&unit.id), index) {
+                let message =
+                    format!("the id {:?} is also that of the unit at {}", unit.id, all[twin].place);
+                return Err(Diagnostic::error(message)
+                    .at(unit.place.clone())
+                    .help("give each unit its own id"));
+            }
+            by_name.entry(id_key(&unit.name)).or_default().push(index);
+        }
+        let sides: BTreeSet<_> = documents.sides.iter().map(|side| id_key(&side.id)).collect();
+        let mut dangling = Tally::default();
+        let mut superior = |(index, unit): (usize, &Unit)| {
+            let id = id_key(unit.superior.as_ref()?);
+            if !by_id.contains_key(&id) && !sides.contains(&id) {
+                dangling.add(&unit.name, &unit.place);
+            }
+            by_id.get(&id).copied().filter(|&superior| superior != index)
+        };
+        let superiors: Vec<_> = all.iter().enumerate().map(&mut superior).collect();
+        dangling.warn(
+            "unit",
+            "whose superior is not in the scenario, taken to have none",
+            diagnostics,
+        );
+        Ok(Self { top_down: top_down(all, &superiors)?, all, superiors, by_id, by_name })
+    }
+
+    /// The units above one, from its superior up.
+    pub fn above(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.superiors[index], |&superior| self.superiors[superior])
+    }
+
+    /// The units that an order could mean: the one with that id or, failing that, those of that name.
+    pub fn candidates(&self, text: &str) -> &[usize] {
+        let key = id_key(text);
+        let named = || self.by_name.get(&key).map_or(&[][..], Vec::as_slice);
+        self.by_id.get(&key).map_or_else(named, std::slice::from_ref)
+    }
+
+    /// The one unit that a task is for.
+    pub fn taskee(&self, task: &str, taskee: &Reference) -> Result<usize, Diagnostic> {
+        let wrong = |cause: String| {
+            Diagnostic::error(format!("task {task} is for unit {:?}, {cause}", taskee.text))
+                .at(taskee.place.clone())
+        };
+        match self.candidates(&taskee.text) {
+            [only] => Ok(*only),
+            [] => {
+                let known = self.all.iter().flat_map(|unit| [unit.name.as_str(), &unit.id]);
+                Err(wrong("which the scenario does not have".into()).suggest(&taskee.text, known))
+            }
+            several => Err(wrong(format!("but {} units have that name", several.len()))
+                .help(format!("give the id, such as {:?}", self.all[several[0]].id))),
+        }
+    }
+}
+
+fn top_down(units: &[Unit], superiors: &[Option<usize>]) -> Result<Vec<usize>, Diagnostic> {
+    let mut subordinates = vec![Vec::new(); units.len()];
+    let mut stack = Vec::new();
+    for (index, superior) in superiors.iter().enumerate().rev() {
+        match superior {
+            Some(superior) => subordinates[*superior].push(index),
+            None => stack.push((index, 0)),
+        }
+    }
+    let (mut order, mut reached) = (Vec::new(), vec![false; units.len()]);
+    while let Some((index, depth)) = stack.pop() {
+        order.push(index);
+        reached[index] = true;
+        stack.extend(
+            subordinates[index].iter().filter(|_| depth < MAX_DEPTH).map(|&next| (next, depth + 1)),
+        );
+    }
+    match units.iter().zip(reached).find(|(_, reached)| !reached) {
+        None => Ok(order),
+        Some((unit, _)) => Err(Diagnostic::error(format!(
+            "the chain of command above {:?} goes round in a circle, or is over {MAX_DEPTH} deep",
+            unit.name
+        ))
+        .at(unit.place.clone())),
+    }
+}

@@ -1,0 +1,120 @@
+//! What the documents say, in one shape for every dialect. References are still text.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use sandtable_geo::LatLon;
+use sandtable_input::{Diagnostic, Place};
+use sandtable_proto::bml::RulesOfEngagement;
+use sandtable_proto::c2::{Echelon, Equipment};
+
+use crate::symbol::{Affiliation, Symbol};
+
+#[derive(Default)]
+pub(crate) struct Documents {
+    pub scenarios: Vec<Scenario>,
+    pub sides: Vec<Side>,
+    pub units: Vec<Unit>,
+    pub graphics: Vec<Graphic>,
+    pub orders: Vec<Order>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub(crate) struct Scenario {
+    pub place: Place,
+    pub start: Option<When>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum When {
+    At(Timestamp),
+    /// A delay or a placeholder date.
+    AfterStart(Duration),
+}
+
+pub(crate) struct Side {
+    pub id: String,
+    pub name: String,
+    /// The side that this is a force of.
+    pub allegiance: Option<String>,
+    pub affiliation: Option<Affiliation>,
+    /// Other sides, and whether this one is hostile to each.
+    pub relations: Vec<(String, bool)>,
+}
+
+/// A unit, or an item of equipment.
+pub(crate) struct Unit {
+    pub place: Place,
+    pub id: String,
+    pub name: String,
+    pub symbol: Symbol,
+    pub echelon: Option<Echelon>,
+    pub side: Option<String>,
+    /// For equipment, its owner. May name a side.
+    pub superior: Option<String>,
+    pub position: Option<LatLon>,
+    pub heading_degrees: Option<f64>,
+    /// Set if this is an item of equipment.
+    pub item: Option<Equipment>,
+}
+
+/// A control measure.
+pub(crate) struct Graphic {
+    /// Tasks may refer to it by any of these.
+    pub labels: Vec<String>,
+    pub role: Role,
+    pub points: Vec<LatLon>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Objective,
+    Area,
+    Route,
+    /// An arrow: its points run from the tip to the tail, and a last one gives the width.
+    Axis,
+    PhaseLine,
+    /// The security symbol: its centre, and then the ends of the line to stand on.
+    Screen,
+    Point,
+    /// Such as a boundary.
+    Other,
+}
+
+pub(crate) struct Order {
+    pub place: Place,
+    pub tasks: Vec<Task>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Reference {
+    pub text: String,
+    pub place: Place,
+}
+
+pub(crate) struct Task {
+    pub place: Place,
+    pub id: String,
+    pub verb: String,
+    pub taskees: Vec<Reference>,
+    /// The rest of the task, or why it cannot be read.
+    pub detail: Result<TaskDetail, Diagnostic>,
+}
+
+#[derive(Default)]
+pub(crate) struct TaskDetail {
+    pub route: Vec<LatLon>,
+    pub area: Vec<LatLon>,
+    pub graphics: Vec<Reference>,
+    pub rules: RulesOfEngagement,
+    pub start: Option<When>,
+    pub end: Option<When>,
+    pub duration: Option<Duration>,
+    pub dependencies: Vec<Dependency>,
+}
+
+pub(crate) struct Dependency {
+    pub task: Reference,
+    pub after_end: bool,
+    pub delay: Duration,
+}

@@ -1,0 +1,59 @@
+use jiff::Timestamp;
+use sandtable_input::{Diagnostic, Source};
+use sandtable_proto::c2;
+
+use crate::model::Documents;
+use crate::{link, read};
+
+/// Scenarios and orders with every reference resolved.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The date and time that logical time counts from.
+    pub start: Timestamp,
+    /// The sides that have units on the map.
+    pub sides: Vec<Side>,
+    /// One for each ordered task and taskee, in document order. A task's number is its index here.
+    pub tasks: Vec<OrderedTask>,
+    /// What was assumed or ignored, and an error for each task that is at fault.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One side's part of a [`Plan`].
+#[derive(Clone, Debug)]
+pub struct Side {
+    /// Its name in the scenario.
+    pub name: String,
+    /// A name of ours that is safe in a path, such as `blue` or `red-2`.
+    pub key: String,
+    /// Its units.
+    pub scenario: c2::Scenario,
+    /// Its tasks, without the refused ones.
+    pub order: c2::Order,
+}
+
+/// A task for one taskee, as the results list it.
+#[derive(Clone, Debug)]
+pub struct OrderedTask {
+    /// Its id in the order.
+    pub id: String,
+    /// The id of the taskee or, if the scenario has no such unit, what the order calls it.
+    pub unit: String,
+    /// As ordered.
+    pub verb: String,
+    /// Why it cannot be given to the taskee.
+    pub refusal: Option<String>,
+}
+
+impl Plan {
+    /// Reads scenario and order documents, in any order. A fault in one task refuses that task; any
+    /// other fault is an error, and all of those are returned together.
+    pub fn read(sources: &[Source]) -> Result<Self, Vec<Diagnostic>> {
+        let mut documents = Documents::default();
+        let errors: Vec<_> =
+            sources.iter().filter_map(|s| read::document(s, &mut documents).err()).collect();
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        link::link(documents).map_err(|error| vec![error])
+    }
+}

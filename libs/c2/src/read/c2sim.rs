@@ -1,0 +1,200 @@
+//! C2SIM scenarios and orders, from the drafts to version 2.0.
+
+use std::time::Duration;
+
+use sandtable_input::Diagnostic;
+use sandtable_input::xml::Element;
+use sandtable_proto::bml::RulesOfEngagement;
+use sandtable_proto::c2::Equipment;
+
+use super::{dependency, find_reference, identity, position, reference, time};
+use crate::model::{
+    Dependency, Documents, Graphic, Order, Role, Scenario, Side, Task, TaskDetail, Unit, When,
+};
+use crate::symbol::{Affiliation, Symbol, echelon_from_word};
+
+pub(super) fn scenario(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
+    let start =
+        time::when(body.child("ScenarioSetting").and_then(|setting| setting.child("DateTime")))?;
+    documents.scenarios.push(Scenario { place: body.place(), start });
+    documents.sides.extend(body.find_all("ForceSide").filter_map(side));
+    for element in body.find_all("ActorEntity").flat_map(Element::descendants) {
+        if matches!(element.name(), "MilitaryOrganization" | "Platform") {
+            documents.units.push(unit(element, documents)?);
+        }
+    }
+    graphics(body, documents)
+}
+
+pub(super) fn order(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
+    let tasks = body.children_named("Task").flat_map(unwrap_tasks);
+    let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
+    documents.orders.push(Order { place: body.place(), tasks });
+    graphics(body, documents)
+}
+
+/// Each subclass wraps its content in one more element. This finds the innermost.
+fn unwrap(element: Element) -> Element {
+    let mut children = element.children();
+    match (children.next(), children.next()) {
+        (Some(only), None) if only.children().next().is_some() => unwrap(only),
+        _ => element,
+    }
+}
+
+/// A `Task` holds tasks of some subclass or, in the first draft, is one.
+fn unwrap_tasks(element: Element) -> Vec<Element> {
+    let subclasses: Vec<_> =
+        element.children().filter(|child| child.name().ends_with("Task")).collect();
+    if subclasses.is_empty() { vec![element] } else { subclasses }
+}
+
+fn symbol(element: Element) -> Symbol {
+    Symbol::new(element.find_text("SIDCString").or(element.find_text("APP6C-SIDC")))
+}
+
+fn side(element: Element) -> Option<Side> {
+    let name = element.child_text("Name");
+    let id = element.child_text("UUID").or(name)?;
+    let relation = |relation: Element| {
+        let affiliation = Affiliation::from_code(relation.child_text("HostilityStatusCode")?);
+        Some((find_reference(relation, "OtherSide")?, affiliation? == Affiliation::Hostile))
+    };
+    Some(Side {
+        id: id.into(),
+        name: name.unwrap_or(id).into(),
+        allegiance: None,
+        affiliation: element.child_text("SideHostilityCode").and_then(Affiliation::from_code),
+        relations: element.children_named("ForceSideRelation").filter_map(relation).collect(),
+    })
+}
+
+fn unit(wrapper: Element, documents: &Documents) -> Result<Unit, Diagnostic> {
+    let element = unwrap(wrapper);
+    let (id, name) = identity(element.child_text("UUID"), element.child_text("Name"), documents);
+    let symbol = symbol(element);
+    let type_name = element.find_text("EntityTypeName").or(element.find_text("EntityTypeString"));
+    let item = (wrapper.name() == "Platform").then(|| Equipment {
+        type_name: type_name.unwrap_or_default().into(),
+        function: symbol.function(),
+        quantity: 1,
+    });
+    Ok(Unit {
+        place: element.place(),
+        id,
+        name,
+        echelon: symbol.echelon().or(element.child_text("EchelonCode").and_then(echelon_from_word)),
+        symbol,
+        side: find_reference(element, "Side"),
+        superior: find_reference(element, "Superior"),
+        position: position::first(element.child("CurrentState"))?,
+        heading_degrees: position::optional_number(element.find("HeadingAngle"))?,
+        item,
+    })
+}
+
+fn graphics(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
+    for wrapper in body.find_all("TacticalGraphic") {
+        let element = unwrap(wrapper);
+        let by_shape = match element.name() {
+            "TacticalArea" => Role::Area,
+            "Route" => Role::Route,
+            "Point" | "TaskGraphic" => Role::Point,
+            _ => Role::Other,
+        };
+        let labels = ["UUID", "Name"].into_iter().filter_map(|label| element.child_text(label));
+        documents.graphics.push(Graphic {
+            labels: labels.map(String::from).collect(),
+            role: symbol(element).role().unwrap_or(by_shape),
+            points: position::all(element)?,
+        });
+    }
+    Ok(())
+}
+
+fn task(element: Element, warnings: &mut Vec<Diagnostic>) -> Task {
+    let text = |names: &[&str]| names.iter().find_map(|name| element.child_text(name));
+    let verb = text(&["TaskActionCode", "TaskNameCode", "ActionTaskActivityCode"]);
+    let taskees = element.children_named("PerformingEntity").map(|e| e.child("Name").unwrap_or(e));
+    let taskees = taskees.filter_map(reference).collect();
+    super::task(
+        element,
+        text(&["UUID", "TaskID", "Name"]),
+        verb,
+        taskees,
+        detail(element, warnings),
+    )
+}
+
+fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail, Diagnostic> {
+    let mut detail = TaskDetail {
+        graphics: element.children_named("MapGraphicID").filter_map(reference).collect(),
+        rules: element
+            .find("WeaponRuleOfEngagementCode")
+            .map(rules)
+            .transpose()?
+            .unwrap_or_default(),
+        duration: time::duration(element.child("Duration"))?,
+        ..TaskDetail::default()
+    };
+    for name in ["Route", "Where", "Location"] {
+        for place in element.children_named(name) {
+            detail.route.extend(position::all(place)?);
+        }
+    }
+    match element.find("StartTime").map(moment).transpose()? {
+        Some(Moment::Fixed(start)) => detail.start = start,
+        Some(Moment::Relative(dependency)) => detail.dependencies.push(dependency),
+        None => {}
+    }
+    match element.find("EndTime").map(moment).transpose()? {
+        Some(Moment::Fixed(end)) => detail.end = end,
+        Some(Moment::Relative(Dependency { task, .. })) => {
+            warnings.push(
+                Diagnostic::warning("an end that depends on another task is ignored")
+                    .at(task.place),
+            );
+        }
+        None => {}
+    }
+    for relation in element.children_named("ActionTemporalRelationship") {
+        let code = relation.child_text("ActionTemporalAssociationCode");
+        let other = relation.child("TemporalAssociationWithAction").and_then(reference);
+        let delay = time::duration(relation.child("Duration"))?.unwrap_or_default();
+        detail
+            .dependencies
+            .extend(other.and_then(|other| dependency(code, other, delay, warnings)));
+    }
+    Ok(detail)
+}
+
+enum Moment {
+    Fixed(Option<When>),
+    Relative(Dependency),
+}
+
+/// A delay with no event to count from counts from the start of the scenario.
+fn moment(element: Element) -> Result<Moment, Diagnostic> {
+    let Some(relative) = element.child("RelativeTime").or(element.child("SimulationTime")) else {
+        return time::when(Some(element)).map(Moment::Fixed);
+    };
+    let delay = time::duration(relative.child("DelayTimeAmount"))?.unwrap_or(Duration::ZERO);
+    let code = relative.child_text("TimeReferenceCode").unwrap_or_default();
+    let after_end = code.eq_ignore_ascii_case("IntervalEndTime");
+    Ok(match relative.child("EventReference").and_then(reference) {
+        Some(task) => Moment::Relative(Dependency { task, after_end, delay }),
+        None => Moment::Fixed(Some(When::AfterStart(delay))),
+    })
+}
+
+fn rules(code: Element) -> Result<RulesOfEngagement, Diagnostic> {
+    match code.text().to_uppercase().as_str() {
+        "" => Ok(RulesOfEngagement::Unspecified),
+        "ROEFREE" => Ok(RulesOfEngagement::FireAtWill),
+        "ROETIGHT" => Ok(RulesOfEngagement::FireWhenFiredUpon),
+        "ROEHOLD" => Ok(RulesOfEngagement::HoldFire),
+        _ => Err(code
+            .error(format!("{:?} is not a rule of engagement", code.text()))
+            .help("the rules are ROEFree, ROETight and ROEHold")),
+    }
+}

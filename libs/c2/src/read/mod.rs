@@ -1,0 +1,102 @@
+//! A reader for each dialect, and what they share.
+
+mod c2sim;
+mod ibml;
+mod msdl;
+mod position;
+mod time;
+
+use std::time::Duration;
+
+use sandtable_input::xml::{Element, Tree};
+use sandtable_input::{Diagnostic, Source};
+
+use crate::model::{Dependency, Documents, Reference, Task, TaskDetail};
+
+type Reader = fn(Element, &mut Documents) -> Result<(), Diagnostic>;
+
+/// The element that makes a document what it is, however it is wrapped.
+const READERS: [(&str, Reader); 6] = [
+    ("MilitaryScenario", msdl::scenario),
+    ("C2SIMInitializationBody", c2sim::scenario),
+    ("ObjectInitializationBody", c2sim::scenario),
+    ("OrderBody", c2sim::order),
+    ("C2SIM_Order", c2sim::order),
+    ("OrderPush", ibml::order),
+];
+
+pub(crate) fn document(source: &Source, documents: &mut Documents) -> Result<(), Diagnostic> {
+    let tree = Tree::parse(source)?;
+    let root = tree.root();
+    if read_bodies(root, documents)? == 0 {
+        return Err(root
+            .error(format!("this <{}> holds no scenario or order that can be read", root.name()))
+            .help("a scenario is MSDL or C2SIM, and an order is C-BML (IBML09) or C2SIM"));
+    }
+    Ok(())
+}
+
+/// Reads each outermost body, and returns how many there were.
+fn read_bodies(element: Element, documents: &mut Documents) -> Result<usize, Diagnostic> {
+    match READERS.iter().find(|(name, _)| *name == element.name()) {
+        Some((_, read)) => read(element, documents).map(|()| 1),
+        None => element.children().map(|child| read_bodies(child, documents)).sum(),
+    }
+}
+
+/// A reference, unless the element is empty or holds the UUID of nothing.
+fn reference(element: Element) -> Option<Reference> {
+    let text = element.text();
+    let is_nil = text == "00000000-0000-0000-0000-000000000000";
+    (!text.is_empty() && !is_nil).then(|| Reference { text: text.into(), place: element.place() })
+}
+
+/// The first reference in an element of that name at any depth.
+fn find_reference(within: Element, name: &str) -> Option<String> {
+    within.find_all(name).find_map(reference).map(|reference| reference.text)
+}
+
+/// A unit's id and name. Each stands in for the other, and a count for both.
+fn identity(id: Option<&str>, name: Option<&str>, documents: &Documents) -> (String, String) {
+    let id =
+        id.or(name).map_or_else(|| format!("unit-{}", documents.units.len() + 1), String::from);
+    let name = name.map_or_else(|| id.clone(), String::from);
+    (id, name)
+}
+
+fn task(
+    element: Element,
+    id: Option<&str>,
+    verb: Option<&str>,
+    taskees: Vec<Reference>,
+    detail: Result<TaskDetail, Diagnostic>,
+) -> Task {
+    let place = element.place();
+    let id = id.map_or_else(|| format!("line-{}", place.line()), String::from);
+    let detail = match (verb, taskees.is_empty()) {
+        (None, _) => Err(element.error("it has no verb")),
+        (_, true) => Err(element.error("it names no unit to do it")),
+        _ => detail,
+    };
+    Task { place, id, verb: verb.unwrap_or_default().into(), taskees, detail }
+}
+
+/// What a JC3IEDM temporal association says about when a task starts.
+fn dependency(
+    code: Option<&str>,
+    task: Reference,
+    delay: Duration,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<Dependency> {
+    let after_end = match code.unwrap_or_default().to_uppercase().as_str() {
+        "STREND" | "STRENE" => true,
+        "STRSTR" | "STRSNE" | "SAEAST" | "SASTEA" | "SBEAST" | "SDUREA" | "SDUREB" => false,
+        code => {
+            let message = format!("the relation {code:?} to task {:?} is ignored", task.text);
+            let help = "STREND starts a task after another ends, and STRSTR after it starts";
+            warnings.push(Diagnostic::warning(message).at(task.place).help(help));
+            return None;
+        }
+    };
+    Some(Dependency { task, after_end, delay })
+}

@@ -1,0 +1,114 @@
+//! The 15-letter symbol codes of APP-6 and MIL-STD-2525C.
+
+use std::ops::Range;
+
+use sandtable_proto::c2::Echelon;
+
+use crate::model::Role;
+
+const AFFILIATION: usize = 1;
+const DIMENSION: usize = 2;
+const FUNCTION: Range<usize> = 4..10;
+const ECHELON: usize = 11;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Affiliation {
+    Friendly,
+    Hostile,
+    Neutral,
+}
+
+impl Affiliation {
+    /// From a JC3IEDM hostility code.
+    pub fn from_code(code: &str) -> Option<Self> {
+        match code.to_uppercase().as_str() {
+            "FR" | "AFR" => Some(Self::Friendly),
+            "HO" | "AHO" | "FAKER" | "JOKER" | "SUSPCT" => Some(Self::Hostile),
+            "NEUTRL" | "ANT" => Some(Self::Neutral),
+            _ => None,
+        }
+    }
+}
+
+/// In upper case, with `-` wherever the code says nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct Symbol([u8; 15]);
+
+impl Symbol {
+    pub fn new(code: Option<&str>) -> Self {
+        let mut letters = [b'-'; 15];
+        for (slot, letter) in letters.iter_mut().zip(code.unwrap_or_default().bytes()) {
+            if letter.is_ascii_alphabetic() {
+                *slot = letter.to_ascii_uppercase();
+            }
+        }
+        Self(letters)
+    }
+
+    pub fn affiliation(&self) -> Option<Affiliation> {
+        match self.0[AFFILIATION] {
+            b'F' | b'A' | b'D' | b'M' => Some(Affiliation::Friendly),
+            b'H' | b'S' | b'J' | b'K' => Some(Affiliation::Hostile),
+            b'N' | b'L' => Some(Affiliation::Neutral),
+            _ => None,
+        }
+    }
+
+    /// What it is, if it is not of the ground. Aviation units are drawn as ground units, but fly.
+    pub fn other_domain(&self) -> Option<&'static str> {
+        match self.0[DIMENSION] {
+            b'A' | b'P' => Some("an aircraft"),
+            b'S' | b'U' => Some("a ship"),
+            _ if self.function().starts_with("UCV") => Some("an aviation unit"),
+            _ => None,
+        }
+    }
+
+    pub fn function(&self) -> String {
+        self.0[FUNCTION]
+            .iter()
+            .take_while(|&&letter| letter != b'-')
+            .map(|&l| char::from(l))
+            .collect()
+    }
+
+    pub fn echelon(&self) -> Option<Echelon> {
+        match self.0[ECHELON] {
+            letter @ b'A'..=b'J' => Echelon::try_from(i32::from(letter - b'A') + 1).ok(),
+            b'K'..=b'N' => Some(Echelon::Corps),
+            _ => None,
+        }
+    }
+
+    /// What a graphic with this symbol is for, if the symbol tells.
+    pub fn role(&self) -> Option<Role> {
+        let function = self.function();
+        Some(match (self.0[DIMENSION], function.as_str()) {
+            (b'G', "OAO") => Role::Objective,
+            (b'G', "GLP" | "OLT" | "OLC") => Role::PhaseLine,
+            (b'G', "GLB" | "GLF" | "GLC") => Role::Other,
+            (b'G', axis) if axis.starts_with("OLA") => Role::Axis,
+            (b'G', direction) if direction.starts_with("OLK") => Role::Route,
+            (b'S', "LRM" | "LRA") => Role::Route,
+            (b'T', "US" | "UG" | "UC") => Role::Screen,
+            _ => return None,
+        })
+    }
+}
+
+/// From the words of MSDL and the codes of C2SIM.
+pub(crate) fn echelon_from_word(word: &str) -> Option<Echelon> {
+    Some(match word.to_uppercase().as_str() {
+        "TEAM" | "CREW" => Echelon::Team,
+        "SQUAD" => Echelon::Squad,
+        "SECT" | "SECTION" => Echelon::Section,
+        "PLT" | "PLATOON" | "DETACHMENT" => Echelon::Platoon,
+        "COY" | "COYG" | "COMPANY" | "BATTERY" | "TROOP" => Echelon::Company,
+        "BN" | "BNG" | "BATGRP" | "BATTALION" | "SQUADRON" => Echelon::Battalion,
+        "RGT" | "REGIMENT" | "GROUP" => Echelon::Regiment,
+        "BDE" | "BDEGRP" | "BRIGADE" => Echelon::Brigade,
+        "DIV" | "DIVISION" => Echelon::Division,
+        "CORPS" => Echelon::Corps,
+        _ => return None,
+    })
+}
