@@ -1,0 +1,238 @@
+//! The gateway's core.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal, audience, parse_file};
+use sandtable_c2::report::{Content, Progress, Report};
+use sandtable_c2::{Plan, Side};
+use sandtable_equipment::Equipment;
+use sandtable_fom::rpr::EntityType;
+use sandtable_geo::LatLon;
+use sandtable_input::{Diagnostic, Source};
+use sandtable_proto::bml::contact::State;
+use sandtable_proto::c2::message::Body;
+use sandtable_proto::c2::{OrderOfBattle, SightingReport};
+use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox};
+
+use crate::{Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, forces};
+
+/// The time between the gateway's steps. Reports keep the times of what they tell of.
+const STEP: Duration = Duration::from_secs(10);
+
+/// What a document of task reports is called when no side has the taskee.
+const NO_SIDE: &str = "order";
+
+pub(crate) struct Exchange {
+    settings: Settings,
+    equipment: Equipment,
+    radio: Radio,
+    aggregates: Aggregates,
+    start: Timestamp,
+    now: LogicalTime,
+    sides: Vec<SideState>,
+    tasks: Vec<TaskOutcome>,
+    next_positions: LogicalTime,
+    reports_made: u64,
+    /// The reports of this step, by the title of their document.
+    documents: BTreeMap<String, Vec<Report>>,
+}
+
+struct SideState {
+    side: Side,
+    order_of_battle: OrderOfBattle,
+    settled: bool,
+}
+
+impl Exchange {
+    pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
+        let documents = briefing.files().filter(|(name, _)| *name != sandtable_equipment::FILE);
+        let sources: Result<Vec<_>, _> =
+            documents.map(|(name, bytes)| Source::decode(name, bytes)).collect();
+        let plan = sources.map_err(|error| vec![error]).and_then(|sources| Plan::read(&sources));
+        let plan = plan.map_err(|errors| {
+            errors.iter().map(Diagnostic::brief).collect::<Vec<_>>().join("; ")
+        })?;
+        let state =
+            |side| SideState { side, order_of_battle: OrderOfBattle::default(), settled: false };
+        Ok(Self {
+            settings: Settings::from_briefing(briefing)?,
+            equipment: parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?,
+            radio: Radio::new(briefing)?,
+            aggregates: Aggregates::new(briefing)?,
+            start: plan.start,
+            now: LogicalTime::ZERO,
+            sides: plan.sides.into_iter().map(state).collect(),
+            tasks: plan.tasks.into_iter().map(TaskOutcome::new).collect(),
+            next_positions: LogicalTime::ZERO,
+            reports_made: 0,
+            documents: BTreeMap::new(),
+        })
+    }
+
+    /// The reports to send, as documents with titles such as `blue-positions`.
+    pub fn take_documents(&mut self) -> BTreeMap<String, Vec<Report>> {
+        std::mem::take(&mut self.documents)
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let mut outcome = Outcome {
+            warnings: Vec::new(),
+            tasks: self.tasks.clone(),
+            sides: Vec::new(),
+            units: Vec::new(),
+        };
+        for state in &self.sides {
+            let (name, units) = (&state.side.name, self.survey(state));
+            let top = units.iter().filter(|unit| unit.superior.is_none());
+            let (vehicles, lost) =
+                (top.clone().map(|unit| unit.vehicles).sum(), top.map(|unit| unit.lost).sum());
+            outcome.sides.push(SideOutcome { name: name.clone(), vehicles, lost });
+            outcome.warnings.extend(
+                state.order_of_battle.warnings.iter().map(|warning| format!("{name}: {warning}")),
+            );
+            outcome.units.extend(units);
+        }
+        outcome
+    }
+
+    fn survey(&self, state: &SideState) -> Vec<UnitOutcome> {
+        forces::survey(&state.side.name, &state.order_of_battle.units, &self.aggregates, self.now)
+    }
+
+    fn handle(&mut self, side: usize, body: Body, time: LogicalTime) {
+        let key = self.sides[side].side.key.clone();
+        match body {
+            Body::OrderOfBattle(order_of_battle) => {
+                self.sides[side].order_of_battle = order_of_battle
+            }
+            Body::Activity(activity) => self.sides[side].settled = activity.settled,
+            Body::SightingReport(report) => self.report_sightings(&key, report, time),
+            Body::TaskReport(report) => {
+                let (number, time) =
+                    (report.number as usize, LogicalTime::from_micros(report.time_us));
+                if let Some(progress) =
+                    self.tasks.get_mut(number).and_then(|task| task.apply(report))
+                {
+                    self.report_task(&key, number, progress, time);
+                }
+            }
+            Body::Scenario(_) | Body::Order(_) => {}
+        }
+    }
+
+    fn report_task(&mut self, side: &str, number: usize, progress: Progress, time: LogicalTime) {
+        let TaskOutcome { id, unit, .. } = self.tasks[number].clone();
+        self.report(
+            format!("{side}-tasks"),
+            time,
+            unit,
+            Content::TaskStatus { task: id, progress },
+        );
+    }
+
+    fn report_sightings(&mut self, side: &str, report: SightingReport, time: LogicalTime) {
+        for contact in report.contacts {
+            let entity_type = EntityType(contact.entity_type);
+            let name = self
+                .equipment
+                .of_type(entity_type)
+                .map(|kind| self.equipment.vehicles[kind].name());
+            let content = Content::Sighting {
+                track: contact.track,
+                type_name: name.map_or_else(|| entity_type.to_string(), String::from),
+                location: contact.location.unwrap_or_default().into(),
+                destroyed: contact.state() == State::Destroyed,
+            };
+            self.report(format!("{side}-sightings"), time, report.observer.clone(), content);
+        }
+    }
+
+    fn report_positions(&mut self) {
+        for side in 0..self.sides.len() {
+            for unit in self.survey(&self.sides[side]) {
+                let strength = 1.0 - f64::from(unit.lost) / f64::from(unit.vehicles.max(1));
+                let content = Content::Position {
+                    location: LatLon { lat: unit.lat, lon: unit.lon },
+                    strength,
+                };
+                self.report(
+                    format!("{}-positions", self.sides[side].side.key),
+                    self.now,
+                    unit.id,
+                    content,
+                );
+            }
+        }
+    }
+
+    fn report(&mut self, title: String, time: LogicalTime, reporter: String, content: Content) {
+        self.reports_made += 1;
+        let time = self.start.checked_add(time.since(LogicalTime::ZERO)).unwrap_or(Timestamp::MAX);
+        self.documents.entry(title).or_default().push(Report {
+            id: self.reports_made,
+            time,
+            reporter,
+            content,
+        });
+    }
+
+    /// Stops the run if it is over, and says when to look again.
+    fn pace(&self, outbox: &mut Outbox) -> Next {
+        let until = LogicalTime::ZERO + self.settings.until;
+        if self.sides.iter().all(|state| state.settled) {
+            outbox.stop("no task can progress");
+        } else if until <= self.now + STEP + FRAME {
+            outbox.set_time(until.max(outbox.time()));
+            outbox.stop("the time limit was reached");
+        }
+        Next::AdvanceTo(self.now.next_multiple(STEP))
+    }
+}
+
+impl Federate for Exchange {
+    fn lookahead(&self) -> Duration {
+        FRAME
+    }
+
+    fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
+        self.radio.switch_on(outbox);
+        self.aggregates.subscribe(outbox);
+        for SideState { side, .. } in &mut self.sides {
+            let force = side.scenario.force;
+            self.radio.send(outbox, force, Signal::C2(Body::Scenario(side.scenario.clone())))?;
+            self.radio.send(
+                outbox,
+                force,
+                Signal::C2(Body::Order(std::mem::take(&mut side.order))),
+            )?;
+        }
+        for number in 0..self.tasks.len() {
+            if self.tasks[number].status == Status::Refused {
+                self.report_task(NO_SIDE, number, Progress::Cancelled, self.now);
+            }
+        }
+        Ok(self.pace(outbox))
+    }
+
+    fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
+        self.now = inbox.time();
+        for message in inbox.messages() {
+            self.aggregates.reflect(&message)?;
+            if let Some(Signal::C2(body)) = self.radio.receive(&message)?
+                && let Some(side) = self
+                    .sides
+                    .iter()
+                    .position(|s| audience::c2(s.side.scenario.force) == message.audience())
+            {
+                self.handle(side, body, message.time());
+            }
+        }
+        if self.now >= self.next_positions || inbox.stop_reason().is_some() {
+            self.report_positions();
+            self.next_positions = self.now.next_multiple(self.settings.position_reports);
+        }
+        Ok(self.pace(outbox))
+    }
+}

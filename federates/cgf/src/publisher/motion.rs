@@ -1,0 +1,72 @@
+//! Dead reckoning: a position is sent only when the last one sent would mislead.
+
+use sandtable_fom::rpr::{Spatial, WorldLocation};
+use sandtable_geo::{Plane, Vec2};
+use sandtable_sdk::LogicalTime;
+
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    pub position: Vec2,
+    /// Metres per second.
+    pub velocity: Vec2,
+    pub facing: Vec2,
+}
+
+/// What was last sent, and when.
+#[derive(Default)]
+pub(super) struct Reckoning(Option<(LogicalTime, Motion)>);
+
+impl Reckoning {
+    /// The value to send, if the last has drifted too far, or the thing has halted anywhere else.
+    pub fn correct(
+        &mut self,
+        motion: Motion,
+        now: LogicalTime,
+        max_drift: f64,
+        plane: &Plane,
+    ) -> Option<Spatial> {
+        if let Some((then, sent)) = self.0 {
+            let reckoned = sent.position + sent.velocity * now.since(then).as_secs_f64();
+            let good_enough = match motion.velocity {
+                Vec2::ZERO => sent.velocity == Vec2::ZERO && sent.position == motion.position,
+                _ => reckoned.distance(motion.position) <= max_drift,
+            };
+            if good_enough {
+                return None;
+            }
+        }
+        self.0 = Some((now, motion));
+        let here = plane.to_geocentric(motion.position);
+        let in_world_axes = |vector| plane.to_geocentric(motion.position + vector) - here;
+        let orientation = here.orientation(in_world_axes(motion.facing)).map(|angle| angle as f32);
+        let velocity = in_world_axes(motion.velocity).0.map(|speed| speed as f32);
+        Some(Spatial::new(WorldLocation(here.0), orientation, velocity))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_geo::{Geocentric, LatLon};
+
+    use super::*;
+
+    #[test]
+    fn a_steady_course_is_sent_once_and_reckons_true_until_the_halt() {
+        let plane = Plane::at(LatLon { lat: 70.0, lon: 23.0 });
+        let velocity = Vec2::new(3.0, 4.0);
+        let at = |second: i64| Motion {
+            position: velocity * second as f64,
+            velocity,
+            facing: Vec2::NORTH,
+        };
+        let mut reckoning = Reckoning::default();
+        let mut correct =
+            |motion, second| reckoning.correct(motion, LogicalTime::from_secs(second), 5.0, &plane);
+        let sent = correct(at(0), 0).unwrap();
+        assert_eq!(correct(at(100), 100), None);
+        let reckoned = plane.project_geocentric(Geocentric(sent.location_after(100.0).0));
+        assert!(reckoned.distance(at(100).position) < 0.01);
+        let halted = correct(Motion { velocity: Vec2::ZERO, ..at(100) }, 101);
+        assert_eq!(halted.unwrap().velocity, [0.0; 3]);
+    }
+}

@@ -1,0 +1,141 @@
+//! The CGF agent: it stands for one aggregate, so that command agents need know nothing of the CGF.
+
+use std::fmt::Write;
+
+use sandtable_battlespace::Aggregates;
+use sandtable_geo::{Plane, Route};
+use sandtable_proto::LogicalTime;
+use sandtable_proto::bml::message::Body;
+use sandtable_proto::bml::task_status::State;
+use sandtable_proto::bml::{self, Formation, RulesOfEngagement};
+
+use crate::order_of_battle::Unit;
+use crate::staff::{Progress, Situation};
+use crate::tables::Tables;
+
+/// A stretch for an aggregate to drive.
+pub(crate) struct Leg {
+    pub route: Route,
+    pub formation: Formation,
+    /// Metres per second.
+    pub speed: f64,
+}
+
+pub(crate) struct CgfAgent {
+    /// The object instance name of the aggregate.
+    pub name: String,
+    /// The name and force value of each vehicle.
+    vehicles: Vec<(String, u64)>,
+    rules: RulesOfEngagement,
+    /// The number of the last task sent.
+    task: u32,
+    pub progress: Progress,
+    pub fired_upon: Option<LogicalTime>,
+}
+
+impl CgfAgent {
+    /// The agent, and the message that creates its aggregate.
+    pub fn create(unit: &Unit, force: u32, plane: &Plane, tables: &Tables) -> (Self, Body) {
+        let name = instance_name(&unit.id);
+        let vehicles = || {
+            unit.vehicles
+                .iter()
+                .enumerate()
+                .map(|(index, &kind)| (format!("{name}#{}", index + 1), kind))
+        };
+        let entity = |(name, kind): (String, usize)| bml::Entity {
+            name,
+            entity_type: tables.equipment.vehicles[kind].entity_type.0,
+        };
+        let message = bml::CreateAggregate {
+            name: name.clone(),
+            marking: unit.name.clone(),
+            force,
+            location: Some(plane.to_lat_lon(unit.position).into()),
+            heading_degrees: unit.facing.heading_degrees(),
+            entities: vehicles().map(entity).collect(),
+        };
+        let agent = Self {
+            vehicles: vehicles()
+                .map(|(name, kind)| (name, tables.doctrine.force_value(kind)))
+                .collect(),
+            name,
+            rules: RulesOfEngagement::FireWhenFiredUpon,
+            task: 0,
+            progress: Progress::Completed,
+            fired_upon: None,
+        };
+        (agent, Body::CreateAggregate(message))
+    }
+
+    /// How the aggregate stands, once the CGF has published it.
+    pub fn situation(
+        &self,
+        aggregates: &Aggregates,
+        plane: &Plane,
+        now: LogicalTime,
+    ) -> Option<Situation> {
+        let aggregate = aggregates.get(&self.name)?;
+        let left = self.vehicles.iter().filter(|(name, _)| aggregate.vehicles.contains(name));
+        let vehicles = left.clone().count();
+        Some(Situation {
+            position: plane.project_geocentric(aggregate.location(now)?),
+            vehicles,
+            platoons: vehicles.min(1),
+            force_value: left.map(|(_, value)| value).sum(),
+            fired_upon: self.fired_upon,
+        })
+    }
+
+    /// The status of a task that has since been replaced is passed over.
+    pub fn handle_status(&mut self, status: bml::TaskStatus) {
+        if status.task == self.task {
+            self.progress = match status.state() {
+                State::Completed => Progress::Completed,
+                State::Failed => Progress::Failed(status.reason),
+                State::Unspecified => return,
+            };
+        }
+    }
+
+    pub fn set_rules(&mut self, rules: RulesOfEngagement) -> Option<Body> {
+        let message =
+            bml::SetRulesOfEngagement { aggregate: self.name.clone(), rules: rules.into() };
+        (std::mem::replace(&mut self.rules, rules) != rules)
+            .then_some(Body::SetRulesOfEngagement(message))
+    }
+
+    pub fn drive(&mut self, leg: &Leg, plane: &Plane) -> Body {
+        self.task += 1;
+        self.progress = Progress::Underway;
+        Body::MoveAlongRoute(bml::MoveAlongRoute {
+            aggregate: self.name.clone(),
+            task: self.task,
+            route: leg.route.points()[1..]
+                .iter()
+                .map(|&point| plane.to_lat_lon(point).into())
+                .collect(),
+            formation: leg.formation.into(),
+            speed_metres_per_second: leg.speed,
+        })
+    }
+
+    pub fn halt(&mut self) -> Option<Body> {
+        let was_driving =
+            std::mem::replace(&mut self.progress, Progress::Completed) == Progress::Underway;
+        was_driving.then(|| Body::Wait(bml::Wait { aggregate: self.name.clone() }))
+    }
+}
+
+/// The RPR FOM wants names in ASCII, so other bytes of the id are escaped as in a URL. So is `#`,
+/// which sets off a vehicle's number.
+fn instance_name(id: &str) -> String {
+    id.bytes().fold(String::new(), |mut name, byte| {
+        if matches!(byte, b' '..=b'~') && !b"%#".contains(&byte) {
+            name.push(byte.into());
+        } else {
+            let _ = write!(name, "%{byte:02X}");
+        }
+        name
+    })
+}

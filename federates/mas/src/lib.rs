@@ -1,0 +1,95 @@
+//! The multi-agent system (MAS): one side's command agents, which turn its orders into platoon tasks.
+//!
+//! `order_of_battle` fills the scenario's units out down to platoons. `staff` has an agent for each,
+//! which reasons by `context`s, and a `cgf_agent` under each platoon that speaks Low-level BML. The
+//! `schedule` starts each ordered task when its conditions hold. All that they know of the enemy is
+//! the `picture`.
+
+mod cgf_agent;
+mod command_post;
+mod context;
+mod mission;
+mod order_of_battle;
+mod picture;
+mod schedule;
+mod staff;
+pub mod tables;
+
+use std::process::ExitCode;
+use std::rc::Rc;
+use std::time::Duration;
+
+use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal};
+use sandtable_proto::c2::message::Body;
+use sandtable_sdk::program::Seat;
+use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox};
+
+use crate::command_post::CommandPost;
+pub use crate::order_of_battle::count_vehicles;
+use crate::tables::Tables;
+
+/// Joins an exercise as one side's command agents.
+#[derive(Debug, clap::Parser)]
+#[command(version)]
+pub struct Arguments {
+    #[command(flatten)]
+    seat: Seat,
+}
+
+impl Arguments {
+    /// Runs the federate to its end.
+    pub fn run(self) -> ExitCode {
+        self.seat.run(Mas::new, |_| Ok(()))
+    }
+}
+
+/// The MAS federate. It learns which side it commands from the scenario that it is sent.
+pub struct Mas {
+    tables: Rc<Tables>,
+    radio: Radio,
+    aggregates: Aggregates,
+    post: Option<CommandPost>,
+}
+
+impl Mas {
+    /// A MAS with no agents so far. The briefing must hold the three tables.
+    pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
+        Ok(Self {
+            tables: Tables::from_briefing(briefing)?.into(),
+            radio: Radio::new(briefing)?,
+            aggregates: Aggregates::new(briefing)?,
+            post: None,
+        })
+    }
+}
+
+impl Federate for Mas {
+    fn lookahead(&self) -> Duration {
+        FRAME
+    }
+
+    fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
+        self.radio.switch_on(outbox);
+        self.aggregates.subscribe(outbox);
+        Ok(Next::MessageUntil(LogicalTime::NEVER))
+    }
+
+    fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
+        for message in inbox.messages() {
+            self.aggregates.reflect(&message)?;
+            match (self.radio.receive(&message)?, &mut self.post) {
+                (Some(Signal::C2(Body::Scenario(scenario))), None) => {
+                    self.post = Some(CommandPost::new(&scenario, self.tables.clone())?);
+                }
+                (Some(signal), Some(post)) => post.handle(signal, inbox.time()),
+                _ => {}
+            }
+        }
+        let Some(post) = &mut self.post else { return Ok(Next::MessageUntil(LogicalTime::NEVER)) };
+        let next = post.think(inbox.time(), &self.aggregates);
+        for signal in post.take_signals() {
+            self.radio.send(outbox, post.force(), signal)?;
+        }
+        Ok(Next::MessageUntil(next))
+    }
+}

@@ -1,0 +1,220 @@
+//! The hierarchy of command agents.
+//!
+//! In each round all agents are updated, from the bottom up, and then all act, from the bottom up.
+//! Every decision of a round thus rests on the same state, and a command takes a round to pass each
+//! level.
+
+mod action;
+mod transitions;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use sandtable_battlespace::Aggregates;
+use sandtable_geo::{Plane, Vec2};
+use sandtable_proto::LogicalTime;
+use sandtable_proto::bml::RulesOfEngagement;
+
+use crate::cgf_agent::CgfAgent;
+use crate::context::Context;
+use crate::mission::Mission;
+use crate::picture::Picture;
+use crate::tables::Doctrine;
+
+/// A unit counts as under fire for this long after its last report of it.
+const UNDER_FIRE: Duration = Duration::from_secs(90);
+
+/// Each superior comes before its subordinates.
+#[derive(Default)]
+pub(crate) struct Staff {
+    pub agents: Vec<Agent>,
+}
+
+pub(crate) struct Agent {
+    pub id: String,
+    pub name: String,
+    subordinates: Vec<usize>,
+    /// A platoon has this in place of subordinates.
+    pub cgf: Option<CgfAgent>,
+    pub situation: Situation,
+    duty: Option<Duty>,
+}
+
+/// How a unit stands, with all its subordinates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Situation {
+    pub position: Vec2,
+    pub vehicles: usize,
+    /// Those with a vehicle left.
+    pub platoons: usize,
+    pub force_value: u64,
+    pub fired_upon: Option<LogicalTime>,
+}
+
+impl Situation {
+    pub fn is_under_fire(&self, now: LogicalTime) -> bool {
+        self.fired_upon.is_some_and(|then| now.since(then) < UNDER_FIRE)
+    }
+}
+
+/// Sorted so that a group has got as far as the least of its members.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Progress {
+    Underway,
+    /// A standing mission has got where it is to stay.
+    InPosition,
+    Completed,
+    Failed(String),
+}
+
+/// What an agent has been told to do, and how far it has got.
+struct Duty {
+    /// It comes from the order, and so outranks whatever the agent's superior wants.
+    ordered: bool,
+    /// The agent has planned it from a mission, and so may react to what it meets.
+    planned: bool,
+    rules: RulesOfEngagement,
+    /// The first is the active context.
+    plan: VecDeque<Context>,
+    /// Whether the active context has given its commands.
+    entered: bool,
+    /// The subordinates that it gave them to.
+    assigned: Vec<usize>,
+    progress: Progress,
+    vehicles_at_start: usize,
+    /// Once set, the duty fails for this reason at the end of its plan.
+    failure: Option<String>,
+    /// When a hasty attack that has come to a halt is given up.
+    give_up_at: Option<LogicalTime>,
+    /// A hasty attack has been given up, so no other is made.
+    stalemate: bool,
+}
+
+/// What agents reason from, besides each other.
+pub(crate) struct Circumstances<'a> {
+    pub now: LogicalTime,
+    pub doctrine: &'a Doctrine,
+    pub picture: &'a Picture,
+    pub plane: &'a Plane,
+}
+
+impl Staff {
+    pub fn add(
+        &mut self,
+        id: String,
+        name: String,
+        superior: Option<usize>,
+        cgf: Option<CgfAgent>,
+    ) {
+        let index = self.agents.len();
+        if let Some(superior) = superior {
+            self.agents[superior].subordinates.push(index);
+        }
+        let situation = Situation::default();
+        self.agents.push(Agent { id, name, subordinates: Vec::new(), cgf, situation, duty: None });
+    }
+
+    /// Brings every situation up to date. Returns `None` until the CGF has published every platoon.
+    pub fn observe(
+        &mut self,
+        aggregates: &Aggregates,
+        plane: &Plane,
+        now: LogicalTime,
+    ) -> Option<()> {
+        for index in (0..self.agents.len()).rev() {
+            let agent = &self.agents[index];
+            self.agents[index].situation = match &agent.cgf {
+                Some(cgf) => cgf.situation(aggregates, plane, now)?,
+                None => self.sum_up(agent),
+            };
+        }
+        Some(())
+    }
+
+    fn sum_up(&self, agent: &Agent) -> Situation {
+        let parts = agent.subordinates.iter().map(|&index| &self.agents[index].situation);
+        let centre =
+            Vec2::centre(parts.clone().filter(|part| part.vehicles > 0).map(|part| part.position));
+        Situation {
+            position: centre.unwrap_or(agent.situation.position),
+            vehicles: parts.clone().map(|part| part.vehicles).sum(),
+            platoons: parts.clone().map(|part| part.platoons).sum(),
+            force_value: parts.clone().map(|part| part.force_value).sum(),
+            fired_upon: parts.filter_map(|part| part.fired_upon).max(),
+        }
+    }
+
+    /// Gives an agent an ordered task's mission.
+    pub fn order(
+        &mut self,
+        index: usize,
+        mission: Mission,
+        rules: RulesOfEngagement,
+        doctrine: &Doctrine,
+    ) {
+        self.assign(index, Context::Direct(mission), rules, true, doctrine);
+    }
+
+    /// How far an agent has got with its ordered task, if it has one.
+    pub fn progress(&self, index: usize) -> Option<&Progress> {
+        self.agents[index].duty.as_ref().filter(|duty| duty.ordered).map(|duty| &duty.progress)
+    }
+
+    /// Ends an agent's duty, and those that it handed down.
+    pub fn release(&mut self, index: usize) {
+        for subordinate in self.agents[index].duty.take().into_iter().flat_map(|duty| duty.assigned)
+        {
+            if self.progress(subordinate).is_none() {
+                self.release(subordinate);
+            }
+        }
+    }
+
+    /// The time at which some agent next acts of its own accord.
+    pub fn next_deadline(&self) -> Option<LogicalTime> {
+        self.agents.iter().filter_map(|agent| agent.duty.as_ref()?.give_up_at).min()
+    }
+
+    /// Whether any platoon is on the move or under fire.
+    pub fn is_busy(&self, now: LogicalTime) -> bool {
+        let is_driving = |agent: &Agent| {
+            agent.cgf.as_ref().is_some_and(|cgf| cgf.progress == Progress::Underway)
+        };
+        self.agents.iter().any(|agent| is_driving(agent) || agent.situation.is_under_fire(now))
+    }
+
+    /// Replaces an agent's duty. An agent that commands no more than platoons plans a mission itself.
+    fn assign(
+        &mut self,
+        index: usize,
+        context: Context,
+        rules: RulesOfEngagement,
+        ordered: bool,
+        doctrine: &Doctrine,
+    ) {
+        self.release(index);
+        let agent = &self.agents[index];
+        let mut below = agent.subordinates.iter().map(|&subordinate| &self.agents[subordinate]);
+        let plans = below
+            .all(|subordinate| subordinate.cgf.is_some() || subordinate.situation.vehicles == 0);
+        let (plan, planned) = match context {
+            Context::Direct(mission) if plans => {
+                (mission.plan(agent.situation.position, doctrine), true)
+            }
+            other => (vec![other], false),
+        };
+        self.agents[index].duty = Some(Duty {
+            ordered,
+            planned,
+            rules,
+            plan: plan.into(),
+            entered: false,
+            assigned: Vec::new(),
+            progress: Progress::Underway,
+            vehicles_at_start: agent.situation.vehicles,
+            failure: None,
+            give_up_at: None,
+            stalemate: false,
+        });
+    }
+}

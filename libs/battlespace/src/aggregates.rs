@@ -1,0 +1,72 @@
+use std::collections::BTreeMap;
+
+use sandtable_fom::rpr::{self, ObjectIds, Spatial, Value};
+use sandtable_geo::Geocentric;
+use sandtable_sdk::{
+    Briefing, Class, Error, Failure, Kind, LogicalTime, Member, Message, ObjectId, Outbox,
+};
+
+/// The latest state of each aggregate that a federate may see.
+pub struct Aggregates {
+    class: Class,
+    spatial: Member,
+    vehicles: Member,
+    names: BTreeMap<ObjectId, String>,
+    by_name: BTreeMap<String, Aggregate>,
+}
+
+/// A platoon as the CGF last published it.
+#[derive(Debug, Default)]
+pub struct Aggregate {
+    spatial: Option<(LogicalTime, Spatial)>,
+    /// The names of its vehicles that are not destroyed.
+    pub vehicles: Vec<String>,
+}
+
+impl Aggregate {
+    /// Where dead reckoning puts its centre.
+    pub fn location(&self, now: LogicalTime) -> Option<Geocentric> {
+        let (time, spatial) = self.spatial?;
+        Some(Geocentric(spatial.location_after(now.since(time).as_secs_f64()).0))
+    }
+}
+
+impl Aggregates {
+    /// An empty mirror.
+    pub fn new(briefing: &Briefing) -> Result<Self, Error> {
+        let class = briefing.object_class(rpr::AGGREGATE_ENTITY)?;
+        let [spatial, vehicles] = class.members(["Spatial", "EntityIdentifiers"])?;
+        Ok(Self { class, spatial, vehicles, names: BTreeMap::new(), by_name: BTreeMap::new() })
+    }
+
+    /// Subscribes to the attributes that are mirrored.
+    pub fn subscribe(&self, outbox: &mut Outbox) {
+        outbox.subscribe_to_members(&self.class, &[self.spatial, self.vehicles]);
+    }
+
+    /// Takes a message, if it is about an aggregate. One that is removed keeps its last state.
+    pub fn reflect(&mut self, message: &Message) -> Result<(), Failure> {
+        match message.kind() {
+            Kind::Discovery(id, name) if message.is(&self.class) => {
+                self.names.insert(id, name.into());
+            }
+            Kind::Update(id) => {
+                let Some(name) = self.names.get(&id) else { return Ok(()) };
+                let aggregate = self.by_name.entry(name.clone()).or_default();
+                if let Some(bytes) = message.value(self.spatial) {
+                    aggregate.spatial = Some((message.time(), Spatial::decode(bytes)?));
+                }
+                if let Some(bytes) = message.value(self.vehicles) {
+                    aggregate.vehicles = ObjectIds::decode(bytes)?.0;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The aggregate with an object instance name, once the CGF has published it.
+    pub fn get(&self, name: &str) -> Option<&Aggregate> {
+        self.by_name.get(name)
+    }
+}

@@ -1,0 +1,22 @@
+//! The audience labels of an exercise. A force is an RPR `ForceIdentifier`.
+//!
+//! A side's MAS holds that side's three labels and no others, so the broker itself keeps the truth
+//! about the enemy from it.
+
+/// Every vehicle, shot and detonation.
+pub const TRUTH: &str = "truth";
+
+/// What the gateway and a force's MAS say to each other.
+pub fn c2(force: u32) -> String {
+    format!("c2/{force}")
+}
+
+/// The Low-level BML between a force's MAS and the CGF.
+pub fn bml(force: u32) -> String {
+    format!("bml/{force}")
+}
+
+/// A force's aggregates.
+pub fn units(force: u32) -> String {
+    format!("units/{force}")
+}

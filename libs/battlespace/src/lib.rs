@@ -1,0 +1,31 @@
+//! What the military federates share above the SDK: who may hear what, the radio, and a mirror of
+//! the CGF's aggregates.
+
+mod aggregates;
+pub mod audience;
+mod radio;
+
+use std::time::Duration;
+
+pub use aggregates::{Aggregate, Aggregates};
+pub use radio::{Radio, Signal};
+use sandtable_input::{Diagnostic, Source};
+use sandtable_sdk::{Briefing, Failure};
+
+/// The step and the lookahead of the military federates.
+pub const FRAME: Duration = Duration::from_secs(1);
+
+/// Reads one of a federate's files with `parse`.
+pub fn parse_file<T>(
+    briefing: &Briefing,
+    name: &str,
+    parse: impl FnOnce(&Source) -> Result<T, Diagnostic>,
+) -> Result<T, Failure> {
+    let parsed = Source::decode(name, briefing.file(name)?).and_then(|source| parse(&source));
+    parsed.map_err(|error| error.brief().into())
+}
+
+/// Metres per second, from the kilometres per hour that data files use.
+pub fn from_kmh(speed_kmh: f64) -> f64 {
+    speed_kmh / 3.6
+}

@@ -1,0 +1,90 @@
+use std::collections::BTreeMap;
+
+use prost::Message as _;
+use sandtable_fom::radio::{self, Joiner};
+use sandtable_fom::rpr::{self, ObjectId, Value};
+use sandtable_proto::{bml, c2};
+use sandtable_sdk::{Briefing, Class, Error, Failure, Member, Message, Outbox};
+
+use crate::audience;
+
+/// Sends and receives protobuf messages in `ApplicationSpecificRadioSignal`s.
+pub struct Radio {
+    class: Class,
+    /// Station, data rate, length, data and protocol.
+    members: [Member; 5],
+    station: Vec<u8>,
+    /// By sender and audience.
+    joiners: BTreeMap<(String, String), Joiner>,
+}
+
+/// A whole message.
+#[derive(Debug)]
+pub enum Signal {
+    /// Between a MAS and the CGF.
+    Bml(bml::message::Body),
+    /// Between a MAS and the gateway.
+    C2(c2::message::Body),
+}
+
+impl Radio {
+    /// A radio whose station has the federate's name.
+    pub fn new(briefing: &Briefing) -> Result<Self, Error> {
+        let class = briefing.interaction_class(rpr::RADIO_SIGNAL)?;
+        let members =
+            ["HostRadioIndex", "DataRate", "SignalDataLength", "SignalData", "UserProtocolID"];
+        let station = ObjectId(briefing.name().into()).encode();
+        Ok(Self { members: class.members(members)?, class, station, joiners: BTreeMap::new() })
+    }
+
+    /// Publishes and subscribes.
+    pub fn switch_on(&self, outbox: &mut Outbox) {
+        outbox.publish(&self.class);
+        outbox.subscribe(&self.class);
+    }
+
+    /// Sends on one of a force's two nets, whichever the message belongs on.
+    pub fn send(&self, outbox: &mut Outbox, force: u32, signal: Signal) -> Result<(), Failure> {
+        let (protocol, audience, bytes) = match signal {
+            Signal::Bml(body) => (
+                radio::LOW_LEVEL_BML,
+                audience::bml(force),
+                bml::Message { body: Some(body) }.encode_to_vec(),
+            ),
+            Signal::C2(body) => {
+                (radio::C2, audience::c2(force), c2::Message { body: Some(body) }.encode_to_vec())
+            }
+        };
+        let [station, rate, length, data, protocol_id] = self.members;
+        for part in radio::split(&bytes).ok_or("a message is too long for the radio")? {
+            let values: [(Member, &[u8]); 5] = [
+                (station, &self.station),
+                (rate, &0_u32.to_be_bytes()),
+                (length, &u16::try_from(part.len() * 8)?.to_be_bytes()),
+                (data, &part),
+                (protocol_id, &protocol.to_be_bytes()),
+            ];
+            outbox.send(&self.class, &audience, &values);
+        }
+        Ok(())
+    }
+
+    /// The message that this one completes, if it is the last signal of one. Other protocols, and
+    /// messages of a later release, are passed over.
+    pub fn receive(&mut self, message: &Message) -> Result<Option<Signal>, Failure> {
+        let [.., data, protocol] = self.members.map(|member| message.value(member));
+        let (true, Some(data), Some(protocol)) = (message.is(&self.class), data, protocol) else {
+            return Ok(None);
+        };
+        let protocol = <u32 as Value>::decode(protocol)?;
+        if ![radio::LOW_LEVEL_BML, radio::C2].contains(&protocol) {
+            return Ok(None);
+        }
+        let net = (message.sender().unwrap_or_default().into(), message.audience().into());
+        let Some(bytes) = self.joiners.entry(net).or_default().push(data)? else { return Ok(None) };
+        Ok(match protocol {
+            radio::C2 => c2::Message::decode(&bytes[..])?.body.map(Signal::C2),
+            _ => bml::Message::decode(&bytes[..])?.body.map(Signal::Bml),
+        })
+    }
+}
