@@ -1,2 +1,67 @@
-//! The `sandtable` command.
-fn main() {}
+//! The `sandtable` command: arguments and terminal output.
+
+mod progress;
+mod result;
+mod run;
+mod terminal;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use sandtable_input::Diagnostic;
+
+/// An open battalion simulation: a scenario and an order go in, an outcome and reports come out.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play an exercise once, as fast as possible
+    Run(run::Arguments),
+    /// Write the built-in exercise out for editing
+    Init {
+        /// The folder to write it to
+        dir: PathBuf,
+    },
+    /// Be the broker of a federation (`run` starts this and the three below by itself)
+    Broker(sandtable_broker::program::Arguments),
+    /// Be the C2 gateway of an exercise
+    C2Gateway(sandtable_c2_gateway::Arguments),
+    /// Be one side's command agents
+    Mas(sandtable_mas::Arguments),
+    /// Be the computer generated forces
+    Cgf(sandtable_cgf::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Run(arguments) => arguments.run(),
+        Command::Init { dir } => init(&dir).map_err(|error| vec![error]),
+        Command::Broker(arguments) => return arguments.run(),
+        Command::C2Gateway(arguments) => return arguments.run(),
+        Command::Mas(arguments) => return arguments.run(),
+        Command::Cgf(arguments) => return arguments.run(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(diagnostics) => {
+            terminal::complain(&diagnostics);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn init(folder: &Path) -> Result<(), Diagnostic> {
+    let paths = sandtable_exercise::write_built_in(folder)?;
+    let list: String = paths.iter().map(|path| format!("  {}\n", path.display())).collect();
+    terminal::print(&format!(
+        "Wrote the built-in exercise:\n{list}\nPlay it with: sandtable run {}\n",
+        folder.display()
+    ));
+    Ok(())
+}

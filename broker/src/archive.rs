@@ -30,9 +30,18 @@ impl Archive {
         })
     }
 
+    /// Writes the core's records. If one cannot be written, the federation fails.
+    pub fn drain(&mut self, core: &mut Core) {
+        while let Some(record) = core.poll_record() {
+            if let Err(error) = self.write(&record) {
+                core.handle_failure(error.message);
+            }
+        }
+    }
+
     /// Writes a record. The recording is flushed with each line of the journal, which bounds what
     /// a killed broker loses of it.
-    pub fn write(&mut self, record: &Record) -> Result<(), Diagnostic> {
+    fn write(&mut self, record: &Record) -> Result<(), Diagnostic> {
         let recorded = match record {
             Record::Step(step) => self.recorder.write(step),
             Record::Journal(entry) => {

@@ -102,10 +102,9 @@ impl Hub {
 
 impl State {
     fn drain(&mut self) {
-        while let Some(record) = self.core.poll_record() {
-            if let Some(Err(error)) = self.archive.as_mut().map(|archive| archive.write(&record)) {
-                self.core.handle_failure(error.message);
-            }
+        match &mut self.archive {
+            Some(archive) => archive.drain(&mut self.core),
+            None => while self.core.poll_record().is_some() {},
         }
         while let Some((id, frame)) = self.core.poll_frame() {
             if let Some(stream) = self.streams.get(&id) {

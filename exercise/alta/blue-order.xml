@@ -1,0 +1,355 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Fictional. Taskees are given by name; their ObjectHandle in the scenario would do as well. -->
+<OrderPushIBML xmlns="http://netlab.gmu.edu/IBML">
+  <OrderPush>
+    <TaskersIntent>Defeat the vanguard at OBJ RAVEN, then seize the main position at OBJ EAGLE and OBJ FALCON.</TaskersIntent>
+    <Task>
+      <!-- A Coy: lead off, and swing out to the west. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>A Coy</UnitID></TaskeeWho>
+        <What><WhatCode>MOVE</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE WEST</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE WEST</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.71277</Latitude><Longitude>23.67776</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.73518</Latitude><Longitude>23.53520</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ALONG</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <WhenTime>
+            <StartTimeQualifier>AT</StartTimeQualifier>
+            <DateTime>20260915050000.000</DateTime>
+          </WhenTime>
+        </StartWhen>
+        <TaskID>B1</TaskID>
+      </GroundTask>
+      <!-- A Coy: cover the western flank. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>A Coy</UnitID></TaskeeWho>
+        <What><WhatCode>SCREEN</WhatCode></What>
+        <Where>
+          <WhereID>SCREEN WEST</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>SCREEN WEST</WhereLabel>
+              <WhereCategory>FORWARDLINEOFTROOPS</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.73966</Latitude><Longitude>23.49632</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.76207</Latitude><Longitude>23.45744</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ON</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <RelativeWhen>
+            <Qualifier>STREND</Qualifier>
+            <TaskID>B1</TaskID>
+          </RelativeWhen>
+        </StartWhen>
+        <TaskID>B2</TaskID>
+      </GroundTask>
+      <!-- B Coy: take the vanguard's position. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>B Coy</UnitID></TaskeeWho>
+        <What><WhatCode>SEIZE</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE RAVEN</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE RAVEN</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.72173</Latitude><Longitude>23.75552</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.75131</Latitude><Longitude>23.67776</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="2"><GDC><Latitude>69.78000</Latitude><Longitude>23.60000</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ALONG</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <WhenTime>
+            <StartTimeQualifier>AT</StartTimeQualifier>
+            <DateTime>20260915051000.000</DateTime>
+          </WhenTime>
+        </StartWhen>
+        <TaskControlMeasures>
+          <ControlMeasureLabel>PL BIRCH</ControlMeasureLabel>
+          <ControlMeasureLabel>OBJ RAVEN</ControlMeasureLabel>
+        </TaskControlMeasures>
+        <TaskID>B3</TaskID>
+      </GroundTask>
+      <!-- D Coy: follow up to the attack position. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>D Coy</UnitID></TaskeeWho>
+        <What><WhatCode>MOVE</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE NORTH</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE NORTH</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.72621</Latitude><Longitude>23.79440</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.79345</Latitude><Longitude>23.72960</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ALONG</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <WhenTime>
+            <StartTimeQualifier>AT</StartTimeQualifier>
+            <DateTime>20260915060000.000</DateTime>
+          </WhenTime>
+        </StartWhen>
+        <TaskID>B4</TaskID>
+      </GroundTask>
+      <!-- C Coy: follow up on the right. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>C Coy</UnitID></TaskeeWho>
+        <What><WhatCode>MOVE</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE EAST</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE EAST</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.72621</Latitude><Longitude>23.84624</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.79345</Latitude><Longitude>23.78663</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ALONG</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <WhenTime>
+            <StartTimeQualifier>AT</StartTimeQualifier>
+            <DateTime>20260915060000.000</DateTime>
+          </WhenTime>
+        </StartWhen>
+        <TaskID>B5</TaskID>
+      </GroundTask>
+      <!-- D Coy: destroy the tanks behind the main position. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>D Coy</UnitID></TaskeeWho>
+        <What><WhatCode>ATTACK</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE CENTRE</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE CENTRE</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.82482</Latitude><Longitude>23.72960</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.86247</Latitude><Longitude>23.73478</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ALONG</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <RelativeWhen>
+            <Qualifier>STREND</Qualifier>
+            <TaskID>B4</TaskID>
+          </RelativeWhen>
+        </StartWhen>
+        <TaskControlMeasures>
+          <ControlMeasureLabel>PL PINE</ControlMeasureLabel>
+        </TaskControlMeasures>
+        <TaskID>B6</TaskID>
+      </GroundTask>
+      <!-- C Coy: take the eastern strongpoint, alongside the tanks. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>C Coy</UnitID></TaskeeWho>
+        <What><WhatCode>SEIZE</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE FALCON</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE FALCON</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.82482</Latitude><Longitude>23.77626</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.85172</Latitude><Longitude>23.76589</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ALONG</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <RelativeWhen>
+            <Qualifier>STRSTR</Qualifier>
+            <TaskID>B6</TaskID>
+          </RelativeWhen>
+        </StartWhen>
+        <TaskControlMeasures>
+          <ControlMeasureLabel>PL PINE</ControlMeasureLabel>
+          <ControlMeasureLabel>OBJ FALCON</ControlMeasureLabel>
+        </TaskControlMeasures>
+        <TaskID>B7</TaskID>
+      </GroundTask>
+      <!-- B Coy: take the western strongpoint, alongside the tanks. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>B Coy</UnitID></TaskeeWho>
+        <What><WhatCode>SEIZE</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE EAGLE</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE EAGLE</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.82482</Latitude><Longitude>23.66739</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.85530</Latitude><Longitude>23.69331</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>ALONG</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <RelativeWhen>
+            <Qualifier>STRSTR</Qualifier>
+            <TaskID>B6</TaskID>
+          </RelativeWhen>
+        </StartWhen>
+        <TaskControlMeasures>
+          <ControlMeasureLabel>PL PINE</ControlMeasureLabel>
+          <ControlMeasureLabel>OBJ EAGLE</ControlMeasureLabel>
+        </TaskControlMeasures>
+        <TaskID>B8</TaskID>
+      </GroundTask>
+      <!-- D Coy: secure the ground beyond. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>D Coy</UnitID></TaskeeWho>
+        <What><WhatCode>SECURE</WhatCode></What>
+        <Where>
+          <WhereID>ROUTE HAWK</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>ROUTE HAWK</WhereLabel>
+              <WhereCategory>CONTROLPOINT</WhereCategory>
+              <WhereClass>PT</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.87861</Latitude><Longitude>23.74515</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>AT</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <RelativeWhen>
+            <Qualifier>STREND</Qualifier>
+            <TaskID>B6</TaskID>
+          </RelativeWhen>
+        </StartWhen>
+        <TaskID>B9</TaskID>
+      </GroundTask>
+    </Task>
+    <OrderIssuedWhen>20260915040000.000</OrderIssuedWhen>
+    <OrderID>BLUE-1</OrderID>
+    <TaskerWho>
+      <UnitID>1 Bn</UnitID>
+    </TaskerWho>
+    <ControlMeasures>
+      <ControlMeasure>
+        <WhereID>PL BIRCH</WhereID>
+        <AtWhere>
+          <JBMLAtWhere>
+            <WhereLabel>PL BIRCH</WhereLabel>
+            <WhereCategory>PHASELINE</WhereCategory>
+            <WhereClass>LN</WhereClass>
+            <WhereValue>
+              <WhereLocation Sequence="0"><GDC><Latitude>69.71725</Latitude><Longitude>23.60000</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="1"><GDC><Latitude>69.76655</Latitude><Longitude>23.80736</Longitude></GDC></WhereLocation>
+            </WhereValue>
+            <WhereQualifier>AT</WhereQualifier>
+          </JBMLAtWhere>
+        </AtWhere>
+      </ControlMeasure>
+      <ControlMeasure>
+        <WhereID>PL PINE</WhereID>
+        <AtWhere>
+          <JBMLAtWhere>
+            <WhereLabel>PL PINE</WhereLabel>
+            <WhereCategory>PHASELINE</WhereCategory>
+            <WhereClass>LN</WhereClass>
+            <WhereValue>
+              <WhereLocation Sequence="0"><GDC><Latitude>69.81586</Latitude><Longitude>23.57408</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="1"><GDC><Latitude>69.81586</Latitude><Longitude>23.85920</Longitude></GDC></WhereLocation>
+            </WhereValue>
+            <WhereQualifier>AT</WhereQualifier>
+          </JBMLAtWhere>
+        </AtWhere>
+      </ControlMeasure>
+      <ControlMeasure>
+        <WhereID>OBJ RAVEN</WhereID>
+        <AtWhere>
+          <JBMLAtWhere>
+            <WhereLabel>OBJ RAVEN</WhereLabel>
+            <WhereCategory>OBJECTIVEAREA</WhereCategory>
+            <WhereClass>SURFAC</WhereClass>
+            <WhereValue>
+              <WhereLocation Sequence="0"><GDC><Latitude>69.77372</Latitude><Longitude>23.58186</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="1"><GDC><Latitude>69.77372</Latitude><Longitude>23.61814</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="2"><GDC><Latitude>69.78628</Latitude><Longitude>23.61814</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="3"><GDC><Latitude>69.78628</Latitude><Longitude>23.58186</Longitude></GDC></WhereLocation>
+            </WhereValue>
+            <WhereQualifier>IN</WhereQualifier>
+          </JBMLAtWhere>
+        </AtWhere>
+      </ControlMeasure>
+      <ControlMeasure>
+        <WhereID>OBJ EAGLE</WhereID>
+        <AtWhere>
+          <JBMLAtWhere>
+            <WhereLabel>OBJ EAGLE</WhereLabel>
+            <WhereCategory>OBJECTIVEAREA</WhereCategory>
+            <WhereClass>SURFAC</WhereClass>
+            <WhereValue>
+              <WhereLocation Sequence="0"><GDC><Latitude>69.85172</Latitude><Longitude>23.67776</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="1"><GDC><Latitude>69.85172</Latitude><Longitude>23.70886</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="2"><GDC><Latitude>69.85889</Latitude><Longitude>23.70886</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="3"><GDC><Latitude>69.85889</Latitude><Longitude>23.67776</Longitude></GDC></WhereLocation>
+            </WhereValue>
+            <WhereQualifier>IN</WhereQualifier>
+          </JBMLAtWhere>
+        </AtWhere>
+      </ControlMeasure>
+      <ControlMeasure>
+        <WhereID>OBJ FALCON</WhereID>
+        <AtWhere>
+          <JBMLAtWhere>
+            <WhereLabel>OBJ FALCON</WhereLabel>
+            <WhereCategory>OBJECTIVEAREA</WhereCategory>
+            <WhereClass>SURFAC</WhereClass>
+            <WhereValue>
+              <WhereLocation Sequence="0"><GDC><Latitude>69.84813</Latitude><Longitude>23.75034</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="1"><GDC><Latitude>69.84813</Latitude><Longitude>23.78144</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="2"><GDC><Latitude>69.85530</Latitude><Longitude>23.78144</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="3"><GDC><Latitude>69.85530</Latitude><Longitude>23.75034</Longitude></GDC></WhereLocation>
+            </WhereValue>
+            <WhereQualifier>IN</WhereQualifier>
+          </JBMLAtWhere>
+        </AtWhere>
+      </ControlMeasure>
+    </ControlMeasures>
+  </OrderPush>
+</OrderPushIBML>

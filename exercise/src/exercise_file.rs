@@ -1,0 +1,53 @@
+//! `exercise.toml`. The built-in one explains each key.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use sandtable_input::toml_file::{self, Spanned, error_at, parse_duration};
+use sandtable_input::{Diagnostic, Source};
+use serde::{Deserialize, Serialize};
+
+pub(crate) const EXERCISE_FILE: &str = "exercise.toml";
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// From one step of the gateway, which setting the forces up fits into, to a year.
+const PERIODS: RangeInclusive<Duration> = Duration::from_secs(10)..=Duration::from_hours(365 * 24);
+
+/// `S` is text: with its place when the file is read, and plain when it is written.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, bound(deserialize = "S: Deserialize<'de>"))]
+pub(crate) struct ExerciseFile<S = Spanned<String>> {
+    pub version: u32,
+    pub name: Option<String>,
+    pub seed: Option<u64>,
+    pub until: Option<S>,
+    pub documents: Vec<S>,
+    pub position_reports: Option<S>,
+    pub equipment: Option<S>,
+    pub organisation: Option<S>,
+    pub doctrine: Option<S>,
+    #[serde(default)]
+    pub fom: Vec<S>,
+}
+
+impl ExerciseFile {
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        toml_file::parse(source, FORMAT_VERSION)
+    }
+}
+
+/// Reads how long a run may last, such as `90m`.
+pub fn parse_until(text: &str) -> Result<Duration, String> {
+    match parse_duration(text)? {
+        period if PERIODS.contains(&period) && period.subsec_nanos() == 0 => Ok(period),
+        _ => Err(format!("{text:?} is not a whole number of seconds from 10s to a year")),
+    }
+}
+
+pub(crate) fn period(
+    source: &Source,
+    text: Option<&Spanned<String>>,
+) -> Result<Option<Duration>, Diagnostic> {
+    text.map(|text| parse_until(text.get_ref()).map_err(|cause| error_at(source, text, cause)))
+        .transpose()
+}

@@ -1,0 +1,179 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use sandtable_broker::Ending;
+use sandtable_broker::program::Notice;
+use sandtable_c2_gateway::Outcome;
+use sandtable_sdk::LogicalTime;
+
+use super::Launch;
+use super::child::{Child, collect};
+use crate::roster::{CGF, GATEWAY};
+use crate::{Exercise, RunFolder};
+
+/// How often the children and the interrupt are looked at.
+const WATCH_PERIOD: Duration = Duration::from_millis(10);
+/// How long the children get to leave a failed run before they are killed.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub(super) fn run(
+    launch: &Launch,
+    exercise: &Exercise,
+    program: &Path,
+    folder: &RunFolder,
+) -> Result<(Ending, Outcome), String> {
+    let mut supervisor = Supervisor::start(launch, exercise, program, folder)?;
+    supervisor.watch();
+    supervisor.verdict()
+}
+
+struct Supervisor<'a> {
+    launch: &'a Launch<'a>,
+    exercise: &'a Exercise,
+    program: &'a Path,
+    folder: &'a RunFolder,
+    /// The broker comes first.
+    children: Vec<Child>,
+    notices: Receiver<Notice>,
+    /// The gateway's standard output.
+    outcome: Option<JoinHandle<String>>,
+    ending: Option<Ending>,
+    /// When and why the run was cut off.
+    cut_off: Option<(Instant, String)>,
+}
+
+impl<'a> Supervisor<'a> {
+    fn start(
+        launch: &'a Launch,
+        exercise: &'a Exercise,
+        program: &'a Path,
+        folder: &'a RunFolder,
+    ) -> Result<Self, String> {
+        let mut command = Command::new(program);
+        command
+            .args(["broker", "--supervised"])
+            .args(launch.speed.map(|speed| format!("--speed={speed}")));
+        command.arg(option("out", folder.path())).arg("--").arg(folder.federation_file());
+        let mut broker = Child::spawn("broker", &mut command)?;
+        let lines = BufReader::new(broker.take_stdout().ok_or("the broker has no output")?).lines();
+        let (sender, notices) = mpsc::channel();
+        let mut parsed =
+            lines.map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
+        thread::spawn(move || parsed.try_for_each(|notice| sender.send(notice)));
+        let children = vec![broker];
+        Ok(Self {
+            launch,
+            exercise,
+            program,
+            folder,
+            children,
+            notices,
+            outcome: None,
+            ending: None,
+            cut_off: None,
+        })
+    }
+
+    /// Returns once every child has exited, or has had its time to.
+    fn watch(&mut self) {
+        loop {
+            let broker_is_silent = match self.notices.recv_timeout(WATCH_PERIOD) {
+                Ok(notice) => {
+                    self.handle(notice);
+                    false
+                }
+                Err(reason) => reason == RecvTimeoutError::Disconnected,
+            };
+            let running = self.children.iter_mut().map(Child::poll).filter(Option::is_none).count();
+            if let Some(reason) =
+                self.launch.interruption().or_else(|| self.children.iter().find_map(Child::failure))
+            {
+                self.cut_off(reason);
+            }
+            let overdue = self.cut_off.as_ref().is_some_and(|(since, _)| since.elapsed() > GRACE);
+            match (broker_is_silent, running) {
+                _ if overdue => return,
+                (true, 0) => return,
+                (true, _) => thread::sleep(WATCH_PERIOD),
+                (false, _) => {}
+            }
+        }
+    }
+
+    fn handle(&mut self, notice: Notice) {
+        match notice {
+            Notice::Listening { address } => {
+                if let Err(reason) = self.start_federates(address) {
+                    self.cut_off(reason);
+                }
+            }
+            Notice::Progress { time_us } => {
+                (self.launch.progress)(LogicalTime::from_micros(time_us))
+            }
+            Notice::Ended(ending) => self.ending = Some(ending),
+            Notice::Joined { .. } => {}
+        }
+    }
+
+    fn start_federates(&mut self, address: SocketAddr) -> Result<(), String> {
+        let command = |subcommand: &str, name: &str| {
+            let mut command = Command::new(self.program);
+            command.args([subcommand, "--broker", &address.to_string(), "--name", name]);
+            command
+        };
+        let mut gateway = Child::spawn(
+            GATEWAY,
+            command("c2-gateway", GATEWAY).arg(option("reports", &self.folder.reports())),
+        )?;
+        self.outcome = gateway.take_stdout().map(collect);
+        self.children.push(gateway);
+        for name in self.exercise.mas_names() {
+            self.children.push(Child::spawn(&name, &mut command("mas", &name))?);
+        }
+        self.children.push(Child::spawn(CGF, &mut command("cgf", CGF))?);
+        Ok(())
+    }
+
+    /// Has the broker fail the federation, which closes the recording and sends the federates home.
+    fn cut_off(&mut self, reason: String) {
+        if self.cut_off.is_none() {
+            if let Some(stdin) = self.children[0].stdin() {
+                // If the broker is gone, the federates leave for that reason instead.
+                let _ = writeln!(stdin, "{}", reason.replace('\n', " "));
+            }
+            self.cut_off = Some((Instant::now(), reason));
+        }
+    }
+
+    /// One failure makes all the others fail, so the cause is sought from the most direct evidence down.
+    fn verdict(self) -> Result<(Ending, Outcome), String> {
+        let crash =
+            self.children.iter().filter(|child| child.has_crashed()).find_map(Child::failure);
+        let brokers_view =
+            self.ending.as_ref().filter(|ending| ending.failed).map(|ending| ending.reason.clone());
+        let first_sign = self.cut_off.map(|(_, reason)| reason);
+        let all_succeeded = self.ending.is_some() && self.children.iter().all(Child::has_succeeded);
+        match crash.or(brokers_view).or(first_sign.filter(|_| !all_succeeded)) {
+            Some(cause) => Err(cause),
+            None => {
+                let printed =
+                    self.outcome.and_then(|output| output.join().ok()).unwrap_or_default();
+                let outcome = serde_json::from_str(&printed)
+                    .map_err(|error| format!("the gateway gave no outcome: {error}"))?;
+                Ok((self.ending.ok_or("the broker left without a word")?, outcome))
+            }
+        }
+    }
+}
+
+/// As one argument, so that a path that begins with a hyphen is not taken for an option.
+fn option(name: &str, path: &Path) -> std::ffi::OsString {
+    let mut option = std::ffi::OsString::from(format!("--{name}="));
+    option.push(path);
+    option
+}

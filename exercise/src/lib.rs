@@ -1,0 +1,19 @@
+//! Reads an exercise, launches its federation and writes the results.
+//!
+//! This and the `sandtable` command are the only crates that know more than one federate.
+
+mod built_in;
+mod exercise;
+mod exercise_file;
+mod files;
+mod launch;
+mod roster;
+mod run_folder;
+mod summary;
+
+pub use built_in::write_built_in;
+pub use exercise::{Exercise, Overrides};
+pub use exercise_file::parse_until;
+pub use launch::{Launch, Mode};
+pub use run_folder::RunFolder;
+pub use summary::Summary;

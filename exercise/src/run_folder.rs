@@ -1,0 +1,111 @@
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use sandtable_broker::FEDERATION_FILE;
+use sandtable_input::Diagnostic;
+use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE};
+
+const SUMMARY_FILE: &str = "summary.json";
+const REPORTS_FOLDER: &str = "reports";
+const INPUTS_FOLDER: &str = "inputs";
+/// Everything that a run puts in its folder.
+const CONTENTS: [&str; 5] =
+    [SUMMARY_FILE, RECORDING_FILE, JOURNAL_FILE, REPORTS_FOLDER, INPUTS_FOLDER];
+
+/// The folder that one run writes to, and that no other run can then take.
+pub struct RunFolder(PathBuf);
+
+impl RunFolder {
+    /// Takes a folder that holds no results or, if `replace` is set, removes those of an earlier run.
+    pub fn claim(path: &Path, replace: bool) -> Result<Self, Diagnostic> {
+        let folder = Self(path.into());
+        if let Some(found) =
+            CONTENTS.iter().map(|name| path.join(name)).find(|entry| entry.exists())
+        {
+            let error = Diagnostic::error(format!("{} exists already", found.display()));
+            // Without the mark of a run, a folder named `reports` or `inputs` is somebody's own.
+            match (folder.federation_file().exists(), replace) {
+                (true, true) => folder.clear()?,
+                (true, false) => {
+                    return Err(
+                        error.help("name another folder, or add --force to replace that run")
+                    );
+                }
+                (false, _) => return Err(error.help("name another folder")),
+            }
+        }
+        fs::create_dir_all(path).map_err(|error| Diagnostic::io("create", path, &error))?;
+        fs::create_dir(folder.inputs())
+            .map_err(|error| Diagnostic::io("create", &folder.inputs(), &error))?;
+        Ok(folder)
+    }
+
+    /// Takes the first of `parent/1`, `parent/2` and so on that does not exist.
+    pub fn next_in(parent: &Path) -> Result<Self, Diagnostic> {
+        fs::create_dir_all(parent).map_err(|error| Diagnostic::io("create", parent, &error))?;
+        let mut number = 1_u64;
+        loop {
+            let path = parent.join(number.to_string());
+            match fs::create_dir(&path) {
+                Ok(()) => return Self::claim(&path, false),
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+                Err(error) => return Err(Diagnostic::io("create", &path, &error)),
+            }
+        }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(crate) fn inputs(&self) -> PathBuf {
+        self.0.join(INPUTS_FOLDER)
+    }
+
+    pub(crate) fn federation_file(&self) -> PathBuf {
+        self.inputs().join(FEDERATION_FILE)
+    }
+
+    pub(crate) fn reports(&self) -> PathBuf {
+        self.0.join(REPORTS_FOLDER)
+    }
+
+    pub(crate) fn recording(&self) -> PathBuf {
+        self.0.join(RECORDING_FILE)
+    }
+
+    pub(crate) fn summary(&self) -> PathBuf {
+        self.0.join(SUMMARY_FILE)
+    }
+
+    fn clear(&self) -> Result<(), Diagnostic> {
+        for path in CONTENTS.iter().map(|name| self.0.join(name)).filter(|path| path.exists()) {
+            let removed =
+                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+            removed.map_err(|error| Diagnostic::io("remove", &path, &error))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn even_force_leaves_a_folder_that_no_run_made() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("reports")).unwrap();
+        assert!(RunFolder::claim(folder.path(), true).is_err());
+        assert!(folder.path().join("reports").exists());
+    }
+
+    #[test]
+    fn each_run_gets_the_next_number() {
+        let parent = tempfile::tempdir().unwrap();
+        let paths = [(); 2].map(|()| RunFolder::next_in(parent.path()).unwrap().0);
+        assert_eq!(paths, ["1", "2"].map(|number| parent.path().join(number)));
+    }
+}

@@ -1,0 +1,36 @@
+use std::fs;
+use std::path::Path;
+
+use sandtable_c2_gateway::Outcome;
+use sandtable_input::Diagnostic;
+use serde::Serialize;
+
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// `summary.json`: the result of one run.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub(crate) version: u32,
+    /// The name of the exercise.
+    pub name: String,
+    /// The seed.
+    pub seed: u64,
+    /// The hash of every message.
+    pub digest: String,
+    /// The logical time at the stop.
+    pub sim_seconds: f64,
+    /// The real time that it took, from launch to the last file closed.
+    pub wall_seconds: f64,
+    /// Why it stopped.
+    pub stop_reason: String,
+    /// Warnings, tasks, sides and units.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+impl Summary {
+    pub(crate) fn write(&self, path: &Path) -> Result<(), Diagnostic> {
+        let write = || fs::write(path, serde_json::to_string_pretty(self)? + "\n");
+        write().map_err(|error| Diagnostic::io("write", path, &error))
+    }
+}

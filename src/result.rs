@@ -1,0 +1,89 @@
+//! A run's result, as the terminal shows it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use indicatif::HumanCount;
+use sandtable_c2_gateway::{Outcome, Status, TaskOutcome};
+use sandtable_exercise::Summary;
+use sandtable_proto::LogicalTime;
+
+/// A UUID is shown by this many of its first characters.
+const SHORT_ID: usize = 8;
+const UUID_LENGTH: usize = 36;
+
+pub fn describe(summary: &Summary, folder: &Path) -> String {
+    let Summary { name, seed, digest, sim_seconds, wall_seconds, stop_reason, outcome, .. } =
+        summary;
+    let mut text =
+        format!("\n{name}, seed {seed}: ended at {}, as {stop_reason}\n\n", clock(*sim_seconds));
+    if !outcome.tasks.is_empty() {
+        text +=
+            &table(["Task", "Side", "Unit", "Verb", "Start", "End", "Status"], task_rows(outcome));
+    }
+    let sides = outcome
+        .sides
+        .iter()
+        .map(|side| [side.name.clone(), side.vehicles.to_string(), side.lost.to_string()]);
+    text += &table(["Side", "Vehicles", "Lost"], sides.collect());
+    let speed = HumanCount((sim_seconds / wall_seconds).round() as u64);
+    text += &format!("Speed    {speed}× real time, in {wall_seconds:.2} s\nDigest   {digest}\n");
+    text + &format!("Results  {}: summary.json, recording.mcap, reports/\n", folder.display())
+}
+
+fn task_rows(outcome: &Outcome) -> Vec<[String; 7]> {
+    let units: BTreeMap<&str, _> =
+        outcome.units.iter().map(|unit| (unit.id.as_str(), unit)).collect();
+    let ids: BTreeSet<&str> = outcome.tasks.iter().map(|task| task.id.as_str()).collect();
+    let may_shorten = ids.iter().map(|id| shorten(id)).collect::<BTreeSet<_>>().len() == ids.len();
+    let time = |seconds: Option<f64>| seconds.map_or("-".into(), clock);
+    let row = |task: &TaskOutcome| {
+        let unit = units.get(task.unit.as_str());
+        [
+            if may_shorten { shorten(&task.id) } else { &task.id }.into(),
+            unit.map_or("-", |unit| &unit.side).into(),
+            unit.map_or(&task.unit, |unit| &unit.name).clone(),
+            task.verb.clone(),
+            time(task.start_s),
+            time(task.end_s),
+            status(task),
+        ]
+    };
+    outcome.tasks.iter().map(row).collect()
+}
+
+fn shorten(id: &str) -> &str {
+    let start = id.split_once('-').map(|(start, _)| start);
+    let tells_something = |start: &&str| start.len() == SHORT_ID && start.contains(|c| c != '0');
+    start.filter(tells_something).filter(|_| id.len() == UUID_LENGTH).unwrap_or(id)
+}
+
+fn status(task: &TaskOutcome) -> String {
+    let word = match task.status {
+        Status::Completed => "completed",
+        Status::Ongoing => "ongoing",
+        Status::Failed => "failed",
+        Status::Refused => "refused",
+        Status::NotStarted => "not started",
+    };
+    task.reason.as_ref().map_or(word.into(), |reason| format!("{word} ({reason})"))
+}
+
+fn clock(seconds: f64) -> String {
+    LogicalTime::from_secs(seconds as i64).to_string()
+}
+
+/// Columns two spaces apart, and an empty line after.
+fn table<const N: usize>(heading: [&str; N], mut rows: Vec<[String; N]>) -> String {
+    rows.insert(0, heading.map(String::from));
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| {
+            cell.replace('\n', " ") + &" ".repeat(width - cell.chars().count() + 2)
+        });
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect::<String>() + "\n"
+}
