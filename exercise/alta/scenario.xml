@@ -204,7 +204,7 @@
         <Disposition>
           <Location>
             <CoordinateChoice>GDC</CoordinateChoice>
-            <CoordinateData><GDC><Latitude>69.68819</Latitude><Longitude>23.82584</Longitude></GDC></CoordinateData>
+            <CoordinateData><GDC><Latitude>69.68747</Latitude><Longitude>23.82335</Longitude></GDC></CoordinateData>
           </Location>
           <DirectionOfMovement>320</DirectionOfMovement>
         </Disposition>
@@ -227,7 +227,7 @@
         <Disposition>
           <Location>
             <CoordinateChoice>GDC</CoordinateChoice>
-            <CoordinateData><GDC><Latitude>69.68963</Latitude><Longitude>23.83080</Longitude></GDC></CoordinateData>
+            <CoordinateData><GDC><Latitude>69.68891</Latitude><Longitude>23.82832</Longitude></GDC></CoordinateData>
           </Location>
           <DirectionOfMovement>320</DirectionOfMovement>
         </Disposition>
@@ -250,7 +250,7 @@
         <Disposition>
           <Location>
             <CoordinateChoice>GDC</CoordinateChoice>
-            <CoordinateData><GDC><Latitude>69.69107</Latitude><Longitude>23.83576</Longitude></GDC></CoordinateData>
+            <CoordinateData><GDC><Latitude>69.69035</Latitude><Longitude>23.83328</Longitude></GDC></CoordinateData>
           </Location>
           <DirectionOfMovement>320</DirectionOfMovement>
         </Disposition>
@@ -268,12 +268,35 @@
       </Unit>
       <Unit>
         <ObjectHandle>0fbf32d5-5560-50a6-850b-671771773089</ObjectHandle>
-        <SymbolIdentifier>SFGPUCIZ---D---</SymbolIdentifier>
+        <SymbolIdentifier>SFGPUCA----D---</SymbolIdentifier>
         <Name>4/B Coy</Name>
         <Disposition>
           <Location>
             <CoordinateChoice>GDC</CoordinateChoice>
-            <CoordinateData><GDC><Latitude>69.69251</Latitude><Longitude>23.84073</Longitude></GDC></CoordinateData>
+            <CoordinateData><GDC><Latitude>69.69179</Latitude><Longitude>23.83825</Longitude></GDC></CoordinateData>
+          </Location>
+          <DirectionOfMovement>320</DirectionOfMovement>
+        </Disposition>
+        <Relations>
+          <ForceRelation>
+            <ForceRelationChoice>UNIT</ForceRelationChoice>
+            <ForceRelationData>
+              <CommandRelation>
+                <CommandingSuperiorHandle>885de89b-88a6-5d39-9ad1-a2ee30cab86c</CommandingSuperiorHandle>
+                <CommandRelationshipType>ORGANIC</CommandRelationshipType>
+              </CommandRelation>
+            </ForceRelationData>
+          </ForceRelation>
+        </Relations>
+      </Unit>
+      <Unit>
+        <ObjectHandle>7397e683-dc3b-5424-b831-cc35beee8b08</ObjectHandle>
+        <SymbolIdentifier>SFGPUCIZ---D---</SymbolIdentifier>
+        <Name>5/B Coy</Name>
+        <Disposition>
+          <Location>
+            <CoordinateChoice>GDC</CoordinateChoice>
+            <CoordinateData><GDC><Latitude>69.69324</Latitude><Longitude>23.84321</Longitude></GDC></CoordinateData>
           </Location>
           <DirectionOfMovement>320</DirectionOfMovement>
         </Disposition>

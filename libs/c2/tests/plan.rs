@@ -1,0 +1,207 @@
+//! Reading and linking documents.
+
+use sandtable_c2::Plan;
+use sandtable_input::Source;
+use sandtable_proto::bml::Location;
+
+fn read(documents: &[&str]) -> Result<Plan, String> {
+    let sources: Vec<_> = documents
+        .iter()
+        .enumerate()
+        .map(|(i, text)| Source::new(format!("{i}.xml"), *text))
+        .collect();
+    Plan::read(&sources).map_err(|errors| errors[0].brief())
+}
+
+fn notes(plan: &Plan) -> Vec<String> {
+    plan.diagnostics.iter().map(|diagnostic| diagnostic.message.clone()).collect()
+}
+
+fn latitudes(points: &[Location]) -> Vec<f64> {
+    points.iter().map(|point| point.latitude).collect()
+}
+
+fn gdc(latitude: f64) -> String {
+    format!("<GDC><Latitude>{latitude}</Latitude><Longitude>10</Longitude></GDC>")
+}
+
+/// An MSDL unit of an affiliation, with a latitude unless that is zero.
+fn unit(id: &str, affiliation: char, latitude: f64, relation: &str) -> String {
+    let position = if latitude == 0.0 { String::new() } else { gdc(latitude) };
+    format!(
+        "\n<Unit><ObjectHandle>{id}</ObjectHandle><Name>{id} Coy</Name><SymbolIdentifier>S{affiliation}GPUCI----E***\
+         </SymbolIdentifier><Disposition>{position}</Disposition><Relations>{relation}</Relations></Unit>"
+    )
+}
+
+fn under(superior: &str) -> String {
+    format!("<CommandingSuperiorHandle>{superior}</CommandingSuperiorHandle>")
+}
+
+fn msdl(head: &str, units: &[String]) -> String {
+    format!(
+        "<MilitaryScenario>{head}<Organizations><Units>{}</Units></Organizations></MilitaryScenario>",
+        units.concat()
+    )
+}
+
+fn one_company() -> String {
+    msdl("<ScenarioTime>2026-01-01T06:00:00Z</ScenarioTime>", &[unit("A", 'F', 60.0, "")])
+}
+
+fn ibml(taskee: &str, task: &str, measures: &str) -> String {
+    format!(
+        "<b:OrderPushIBML xmlns:b='x'><b:OrderPush><GroundTask><TaskeeWho><UnitID>{taskee}</UnitID></TaskeeWho>\
+         <What><WhatCode>SEIZE</WhatCode></What>{task}<TaskID>T</TaskID></GroundTask>{measures}</b:OrderPush></b:OrderPushIBML>"
+    )
+}
+
+/// Each side's key, its units, and the forces that it fights.
+fn sides(plan: &Plan) -> Vec<String> {
+    let describe = |side: &sandtable_c2::Side| {
+        let units: String = side.scenario.units.iter().map(|unit| unit.id.as_str()).collect();
+        format!("{} {} {units} {:?}", side.key, side.name, side.scenario.enemies)
+    };
+    plan.sides.iter().map(describe).collect()
+}
+
+#[test]
+fn a_side_comes_from_the_link_then_the_symbol_then_the_superior() {
+    let declared = "<ForceSide><ObjectHandle>n</ObjectHandle><ForceSideName>North</ForceSideName></ForceSide>\
+                    <ForceSide><ObjectHandle>army</ObjectHandle><AllegianceHandle>n</AllegianceHandle></ForceSide>";
+    let link = "<ForceSideHandle>army</ForceSideHandle>";
+    let units = [
+        unit("A", 'F', 60.0, link),
+        unit("B", 'H', 60.0, link),
+        unit("C", '-', 60.0, &under("A")),
+        unit("D", 'H', 60.0, &under("A")),
+    ];
+    let plan = read(&[&msdl(declared, &units)]).unwrap();
+    assert_eq!(sides(&plan), ["blue North ACB [2]", "red Hostile D [1]"]);
+    assert_eq!(plan.sides[1].scenario.units[0].superior, "");
+}
+
+#[test]
+fn a_stated_relation_outranks_the_symbols() {
+    let declared = "<ForceSide><ObjectHandle>n</ObjectHandle><Association><AffiliateHandle>s</AffiliateHandle>\
+                    <Relationship>NEUTRL</Relationship></Association></ForceSide>\
+                    <ForceSide><ObjectHandle>s</ObjectHandle></ForceSide>";
+    let units = [unit("A", 'F', 60.0, &under("n")), unit("B", 'H', 60.0, &under("s"))];
+    assert_eq!(sides(&read(&[&msdl(declared, &units)]).unwrap()), ["blue n A []", "red s B []"]);
+}
+
+#[test]
+fn a_unit_with_no_position_takes_its_superiors_or_is_left_off() {
+    let units = [
+        unit("A", 'F', 60.0, ""),
+        unit("B", 'F', 0.0, &under("A")),
+        unit("C", 'F', 0.0, ""),
+        unit("D", 'F', 61.0, &under("C")),
+        unit("E", 'F', 0.0, &under("C")),
+    ];
+    let plan = read(&[&msdl("", &units)]).unwrap();
+    assert_eq!(sides(&plan), ["blue Friendly ABD []"]);
+    assert_eq!(notes(&plan)[1], "2 units with no position left off the map: \"C Coy\", \"E Coy\"");
+    let tasked = read(&[&msdl("", &units), &ibml("C", "", "")]).unwrap();
+    assert_eq!(sides(&tasked), ["blue Friendly ABCDE []"]);
+}
+
+#[test]
+fn a_scenario_that_cannot_be_so_is_an_error() {
+    let error = |units: &[String]| read(&[&msdl("", units)]).unwrap_err();
+    assert_eq!(
+        error(&[unit("A", 'F', 60.0, ""), unit("a", 'F', 60.0, "")]),
+        "the id \"a\" is also that of the unit at 0.xml:2:1 (0.xml:3:1)"
+    );
+    assert!(
+        error(&[unit("A", 'F', 60.0, &under("B")), unit("B", 'F', 60.0, &under("A"))])
+            .contains("in a circle")
+    );
+    assert!(
+        error(&[unit("A", 'F', 60.0, ""), unit("B", 'H', 50.0, "")])
+            .contains("stands 1112 km from")
+    );
+    assert!(error(&[unit("A", 'F', 0.0, "")]).contains("no unit with a position"));
+}
+
+#[test]
+fn a_geocentric_position_and_a_decimal_comma_are_read() {
+    let gcc = "<GCC><X>3194419,145</X><Y>3194419.145</Y><Z>4487348.409</Z></GCC>";
+    let plan = read(&[&one_company().replace(&gdc(60.0), gcc)]).unwrap();
+    let location = plan.sides[0].scenario.units[0].location.unwrap();
+    assert!((location.latitude - 45.0).abs() < 1e-7 && (location.longitude - 45.0).abs() < 1e-7);
+}
+
+#[test]
+fn a_taskee_is_an_id_or_a_name_that_only_one_unit_has() {
+    let units = [
+        unit("A", 'F', 60.0, ""),
+        unit("B", 'F', 60.0, "").replace("B Coy", "A Coy"),
+        unit("C", 'F', 60.0, ""),
+    ];
+    let task = |taskee| read(&[&ibml(taskee, "", ""), &msdl("", &units)]).unwrap().tasks.remove(0);
+    assert_eq!((task("B").unit, task("c coy").unit), ("B".into(), "C".into()));
+    assert!(task("A Coy").refusal.unwrap().ends_with("but 2 units have that name"));
+}
+
+#[test]
+fn a_route_runs_from_via_to_and_measures_give_objective_and_phase_line() {
+    let waypoint =
+        |number, latitude| format!("<Waypoint seq='{number}'>{}</Waypoint>", gdc(latitude));
+    let task = format!(
+        "<Where><To>{}</To><Via>{}{}</Via><From>{}</From></Where><ControlMeasureLabel>OBJ</ControlMeasureLabel>\
+         <ControlMeasureLabel>PL</ControlMeasureLabel><ControlMeasureLabel>gone</ControlMeasureLabel>",
+        gdc(60.4),
+        waypoint(10, 60.3),
+        waypoint(9, 60.2),
+        gdc(60.1),
+    );
+    let measure = |label, category, points: &[f64]| {
+        let points: String = points.iter().map(|&latitude| gdc(latitude)).collect();
+        format!(
+            "<ControlMeasure><WhereID>{label}</WhereID><WhereCategory>{category}</WhereCategory>{points}</ControlMeasure>"
+        )
+    };
+    let measures = measure("OBJ", "OBJECTIVEAREA", &[61.0, 61.1, 61.2])
+        + &measure("PL", "PHASELINE", &[60.5, 60.6]);
+    let plan = read(&[&one_company(), &ibml("A", &task, &measures)]).unwrap();
+    let task = &plan.sides[0].order.tasks[0];
+    assert_eq!(latitudes(&task.route), [60.1, 60.2, 60.3, 60.4]);
+    assert_eq!((task.objective.len(), latitudes(&task.phase_line)), (3, vec![60.5, 60.6]));
+    assert_eq!(notes(&plan), ["1 reference to a graphic that no document has, ignored: \"gone\""]);
+}
+
+#[test]
+fn an_axis_of_advance_is_driven_from_its_tail_to_its_tip() {
+    let order = format!(
+        "<OrderBody><TacticalGraphic><Line><Route><UUID>axis</UUID><SIDCString>GFGPOLAGM------</SIDCString>{}</Route></Line>\
+         </TacticalGraphic><Task><ManeuverWarfareTask><PerformingEntity>A</PerformingEntity><MapGraphicID>axis</MapGraphicID>\
+         <TaskActionCode>MOVE</TaskActionCode></ManeuverWarfareTask></Task></OrderBody>",
+        [60.3, 60.2, 60.1, 60.29].map(gdc).concat()
+    );
+    let plan = read(&[&one_company(), &order]).unwrap();
+    assert_eq!(latitudes(&plan.sides[0].order.tasks[0].route), [60.1, 60.2, 60.3]);
+}
+
+#[test]
+fn dates_count_from_the_start_and_an_old_order_is_shifted_to_it() {
+    let start = |date: &str| {
+        let task = format!(
+            "<Where>{}</Where><StartWhen><DateTime>{date}</DateTime></StartWhen>",
+            gdc(60.1)
+        );
+        let plan = read(&[&one_company(), &ibml("A", &task, "")]).unwrap();
+        (
+            plan.sides[0].order.tasks.first().map(|task| task.not_before_us / 1_000_000),
+            notes(&plan).concat(),
+        )
+    };
+    assert_eq!(start("20260101061000.000"), (Some(600), String::new()));
+    assert!(
+        matches!(start("20091013131909.000"), (Some(0), note) if note.contains("shifted to the start"))
+    );
+    assert_eq!(
+        start("20170320620139.000"),
+        (None, "task T is refused: \"20170320620139.000\" is not a date and time".into())
+    );
+}

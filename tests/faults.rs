@@ -1,0 +1,137 @@
+//! A run that is cut off says why, leaves no process behind and keeps a readable recording.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use sandtable_recording::Recording;
+
+use crate::harness::{Desk, Process};
+
+/// Only keeps a broken build from hanging the tests.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn await_condition(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "{what} never happened");
+        std::thread::yield_now();
+    }
+}
+
+struct Run {
+    desk: Desk,
+    launcher: Process,
+    /// By the last of their arguments that names them.
+    children: BTreeMap<&'static str, Pid>,
+}
+
+impl Run {
+    /// A paced run that has got past its first digest, and so has steps in its recording.
+    fn underway(arguments: &[&str]) -> Self {
+        let desk = Desk::new();
+        let mut command = desk.command();
+        command.args(["run", "--out", "out", "--speed", "1000"]).args(arguments);
+        let launcher = Process(command.stderr(Stdio::piped()).spawn().unwrap());
+        await_condition("the first digest", || {
+            let flushed = || {
+                Recording::open(&desk.path("out/recording.mcap"))
+                    .ok()?
+                    .steps()
+                    .ok()?
+                    .next()
+                    .map(drop)
+            };
+            flushed().is_some()
+        });
+        let id = launcher.0.id();
+        let identify = |pid: &str| {
+            let arguments = fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap();
+            let names = ["broker", "c2-gateway", "mas-blue", "mas-red", "cgf"];
+            let name = names
+                .into_iter()
+                .find(|name| arguments.split('\0').any(|argument| argument == *name));
+            (name.unwrap(), Pid::from_raw(pid.parse().unwrap()))
+        };
+        let pids = fs::read_dir("/proc")
+            .unwrap()
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        let children = pids.filter(|pid| stat(pid).is_some_and(|(_, parent)| parent == id));
+        Self { children: children.map(|pid| identify(&pid)).collect(), desk, launcher }
+    }
+
+    fn signal_launcher(&self, signal: Signal) {
+        kill(Pid::from_raw(self.launcher.0.id() as i32), signal).unwrap();
+    }
+
+    fn is_any_child_alive(&self) -> bool {
+        self.children
+            .values()
+            .any(|pid| stat(&pid.to_string()).is_some_and(|(state, _)| state != "Z"))
+    }
+
+    #[track_caller]
+    fn assert_fails_with(mut self, cause: &str) {
+        await_condition("the end of the run", || self.launcher.0.try_wait().unwrap().is_some());
+        let mut stderr = String::new();
+        self.launcher.0.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
+        assert_eq!(self.launcher.0.wait().unwrap().code(), Some(1));
+        assert!(stderr.contains(cause), "{stderr}");
+        assert!(!self.is_any_child_alive());
+        self.assert_recording_is_whole();
+    }
+
+    fn assert_recording_is_whole(&self) {
+        let recording = Recording::open(&self.desk.path("out/recording.mcap")).unwrap();
+        assert!(recording.is_finished());
+        assert!(recording.steps().unwrap().map(Result::unwrap).count() > 10);
+        assert!(!self.desk.path("out/summary.json").exists());
+    }
+}
+
+/// The state and the parent of a process.
+fn stat(pid: &str) -> Option<(String, u32)> {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
+    Some((fields.next()?.into(), fields.next()?.parse().ok()?))
+}
+
+#[test]
+fn ctrl_c_ends_a_run_in_either_mode() {
+    for (arguments, processes) in [(&[][..], 5), (&["--in-process"], 0)] {
+        let run = Run::underway(arguments);
+        assert_eq!(run.children.len(), processes);
+        run.signal_launcher(Signal::SIGINT);
+        run.assert_fails_with("the run did not finish: it was interrupted");
+    }
+}
+
+#[test]
+fn whichever_child_dies_is_named() {
+    for name in ["broker", "c2-gateway", "mas-blue", "cgf"] {
+        let run = Run::underway(&[]);
+        let pid = run.children[name];
+        kill(pid, Signal::SIGKILL).unwrap();
+        run.assert_fails_with(&format!("{name} (process {pid}) was killed by signal 9"));
+    }
+}
+
+#[test]
+fn ctrl_c_ends_a_run_whose_broker_is_frozen() {
+    let run = Run::underway(&[]);
+    kill(run.children["broker"], Signal::SIGSTOP).unwrap();
+    run.signal_launcher(Signal::SIGINT);
+    run.assert_fails_with("it was interrupted");
+}
+
+#[test]
+fn the_children_leave_when_the_launcher_is_killed() {
+    let run = Run::underway(&[]);
+    run.signal_launcher(Signal::SIGKILL);
+    await_condition("the end of every child", || !run.is_any_child_alive());
+    run.assert_recording_is_whole();
+}

@@ -1,0 +1,51 @@
+//! What each version of a stored format looks like. These samples are never rewritten.
+
+use sandtable_broker::{Core, Federation};
+use sandtable_recording::Recording;
+use sandtable_recording::journal::{self, Entry};
+
+use crate::harness::{Desk, find, project};
+
+#[test]
+fn an_exercise_and_its_tables_of_version_1_run() {
+    let path = project("tests/samples/v1/inputs/exercise.toml");
+    let summary = Desk::new().run(&[path.to_str().unwrap(), "--in-process"]);
+    assert_eq!((&summary["name"], &summary["seed"]), (&"Sample".into(), &5.into()));
+    assert_eq!(find(&summary, "tasks", "T1")["status"], "completed");
+}
+
+#[test]
+fn a_summary_has_every_key_of_version_1() {
+    let sample = std::fs::read_to_string(project("tests/samples/v1/summary.json")).unwrap();
+    let sample: serde_json::Value = serde_json::from_str(&sample).unwrap();
+    let summary = Desk::new().run(&["--until", "10s", "--in-process"]);
+    for pointer in ["", "/tasks/0", "/sides/0", "/units/0"] {
+        let [old, new] =
+            [&sample, &summary].map(|json| json.pointer(pointer).unwrap().as_object().unwrap());
+        assert!(old.keys().all(|key| new.contains_key(key)), "{new:#?}");
+    }
+}
+
+#[test]
+fn a_federation_file_of_version_1_opens() {
+    let federation = Federation::load(&project("tests/samples/v1/inputs/federation.toml")).unwrap();
+    assert_eq!(
+        Core::new(federation).unwrap().catalogue().federates,
+        ["c2-gateway", "cgf", "mas-blue"]
+    );
+}
+
+#[test]
+fn a_recording_and_a_journal_of_version_1_open_whole() {
+    let recording = Recording::open(&project("tests/samples/v1/recording.mcap")).unwrap();
+    let last = recording.steps().unwrap().map(Result::unwrap).last().unwrap();
+    assert_eq!(
+        (recording.seed, recording.inputs.len(), last.sender.as_str()),
+        (5, 7, "c2-gateway")
+    );
+    let entries = journal::read(&project("tests/samples/v1/journal.jsonl")).unwrap();
+    assert!(matches!(
+        entries[..],
+        [Entry::Start { seed: 5, .. }, Entry::Digest { .. }, Entry::End { time_us, .. }] if time_us == last.time_us
+    ));
+}

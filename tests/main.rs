@@ -1,0 +1,15 @@
+//! The `sandtable` program, used as a user would. Tests that need the corpus, `xmllint` or Python
+//! are ignored unless asked for.
+
+mod bad_input;
+mod behaviour;
+mod built_in;
+mod corpus;
+mod documents;
+#[cfg(target_os = "linux")]
+mod faults;
+mod formats;
+mod harness;
+mod outside_input;
+mod outside_tools;
+mod repeatability;
