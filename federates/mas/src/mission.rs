@@ -142,8 +142,8 @@ impl Mission {
         let assault = if assaults { short_of_objective(planning.assault_m) } else { end };
         let crossing = self.phase_line.as_ref().and_then(|line| route.crossing(line));
         let caution = crossing.unwrap_or(short_of_objective(planning.caution_m)).min(assault);
-        let stretches: [(fn(Route) -> Context, f64, f64); 3] = [
-            (Context::Move, 0.0, caution),
+        let stretches = [
+            (Context::Move as fn(_) -> _, 0.0, caution),
             (Context::MoveCautiously, caution, assault),
             (Context::Attack, assault, end),
         ];

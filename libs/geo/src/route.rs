@@ -1,7 +1,7 @@
 use crate::Vec2;
 
-/// A corner moves at most this many lane widths, however sharp it is.
-const MAX_MITRE: f64 = 2.0;
+/// A turn of more than 120° is a hairpin.
+const HAIRPIN_COSINE: f64 = -0.5;
 
 /// A line through one or more points. A place on it is a distance along it.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,13 +112,19 @@ impl Route {
         })
     }
 
-    /// The parallel route that far to the right, or to the left if negative.
-    pub fn lane(&self, offset: f64) -> Self {
-        let shifted = |index: usize| {
+    /// The parallel route that starts that far to the right, or to the left if negative.
+    ///
+    /// At a hairpin, lanes turn about where they are and do not wheel, so the right one becomes the
+    /// left one and no two cross.
+    pub fn lane(&self, mut offset: f64) -> Self {
+        let mut shifted = |index: usize| {
             let before = index.checked_sub(1).and_then(|leg| self.leg_direction(leg));
-            let leg = self.leg_direction(index).or(before).unwrap_or(Vec2::NORTH);
-            let halfway = (leg + before.unwrap_or(leg)).direction().unwrap_or(leg);
-            self.points[index] + halfway.right() * (offset / halfway.dot(leg).max(1.0 / MAX_MITRE))
+            let after = self.leg_direction(index).or(before).unwrap_or(Vec2::NORTH);
+            let mut before = before.unwrap_or(after);
+            if before.dot(after) < HAIRPIN_COSINE {
+                (before, offset) = (before * -1.0, -offset);
+            }
+            self.points[index] + (before + after).right() * (offset / (1.0 + before.dot(after)))
         };
         Self::new(shifted(0), (1..self.points.len()).map(shifted))
     }
@@ -164,5 +170,11 @@ mod tests {
         {
             assert!(point.distance(*expected) < 1e-9);
         }
+    }
+
+    #[test]
+    fn a_lane_keeps_its_side_of_the_ground_at_a_hairpin() {
+        let there_and_back = route(&[(0.0, 0.0), (0.0, 100.0), (0.0, 0.0)]);
+        assert_eq!(there_and_back.lane(10.0), route(&[(10.0, 0.0), (10.0, 100.0), (10.0, 0.0)]));
     }
 }
