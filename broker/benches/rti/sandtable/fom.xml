@@ -1,0 +1,9 @@
+<objectModel>
+  <objects>
+    <objectClass><name>Thing</name><attribute><name>Value</name></attribute></objectClass>
+  </objects>
+  <interactions>
+    <interactionClass><name>Ping</name><parameter><name>Value</name></parameter></interactionClass>
+    <interactionClass><name>Pong</name><parameter><name>Value</name></parameter></interactionClass>
+  </interactions>
+</objectModel>
