@@ -60,14 +60,8 @@ impl Diagnostic {
 
     /// Suggests the one of `names` that is most like `wanted`, if any is close.
     pub fn suggest<'a>(self, wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
-        let wanted = wanted.to_lowercase();
-        let closest = names
-            .into_iter()
-            .map(|name| (strsim::normalized_levenshtein(&wanted, &name.to_lowercase()), name))
-            .filter(|(likeness, _)| *likeness >= MIN_LIKENESS)
-            .min_by(|a, b| b.0.total_cmp(&a.0));
-        match closest {
-            Some((_, name)) => self.help(format!("the closest name is {name:?}")),
+        match closest(wanted, names) {
+            Some(name) => self.help(format!("the closest name is {name:?}")),
             None => self,
         }
     }
@@ -101,6 +95,17 @@ impl From<Diagnostic> for io::Error {
     fn from(diagnostic: Diagnostic) -> Self {
         io::Error::other(diagnostic.brief())
     }
+}
+
+/// The one of `names` that is most like `wanted`, if any is close.
+pub fn closest<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = wanted.to_lowercase();
+    names
+        .into_iter()
+        .map(|name| (strsim::normalized_levenshtein(&wanted, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness >= MIN_LIKENESS)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, name)| name)
 }
 
 /// Names the first few of many, as in `"a", "b", "c" and 69 more`.

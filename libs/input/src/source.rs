@@ -124,6 +124,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// What messages call the file.
+    pub fn file(&self) -> &str {
+        self.source.name()
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
         self.source.line_starts().partition_point(|&start| start as usize <= self.offset)

@@ -84,12 +84,18 @@ impl<'a> Element<'a> {
 
     /// The trimmed value of an attribute.
     pub fn attribute(self, name: &str) -> Option<&'a str> {
+        self.attributes().find(|(found, _)| *found == name).map(|(_, value)| value)
+    }
+
+    /// The name and trimmed value of each attribute.
+    pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         let all = &self.tree.attributes;
         all[all.partition_point(|attribute| attribute.element < self.index)..]
             .iter()
-            .take_while(|attribute| attribute.element == self.index)
-            .find(|attribute| self.tree.string(&attribute.name) == name)
-            .map(|attribute| self.tree.string(&attribute.value))
+            .take_while(move |attribute| attribute.element == self.index)
+            .map(move |Attribute { name, value, .. }| {
+                (self.tree.string(name), self.tree.string(value))
+            })
     }
 
     /// The elements directly inside.
