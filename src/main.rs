@@ -1,5 +1,6 @@
 //! The `sandtable` command: arguments and terminal output.
 
+mod check;
 mod progress;
 mod result;
 mod run;
@@ -23,6 +24,8 @@ struct Arguments {
 enum Command {
     /// Play an exercise once, as fast as possible
     Run(run::Arguments),
+    /// Say what each file is, what was understood and ignored, and what is wrong
+    Check(check::Arguments),
     /// Write the built-in exercise out for editing
     Init {
         /// The folder to write it to
@@ -41,6 +44,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => arguments.run(),
+        Command::Check(arguments) => return arguments.run(),
         Command::Init { dir } => init(&dir).map_err(|error| vec![error]),
         Command::Broker(arguments) => return arguments.run(),
         Command::C2Gateway(arguments) => return arguments.run(),

@@ -4,6 +4,7 @@
 mod bad_input;
 mod behaviour;
 mod built_in;
+mod check;
 mod corpus;
 mod documents;
 #[cfg(target_os = "linux")]

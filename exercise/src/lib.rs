@@ -3,6 +3,7 @@
 //! This and the `sandtable` command are the only crates that know more than one federate.
 
 mod built_in;
+pub mod check;
 mod exercise;
 mod exercise_file;
 mod files;

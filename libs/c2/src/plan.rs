@@ -1,4 +1,5 @@
 use jiff::Timestamp;
+use sandtable_input::xml::Tree;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_proto::c2;
 
@@ -44,7 +45,33 @@ pub struct OrderedTask {
     pub refusal: Option<String>,
 }
 
+/// What one document is, before it is linked to any other.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// Whether it holds a scenario, as opposed to orders alone.
+    pub is_scenario: bool,
+    /// `MSDL`, `IBML09` or `C2SIM`.
+    pub dialect: &'static str,
+    /// What was assumed or ignored in reading it.
+    pub warnings: Vec<Diagnostic>,
+}
+
 impl Plan {
+    /// Reads one document alone, and resolves none of its references.
+    pub fn outline(source: &Source) -> Result<Outline, Diagnostic> {
+        let mut documents = Documents::default();
+        read::document(source, &mut documents)?;
+        let tree = Tree::parse(source)?;
+        let holds = |name| tree.root().name() == name || tree.root().find(name).is_some();
+        let dialects = [("MilitaryScenario", "MSDL"), ("OrderPush", "IBML09")];
+        let dialect = dialects.into_iter().find(|&(body, _)| holds(body));
+        Ok(Outline {
+            is_scenario: !documents.scenarios.is_empty(),
+            dialect: dialect.map_or("C2SIM", |(_, dialect)| dialect),
+            warnings: documents.warnings,
+        })
+    }
+
     /// Reads scenario and order documents, in any order. A fault in one task refuses that task; any
     /// other fault is an error, and all of those are returned together.
     pub fn read(sources: &[Source]) -> Result<Self, Vec<Diagnostic>> {

@@ -1,0 +1,169 @@
+//! Says what each file is, what was understood and ignored, and what is wrong, without running it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use sandtable_c2::Plan;
+use sandtable_fom::{Fom, Module};
+use sandtable_input::xml::Tree;
+use sandtable_input::{Diagnostic, Severity, Source};
+use serde_json::{Map, json};
+
+use crate::exercise_file::ExerciseFile;
+use crate::files::InputFile;
+use crate::{Exercise, Overrides};
+
+const FOM: &str = "fom";
+const SCENARIO: &str = "scenario";
+const ORDER: &str = "order";
+const EXERCISE: &str = "exercise";
+
+/// What was found in one file.
+#[derive(Default)]
+pub struct Finding {
+    /// Its path, as the user gave it.
+    pub file: String,
+    /// `fom`, `scenario`, `order` or `exercise`, if that could be told.
+    pub kind: Option<&'static str>,
+    /// The standard or edition that it is written in.
+    pub dialect: Option<String>,
+    /// How much of each thing it declares by itself.
+    pub counts: Vec<(&'static str, usize)>,
+    /// Its warnings and errors.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Finding {
+    /// Its warnings or its errors.
+    pub fn of(&self, severity: Severity) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity)
+    }
+
+    /// One line of JSON.
+    pub fn to_json(&self) -> String {
+        let line = |diagnostic: &Diagnostic| match &diagnostic.help {
+            Some(help) => format!("{}; {help}", diagnostic.brief()),
+            None => diagnostic.brief(),
+        };
+        let lines = |severity| self.of(severity).map(line).collect::<Vec<_>>();
+        let counts = self.counts.iter().map(|&(name, count)| (name.into(), count.into()));
+        let object = json!({
+            "file": self.file,
+            "kind": self.kind,
+            "dialect": self.dialect,
+            "warnings": lines(Severity::Warning),
+            "errors": lines(Severity::Error),
+            "counts": counts.collect::<Map<_, _>>(),
+        });
+        object.to_string()
+    }
+}
+
+/// What is checked again together with others of its kind, by the index of its finding.
+#[derive(Default)]
+struct Together {
+    modules: Vec<(usize, Module)>,
+    documents: Vec<(usize, Source)>,
+}
+
+/// One finding for each path. The FOM modules among them are also merged, and the scenarios and
+/// orders linked, as a run would.
+pub fn files(paths: &[PathBuf]) -> Vec<Finding> {
+    let mut together = Together::default();
+    let mut findings = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        let mut finding = Finding { file: path.display().to_string(), ..Finding::default() };
+        if let Err(error) = read(path, index, &mut finding, &mut together) {
+            finding.diagnostics.push(error);
+        }
+        findings.push(finding);
+    }
+    let (indices, modules): (Vec<_>, Vec<_>) = together.modules.into_iter().unzip();
+    share_out(Fom::review(&modules), &indices, &mut findings);
+    link(together.documents, &mut findings);
+    findings
+}
+
+fn read(
+    path: &Path,
+    index: usize,
+    finding: &mut Finding,
+    together: &mut Together,
+) -> Result<(), Diagnostic> {
+    let file = if path.is_dir() { None } else { Some(InputFile::read(path)?) };
+    match file.filter(|file| !is_exercise_file(path, &file.source)) {
+        None => {
+            finding.kind = Some(EXERCISE);
+            finding.diagnostics = Exercise::load(&[path.into()], &Overrides::default())
+                .map_or_else(|errors| errors, |exercise| exercise.diagnostics().into());
+        }
+        Some(file) if is_object_model(&file.source) => {
+            finding.kind = Some(FOM);
+            let module = Module::parse(file.source.name(), &file.bytes)?;
+            finding.dialect = Some(module.edition().to_string());
+            finding.counts = counts(&module);
+            together.modules.push((index, module));
+        }
+        Some(InputFile { source, .. }) => {
+            let outline = Plan::outline(&source)?;
+            finding.kind = Some(if outline.is_scenario { SCENARIO } else { ORDER });
+            finding.dialect = Some(outline.dialect.into());
+            finding.diagnostics = outline.warnings;
+            together.documents.push((index, source));
+        }
+    }
+    Ok(())
+}
+
+fn is_exercise_file(path: &Path, source: &Source) -> bool {
+    let named_so = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    !source.text().trim_start().starts_with('<')
+        && (named_so || ExerciseFile::parse(source).is_ok())
+}
+
+/// A FOM that is not well-formed is still a FOM.
+fn is_object_model(source: &Source) -> bool {
+    match Tree::parse(source) {
+        Ok(tree) => tree.root().name() == "objectModel",
+        Err(_) => source.text().contains("<objectModel"),
+    }
+}
+
+fn counts(module: &Module) -> Vec<(&'static str, usize)> {
+    let counts = module.counts();
+    vec![
+        ("object_classes", counts.object_classes),
+        ("attributes", counts.attributes),
+        ("interaction_classes", counts.interaction_classes),
+        ("parameters", counts.parameters),
+        ("data_types", counts.data_types),
+    ]
+}
+
+fn link(documents: Vec<(usize, Source)>, findings: &mut [Finding]) {
+    let (mut indices, sources): (Vec<_>, Vec<_>) = documents.into_iter().unzip();
+    if indices.iter().any(|&index| findings[index].kind == Some(SCENARIO)) {
+        indices.sort_by_key(|&index| findings[index].kind != Some(SCENARIO));
+        let diagnostics =
+            Plan::read(&sources).map_or_else(|errors| errors, |plan| plan.diagnostics);
+        share_out(diagnostics, &indices, findings);
+    } else {
+        let unlinked = Diagnostic::warning("without a scenario, the order's tasks are not checked")
+            .help("give the scenario too");
+        indices.iter().for_each(|&index| findings[index].diagnostics.push(unlinked.clone()));
+    }
+}
+
+/// Gives each diagnostic to the file that it is placed in, or else to the first of `indices`,
+/// unless that file has it already.
+fn share_out(diagnostics: Vec<Diagnostic>, indices: &[usize], findings: &mut [Finding]) {
+    let earlier = indices.iter().flat_map(|&index| &findings[index].diagnostics);
+    let mut seen: BTreeSet<_> = earlier.map(Diagnostic::brief).collect();
+    for diagnostic in diagnostics.into_iter().filter(|diagnostic| seen.insert(diagnostic.brief())) {
+        let file = diagnostic.place.as_ref().map(|place| place.file());
+        let owner = indices.iter().find(|&&index| Some(&findings[index].file[..]) == file);
+        if let Some(&index) = owner.or(indices.first()) {
+            findings[index].diagnostics.push(diagnostic);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `sandtable check`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Desk, corpus, list, text};
+
+/// The exit status, and the object for each file.
+fn check(desk: &Desk, files: &[&str]) -> (Option<i32>, Vec<Value>) {
+    let output = desk.call(&[&["check", "--json"], files].concat());
+    (output.code, output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+}
+
+fn ball(attributes: &str) -> String {
+    format!(
+        "<objectModel><objects>\n<objectClass name='Ball'>{attributes}</objectClass></objects></objectModel>"
+    )
+}
+
+#[test]
+fn a_fom_is_described_and_counted() {
+    let desk = Desk::new();
+    desk.write("a.xml", &ball("<attribute name='X' dataType='HLAcount'/>"));
+    let counts = json!({
+        "object_classes": 1, "attributes": 1, "interaction_classes": 0, "parameters": 0, "data_types": 0
+    });
+    let expected = json!({
+        "file": "a.xml", "kind": "fom", "dialect": "IEEE 1516-2000",
+        "warnings": [], "errors": [], "counts": counts
+    });
+    assert_eq!(check(&desk, &["a.xml"]), (Some(0), vec![expected]));
+    assert_eq!(
+        desk.call(&["check", "a.xml"]).stdout,
+        "a.xml: fom (IEEE 1516-2000), 0 errors, 0 warnings\n  \
+         1 object class, 1 attribute, 0 interaction classes, 0 parameters, 0 data types\n"
+    );
+}
+
+#[test]
+fn undefined_types_are_one_warning() {
+    let desk = Desk::new();
+    desk.write(
+        "a.xml",
+        &ball("<attribute name='X' dataType='P'/><attribute name='Y' dataType='Q'/>"),
+    );
+    let (code, found) = check(&desk, &["a.xml"]);
+    assert_eq!((code, list(&found[0], "warnings").len()), (Some(0), 1));
+    assert!(found[0]["warnings"][0].as_str().unwrap().starts_with("2 data types are not defined"));
+}
+
+#[test]
+fn modules_that_conflict_are_an_error_with_both_places() {
+    let desk = Desk::new();
+    desk.write("a.xml", &ball("<attribute name='X'/>"));
+    desk.write("b.xml", &ball("<attribute name='Y'/>"));
+    let (code, found) = check(&desk, &["a.xml", "b.xml"]);
+    let error = found[1]["errors"][0].as_str().unwrap();
+    assert!(code == Some(1) && error.contains("a.xml:2") && error.contains("b.xml:2"), "{error}");
+}
+
+#[test]
+fn a_bad_file_does_not_stop_the_others() {
+    let desk = Desk::new();
+    desk.write("cut.xml", "<objectModel><objects>");
+    desk.write("good.xml", &ball(""));
+    let (code, found) = check(&desk, &["missing.xml", "cut.xml", "good.xml"]);
+    let summary: Vec<_> =
+        found.iter().map(|f| (f["kind"].as_str(), list(f, "errors").len())).collect();
+    assert_eq!((code, summary), (Some(1), vec![(None, 1), (Some("fom"), 1), (Some("fom"), 0)]));
+}
+
+#[test]
+fn documents_and_exercises_are_told_apart_and_an_order_may_come_alone() {
+    let desk = Desk::new();
+    desk.call(&["init", "."]);
+    let (code, found) = check(&desk, &["blue-order.xml", "scenario.xml", "exercise.toml", "."]);
+    let kinds: Vec<_> = found.iter().map(|finding| text(finding, "kind")).collect();
+    assert_eq!((code, kinds), (Some(0), vec!["order", "scenario", "exercise", "exercise"]));
+    assert_eq!(check(&desk, &["blue-order.xml"]).0, Some(0));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_fom_of_the_corpus_is_counted_as_expected() {
+    let table = std::fs::read_to_string(corpus("fom/EXPECTED.tsv")).unwrap();
+    let rows = table.lines().filter(|row| !row.starts_with('#'));
+    let rows: Vec<Vec<_>> = rows.map(|row| row.split('\t').collect()).collect();
+    let edition = rows[0].iter().position(|&heading| heading == "edition").unwrap();
+    for row in &rows[1..] {
+        let (code, found) = check(&Desk::new(), &[&corpus(&format!("fom/{}", row[0]))]);
+        assert_eq!((code, text(&found[0], "kind")), (Some(0), "fom"), "{}", found[0]);
+        assert!(text(&found[0], "dialect").ends_with(&row[edition][..4]), "{}", found[0]);
+        for (key, count) in rows[0].iter().zip(row).skip(1).take(5) {
+            assert_eq!(found[0]["counts"][key].to_string(), *count, "{key} of {}", row[0]);
+        }
+    }
+}
