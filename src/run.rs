@@ -1,5 +1,6 @@
 //! `sandtable run`.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use sandtable_broker::parse_speed;
 use sandtable_exercise::{Exercise, Launch, Mode, Overrides, RunFolder, parse_until};
 use sandtable_input::{Diagnostic, Severity};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::progress::Progress;
 use crate::{result, terminal};
@@ -92,9 +93,11 @@ impl Arguments {
     }
 }
 
-fn catch_interrupts() -> std::io::Result<Arc<AtomicBool>> {
+fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     let interrupt = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
+    // Under nohup there is no terminal, and a hang-up must stay ignored.
+    let hang_up = (io::stdout().is_terminal() || io::stderr().is_terminal()).then_some(SIGHUP);
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
         signal_hook::flag::register(signal, interrupt.clone())?;
     }
     Ok(interrupt)

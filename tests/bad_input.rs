@@ -1,6 +1,6 @@
 //! Bad input gets an error that names its place and cause.
 
-use crate::harness::{Desk, find};
+use crate::harness::{Desk, find, list};
 
 fn alta() -> Desk {
     let desk = Desk::new();
@@ -87,5 +87,23 @@ fn an_order_with_nothing_but_errors_is_not_run() {
 fn bad_usage_exits_with_two() {
     for arguments in [["--until", "soon"], ["--seed", "-1"], ["--speed", "0"]] {
         assert_eq!(Desk::new().call(&[&["run"], &arguments[..]].concat()).code, Some(2));
+    }
+}
+
+#[test]
+fn what_is_ignored_in_an_order_is_warned_of_at_its_place() {
+    for (from, to, warning) in [
+        ("GroundTask", "Groundtask", "this order has no task"),
+        ("StartWhen", "StartWen", "<StartWen> in a task is ignored"),
+        ("ATTACK", "ATACK", "no mission for the verb ATACK"),
+        (">B9<", ">B8<", "with the id of another"),
+        ("20260915051000", "20260915041000", "dated before the start of the scenario"),
+    ] {
+        let desk = alta();
+        desk.write("blue-order.xml", &desk.read("blue-order.xml").replace(from, to));
+        let summary = desk.run(&["exercise.toml", "--in-process", "--until", "10s"]);
+        let is_it = |found: &&str| found.contains(warning) && found.contains("(blue-order.xml:");
+        let warnings = list(&summary, "warnings").iter().filter_map(|found| found.as_str());
+        assert_eq!(warnings.filter(is_it).count(), 1, "{:#}", summary["warnings"]);
     }
 }

@@ -181,11 +181,11 @@ fn a_units_own_task_outranks_its_superiors() {
         &units,
         &[
             task("all", "A", "MOVE", &[(0.0, 5.0)], ""),
-            task("own", "1", "MOVE", &[(-4.0, 0.0)], &after("all", "Start", "PT2M")),
+            task("own", "1", "MOVE", &[(-9.0, 0.0)], &after("all", "Start", "PT2M")),
         ],
     );
     assert_eq!((status(&summary, "all"), status(&summary, "own")), ("completed", "completed"));
-    assert_near(&summary, "1", (-4.0, 0.0));
+    assert_near(&summary, "1", (-9.0, 0.0));
     assert_near(&summary, "2", (0.125, 5.0));
 }
 
@@ -224,4 +224,72 @@ fn a_scenario_longer_than_a_radio_signal_arrives_whole() {
         (status(&summary, "T"), number(&summary["sides"][0], "vehicles")),
         ("completed", 1200.0)
     );
+}
+
+#[test]
+fn a_hasty_attack_on_the_way_out_does_not_skip_to_the_way_back() {
+    let units = [unit("A", BLUE_COMPANY, "", HOME), unit("R", RED_PLATOON, "", (0.6, 2.0))];
+    let summary = play(
+        &units,
+        &[task("T", "A", "MOVE", &[(0.0, 8.0), HOME], ""), task("wait", "R", "RETAIN", &[], "")],
+    );
+    assert_eq!((status(&summary, "T"), status(&summary, "wait")), ("completed", "failed"));
+    assert!(time(&summary, "T", "end_s") > 3200.0, "16 km at 18 km/h");
+}
+
+#[test]
+fn the_run_waits_for_a_fight_between_units_that_stand_still() {
+    let units = [unit("A", BLUE_PLATOON, "", HOME), unit("R", RED_TRUCKS, "", (0.0, 1.2))];
+    assert_eq!(lost(&play(&units, &[task("T", "A", "RETAIN", &[], "")]), "R"), 3.0);
+}
+
+#[test]
+fn an_attack_where_the_unit_stands_looks_before_it_completes() {
+    let units = [unit("A", BLUE_COMPANY, "", HOME), unit("R", RED_TRUCKS, "", (0.0, 0.2))];
+    let summary = play(
+        &units,
+        &[task("T", "A", "ATTACK", &[], ""), task("next", "A", "MOVE", &[(0.0, -9.0)], "")],
+    );
+    assert_eq!((status(&summary, "T"), lost(&summary, "R")), ("completed", 3.0));
+}
+
+#[test]
+fn a_subordinate_rejoins_its_superior_after_a_task_of_its_own() {
+    let units = [
+        unit("B", BLUE_BATTALION, "", HOME),
+        unit("1", BLUE_COMPANY, "B", HOME),
+        unit("2", BLUE_PLATOON, "B", HOME),
+    ];
+    let summary = play(
+        &units,
+        &[task("all", "B", "MOVE", &[(0.0, 8.0)], ""), task("own", "1", "MOVE", &[(0.5, 0.0)], "")],
+    );
+    assert_eq!(status(&summary, "all"), "completed");
+    assert!(place(find(&summary, "units", "1")).y > 7.9);
+}
+
+#[test]
+fn a_screen_holds_until_the_task_that_waits_for_it_is_due() {
+    let ends = "<ActionTemporalRelationship><ActionTemporalAssociationCode>STREND</ActionTemporalAssociationCode>\
+                <TemporalAssociationWithAction>screen</TemporalAssociationWithAction></ActionTemporalRelationship>";
+    let summary = play(
+        &["A", "B"].map(|id| unit(id, BLUE_PLATOON, "", HOME)),
+        &[
+            task("screen", "A", "SCREEN", &[(0.0, 1.0)], ""),
+            task("later", "B", "MOVE", &[(1.0, 0.0)], &(after("", "Start", "PT4H") + ends)),
+        ],
+    );
+    assert!((14_400.0..14_405.0).contains(&time(&summary, "screen", "end_s")));
+}
+
+#[test]
+fn a_task_counts_from_when_a_refused_one_would_have_started() {
+    let summary = play(
+        &[unit("A", BLUE_PLATOON, "", HOME)],
+        &[
+            task("breach", "A", "BREACH", &[(0.0, 1.0)], &after("", "Start", "PT2H")),
+            task("go", "A", "MOVE", &[(0.0, 2.0)], &after("breach", "End", "PT30M")),
+        ],
+    );
+    assert_eq!((status(&summary, "breach"), time(&summary, "go", "start_s")), ("refused", 9000.0));
 }

@@ -1,7 +1,8 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sandtable_c2::Plan;
+use sandtable_c2::{OrderedTask, Plan};
 use sandtable_c2_gateway::Settings;
 use sandtable_fom::{Fom, Module, SANDTABLE_MODULE};
 use sandtable_input::{Diagnostic, Severity};
@@ -52,15 +53,15 @@ impl Exercise {
         inputs.apply(overrides).map_err(|error| vec![error])?;
         let sources: Vec<_> = inputs.documents.iter().map(|file| file.source.clone()).collect();
         let mut plan = Plan::read(&sources)?;
-        inputs.check(&plan).map_err(|error| vec![error])?;
+        inputs.check(&mut plan).map_err(|error| vec![error])?;
         let has_errors =
             plan.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         if has_errors && plan.tasks.iter().all(|task| task.refusal.is_some()) {
             return Err(plan.diagnostics);
         }
-        if plan.tasks.is_empty() {
+        if plan.tasks.iter().all(|task| task.refusal.is_some()) {
             plan.diagnostics
-                .push(Diagnostic::warning("no document orders any task, so nothing will move"));
+                .push(Diagnostic::warning("there is no task to play, so nothing will move"));
         }
         plan.diagnostics.push(Diagnostic::warning(
             "the exercise has no terrain, so the ground is flat and open",
@@ -174,15 +175,35 @@ impl Inputs {
     }
 
     /// Reads here what the federates will read, so that an error names the user's own file.
-    fn check(&self, plan: &Plan) -> Result<(), Diagnostic> {
+    fn check(&self, plan: &mut Plan) -> Result<(), Diagnostic> {
         let [equipment, organisation, doctrine] = &self.tables;
         let tables = Tables::parse(&equipment.source, &organisation.source, &doctrine.source)?;
+        plan.diagnostics.extend(unknown_verbs(&plan.tasks, &tables));
         let scenarios = plan.sides.iter().map(|side| &side.scenario);
         sandtable_mas::count_vehicles(scenarios, &tables).map_err(Diagnostic::error)?;
         let modules = self.fom.iter().map(|file| Module::parse(file.source.name(), &file.bytes));
         Fom::merge(&modules.collect::<Result<Vec<_>, _>>()?)?;
         Ok(())
     }
+}
+
+/// A warning for each verb whose tasks the MAS will refuse.
+fn unknown_verbs(tasks: &[OrderedTask], tables: &Tables) -> Vec<Diagnostic> {
+    let mut known: BTreeSet<String> = tables.verbs().map(str::to_uppercase).collect();
+    let warn = |task: &OrderedTask| {
+        Diagnostic::warning(format!(
+            "doctrine has no mission for the verb {}, so its tasks are refused",
+            task.verb
+        ))
+        .at(task.place.clone())
+        .help("list it under a mission in doctrine.toml")
+        .suggest(&task.verb, tables.verbs())
+    };
+    tasks
+        .iter()
+        .filter(|task| task.refusal.is_none() && known.insert(task.verb.to_uppercase()))
+        .map(warn)
+        .collect()
 }
 
 /// What is neither XML nor plainly an exercise file goes to the XML reader, for its error.

@@ -9,7 +9,7 @@ use sandtable_proto::c2::task_report::State;
 use crate::{Status, TaskOutcome};
 
 impl TaskOutcome {
-    pub(crate) fn new(OrderedTask { id, unit, verb, refusal }: OrderedTask) -> Self {
+    pub(crate) fn new(OrderedTask { id, unit, verb, refusal, .. }: OrderedTask) -> Self {
         let status = if refusal.is_some() { Status::Refused } else { Status::NotStarted };
         let reason = refusal.or_else(|| Some("the run ended before its unit had the order".into()));
         Self { id, unit, verb, status, start_s: None, end_s: None, reason }

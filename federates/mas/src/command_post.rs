@@ -31,6 +31,9 @@ pub(crate) struct CommandPost {
     /// The agent of each aggregate.
     platoons: BTreeMap<String, usize>,
     next_round: LogicalTime,
+    /// How long nothing must happen for the side to be settled, and when that will be so.
+    quiet: Duration,
+    quiet_at: LogicalTime,
     settled: bool,
     signals: Vec<Signal>,
 }
@@ -72,7 +75,11 @@ impl CommandPost {
         }
         signals.push(Signal::C2(C2::OrderOfBattle(c2::OrderOfBattle { units: entries, warnings })));
         let (schedule, picture) = Default::default();
+        let quiet =
+            if scenario.enemies.is_empty() { Duration::ZERO } else { tables.doctrine.combat.quiet };
         Ok(Self {
+            quiet,
+            quiet_at: LogicalTime::ZERO,
             tables,
             force,
             plane,
@@ -96,7 +103,7 @@ impl CommandPost {
 
     /// Takes a message, which makes a round due.
     pub fn handle(&mut self, signal: Signal, now: LogicalTime) {
-        self.next_round = now;
+        (self.next_round, self.quiet_at) = (now, now + self.quiet);
         match signal {
             Signal::C2(C2::Order(order)) => {
                 let at = Circumstances {
@@ -164,9 +171,14 @@ impl CommandPost {
         );
 
         let review = self.staff.is_busy(now).then(|| now + REVIEW_PERIOD);
+        if changed {
+            self.quiet_at = now + self.quiet;
+        }
+        let watch = Some(self.quiet_at).filter(|&time| time > now);
         let next = [
             changed.then(|| now + FRAME),
             review,
+            watch,
             self.staff.next_deadline(),
             self.schedule.next_deadline(now),
         ];

@@ -64,6 +64,10 @@ impl Geometry {
         }
     }
 
+    pub fn objective_radius(&self) -> f64 {
+        self.objective.as_ref().map_or(0.0, Area::radius)
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }

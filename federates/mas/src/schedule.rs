@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use sandtable_input::list_briefly;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2::task_report::State;
@@ -24,11 +25,11 @@ pub(crate) struct Schedule {
 struct Entry {
     task: c2::Task,
     agent: usize,
-    kind: MissionKind,
-    rules: RulesOfEngagement,
+    /// None if it is refused. It then ends when it would have started, for others to count from.
+    mission: Option<(MissionKind, RulesOfEngagement)>,
     geometry: Geometry,
-    /// Goes with its reports, if its verb is only approximated.
-    note: String,
+    /// Where the model falls short of what was ordered.
+    notes: Vec<String>,
     started: Option<LogicalTime>,
     ended: Option<LogicalTime>,
     /// What it was last reported to wait for.
@@ -51,6 +52,15 @@ impl Entry {
         self.started.is_some() && self.ended.is_none()
     }
 
+    /// What a reader of its status should know.
+    fn caveats(&self, staff: &Staff) -> String {
+        let detached = staff.detached(self.agent);
+        let absent = format!("without {}, on other tasks", list_briefly(&detached));
+        [&self.notes[..], &Vec::from_iter((!detached.is_empty()).then_some(absent))]
+            .concat()
+            .join("; ")
+    }
+
     /// When the order has it end, if it does.
     fn due_end(&self) -> Option<LogicalTime> {
         let by_duration =
@@ -65,37 +75,36 @@ fn duration(micros: i64) -> Duration {
 
 impl Schedule {
     pub fn add(&mut self, task: c2::Task, staff: &Staff, at: &Circumstances) {
-        let agent = staff.agents.iter().position(|agent| agent.id == task.unit);
-        let (agent, meaning) = match (agent, at.doctrine.meaning(&task.verb)) {
-            (Some(agent), Some(meaning)) => (agent, meaning),
-            (None, _) => {
-                return self.report(
-                    task.number,
-                    State::Refused,
-                    at.now,
-                    "the side has no such unit".into(),
-                );
-            }
-            (_, None) => {
-                let reason = format!("doctrine has no mission for the verb {}", task.verb);
-                return self.report(task.number, State::Refused, at.now, reason);
-            }
+        let Some(agent) = staff.agents.iter().position(|agent| agent.id == task.unit) else {
+            return self.report(
+                task.number,
+                State::Refused,
+                at.now,
+                "the side has no such unit".into(),
+            );
         };
+        let (meaning, geometry) = (at.doctrine.meaning(&task.verb), Geometry::new(&task, at.plane));
+        let mut notes = Vec::new();
+        match &meaning {
+            Some(meaning) if meaning.approximate => {
+                notes.push(format!("played as {}", meaning.kind))
+            }
+            Some(_) => {}
+            None => {
+                let reason = format!("doctrine has no mission for the verb {}", task.verb);
+                self.report(task.number, State::Refused, at.now, reason);
+            }
+        }
+        if geometry.objective_radius() > at.doctrine.combat.return_fire_m {
+            notes.push("the objective is too large to search all of it".into());
+        }
+        let ordered = Some(task.rules()).filter(|&rules| rules != RulesOfEngagement::Unspecified);
         self.by_id.entry(task.id.clone()).or_default().push(self.entries.len());
         self.entries.push(Entry {
             agent,
-            kind: meaning.kind,
-            rules: if task.rules() == RulesOfEngagement::Unspecified {
-                meaning.rules
-            } else {
-                task.rules()
-            },
-            geometry: Geometry::new(&task, at.plane),
-            note: if meaning.approximate {
-                format!("played as {}", meaning.kind)
-            } else {
-                String::new()
-            },
+            mission: meaning.map(|meaning| (meaning.kind, ordered.unwrap_or(meaning.rules))),
+            geometry,
+            notes,
             started: None,
             ended: None,
             waiting_for: None,
@@ -105,7 +114,9 @@ impl Schedule {
 
     /// Ends and starts tasks, and says whether it did either.
     pub fn update(&mut self, staff: &mut Staff, at: &Circumstances) -> bool {
-        let reports_before = self.reports.len();
+        let ended =
+            |schedule: &Self| schedule.entries.iter().filter(|entry| entry.ended.is_some()).count();
+        let before = (self.reports.len(), ended(self));
         for index in 0..self.entries.len() {
             if self.entries[index].is_active() {
                 self.consider_ending(index, staff, at.now);
@@ -116,7 +127,7 @@ impl Schedule {
                 self.consider_starting(index, staff, at);
             }
         }
-        self.reports.len() > reports_before
+        (self.reports.len(), ended(self)) != before
     }
 
     /// The next time at which a task is due to start or to end.
@@ -143,8 +154,8 @@ impl Schedule {
         };
         let (state, reason) = match staff.progress(entry.agent) {
             Some(Progress::Failed(reason)) => (State::Failed, reason.clone()),
-            Some(Progress::Completed) => (State::Completed, entry.note.clone()),
-            Some(Progress::InPosition) if is_over() => (State::Completed, entry.note.clone()),
+            Some(Progress::Completed) => (State::Completed, entry.caveats(staff)),
+            Some(Progress::InPosition) if is_over() => (State::Completed, entry.caveats(staff)),
             _ => return,
         };
         staff.release(entry.agent);
@@ -154,6 +165,12 @@ impl Schedule {
 
     fn consider_starting(&mut self, index: usize, staff: &mut Staff, at: &Circumstances) {
         let entry = &self.entries[index];
+        let Some((kind, rules)) = entry.mission else {
+            let obstacle = self.obstacle(index, at.now);
+            let entry = &mut self.entries[index];
+            (entry.waiting_for, entry.ended) = (obstacle, obstacle.is_none().then_some(at.now));
+            return;
+        };
         let agent = &staff.agents[entry.agent];
         if agent.situation.vehicles == 0 {
             let reason = format!("{} has no vehicles left", agent.name);
@@ -162,13 +179,13 @@ impl Schedule {
         }
         match self.obstacle(index, at.now) {
             None => {
-                staff.order(entry.agent, self.mission(entry, staff, at), entry.rules, at.doctrine);
+                staff.order(entry.agent, self.mission(entry, kind, staff, at), rules, at.doctrine);
                 self.entries[index].started = Some(at.now);
                 self.report(
                     self.entries[index].task.number,
                     State::Started,
                     at.now,
-                    self.entries[index].note.clone(),
+                    self.entries[index].caveats(staff),
                 );
             }
             obstacle if obstacle == entry.waiting_for => {}
@@ -193,6 +210,9 @@ impl Schedule {
     fn obstacle(&self, index: usize, now: LogicalTime) -> Option<Obstacle> {
         let entry = &self.entries[index];
         let mut due = LogicalTime::from_micros(entry.task.not_before_us);
+        if due > now {
+            return Some(Obstacle::Time(due));
+        }
         for dependency in &entry.task.dependencies {
             for &other in self.by_id.get(&dependency.task).into_iter().flatten() {
                 let Entry { started, ended, .. } = self.entries[other];
@@ -216,12 +236,20 @@ impl Schedule {
 
     /// Units that are ordered to do the same thing in the same place share it out, side by side in
     /// the order of battle's order, whenever each of them starts.
-    fn mission(&self, entry: &Entry, staff: &Staff, at: &Circumstances) -> Mission {
+    fn mission(
+        &self,
+        entry: &Entry,
+        kind: MissionKind,
+        staff: &Staff,
+        at: &Circumstances,
+    ) -> Mission {
         let situation = |agent: usize| &staff.agents[agent].situation;
         let whole =
-            Mission::new(entry.kind, &entry.geometry, situation(entry.agent).position, at.doctrine);
-        let is_alike =
-            |other: &&Entry| other.kind == entry.kind && other.geometry == entry.geometry;
+            Mission::new(kind, &entry.geometry, situation(entry.agent).position, at.doctrine);
+        let is_alike = |other: &&Entry| {
+            other.mission.is_some_and(|(other, _)| other == kind)
+                && other.geometry == entry.geometry
+        };
         let alike = self.entries.iter().filter(is_alike).filter(|_| !entry.geometry.is_empty());
         let mut partners: Vec<usize> = alike.map(|other| other.agent).collect();
         partners.sort_unstable();

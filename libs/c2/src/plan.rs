@@ -41,6 +41,8 @@ pub struct OrderedTask {
     pub unit: String,
     /// As ordered.
     pub verb: String,
+    /// Where it stands in the order.
+    pub place: sandtable_input::Place,
     /// Why it cannot be given to the taskee.
     pub refusal: Option<String>,
 }

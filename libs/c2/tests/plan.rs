@@ -149,8 +149,9 @@ fn a_route_runs_from_via_to_and_measures_give_objective_and_phase_line() {
     let waypoint =
         |number, latitude| format!("<Waypoint seq='{number}'>{}</Waypoint>", gdc(latitude));
     let task = format!(
-        "<Where><To>{}</To><Via>{}{}</Via><From>{}</From></Where><ControlMeasureLabel>OBJ</ControlMeasureLabel>\
-         <ControlMeasureLabel>PL</ControlMeasureLabel><ControlMeasureLabel>gone</ControlMeasureLabel>",
+        "<Where><To>{}</To><Via>{}{}</Via><From>{}</From></Where><TaskControlMeasures>\
+         <ControlMeasureLabel>OBJ</ControlMeasureLabel><ControlMeasureLabel>PL</ControlMeasureLabel>\
+         <ControlMeasureLabel>gone</ControlMeasureLabel></TaskControlMeasures>",
         gdc(60.4),
         waypoint(10, 60.3),
         waypoint(9, 60.2),

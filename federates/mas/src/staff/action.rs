@@ -41,29 +41,42 @@ impl Staff {
         true
     }
 
-    /// Gives each subordinate that is free and has vehicles its share of the context. With none
-    /// free, the agent tries again in the next round.
+    /// Gives each subordinate that has vehicles its share of the context. One that has a task of its
+    /// own gets its share when that is over.
     fn command_subordinates(&mut self, index: usize, at: &Circumstances) -> bool {
         let agent = &self.agents[index];
-        let Some(duty) = agent.duty.as_ref().filter(|duty| !duty.entered) else { return false };
-        let Some(context) = duty.plan.front().cloned() else { return false };
-        let situation = |subordinate: usize| &self.agents[subordinate].situation;
-        let is_free = |&subordinate: &usize| {
-            situation(subordinate).vehicles > 0 && self.progress(subordinate).is_none()
+        let Some((duty, context)) =
+            agent.duty.as_ref().and_then(|duty| Some((duty, duty.plan.front()?)))
+        else {
+            return false;
         };
-        let mut free: Vec<usize> = agent.subordinates.iter().copied().filter(is_free).collect();
-        free.sort_by(|&a, &b| {
-            context.rank(situation(a).position).total_cmp(&context.rank(situation(b).position))
-        });
+        let situation = |subordinate: usize| &self.agents[subordinate].situation;
+        let is_due = |subordinate: usize| {
+            self.agents[subordinate].duty.as_ref().is_none_or(|own| !own.ordered && !duty.entered)
+        };
+        let mut alive = agent.subordinates.clone();
+        alive.retain(|&subordinate| situation(subordinate).vehicles > 0);
+        if !alive.iter().copied().any(is_due) {
+            return false;
+        }
+        let rank = |&subordinate: &usize| context.rank(situation(subordinate).position);
+        alive.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         let platoons: Vec<usize> =
-            free.iter().map(|&subordinate| situation(subordinate).platoons).collect();
-        let (rules, entered) = (duty.rules, !free.is_empty());
-        for (&subordinate, share) in free.iter().zip(Share::all(&platoons)) {
-            self.assign(subordinate, context.share(share, at.doctrine), rules, false, at.doctrine);
+            alive.iter().map(|&subordinate| situation(subordinate).platoons).collect();
+        let shares = alive
+            .iter()
+            .zip(Share::all(&platoons))
+            .filter(|(subordinate, _)| is_due(**subordinate));
+        let commands: Vec<_> = shares
+            .map(|(&subordinate, share)| (subordinate, context.share(share, at.doctrine)))
+            .collect();
+        let rules = duty.rules;
+        for (subordinate, context) in commands {
+            self.assign(subordinate, context, rules, false, at.doctrine);
         }
         if let Some(duty) = &mut self.agents[index].duty {
-            (duty.entered, duty.assigned) = (entered, free);
+            (duty.entered, duty.assigned) = (true, alive);
         }
-        entered
+        true
     }
 }

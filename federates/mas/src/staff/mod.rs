@@ -84,8 +84,10 @@ struct Duty {
     vehicles_at_start: usize,
     /// Once set, the duty fails for this reason at the end of its plan.
     failure: Option<String>,
-    /// When a hasty attack that has come to a halt is given up.
-    give_up_at: Option<LogicalTime>,
+    /// How far along the active context's route the unit has come.
+    travelled: f64,
+    /// When the active context stops waiting for an enemy to fall or to show itself.
+    deadline: Option<LogicalTime>,
     /// A hasty attack has been given up, so no other is made.
     stalemate: bool,
 }
@@ -160,6 +162,15 @@ impl Staff {
         self.agents[index].duty.as_ref().filter(|duty| duty.ordered).map(|duty| &duty.progress)
     }
 
+    /// The names of the units below an agent that are away on tasks of their own.
+    pub fn detached(&self, index: usize) -> Vec<&str> {
+        let of = |&below: &usize| match self.progress(below) {
+            Some(_) => vec![self.agents[below].name.as_str()],
+            None => self.detached(below),
+        };
+        self.agents[index].subordinates.iter().flat_map(of).collect()
+    }
+
     /// Ends an agent's duty, and those that it handed down.
     pub fn release(&mut self, index: usize) {
         for subordinate in self.agents[index].duty.take().into_iter().flat_map(|duty| duty.assigned)
@@ -172,7 +183,7 @@ impl Staff {
 
     /// The time at which some agent next acts of its own accord.
     pub fn next_deadline(&self) -> Option<LogicalTime> {
-        self.agents.iter().filter_map(|agent| agent.duty.as_ref()?.give_up_at).min()
+        self.agents.iter().filter_map(|agent| agent.duty.as_ref()?.deadline).min()
     }
 
     /// Whether any platoon is on the move or under fire.
@@ -213,7 +224,8 @@ impl Staff {
             progress: Progress::Underway,
             vehicles_at_start: agent.situation.vehicles,
             failure: None,
-            give_up_at: None,
+            travelled: 0.0,
+            deadline: None,
             stalemate: false,
         });
     }

@@ -1,10 +1,16 @@
 //! Transition rules: when an agent leaves its context, and for which.
 
+use std::time::Duration;
+
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::RulesOfEngagement;
 
 use super::{Circumstances, Duty, Progress, Situation, Staff};
 use crate::context::Context;
+
+/// A unit is sought on this many metres of its route beyond where it last was, so that a route that
+/// doubles back is not cut short.
+const STRIDE: f64 = 300.0;
 
 /// A rule looks at an agent and may name a transition. The first that does, wins.
 type Rule = fn(&Case) -> Option<Transition>;
@@ -31,8 +37,8 @@ enum Transition {
     Interrupt(Context),
     /// Drops the plan, and fails after this context, or at once.
     Fail(String, Option<Context>),
-    /// Stays in a hasty attack for a while longer.
-    BePatient,
+    /// Stays in the context, and sets its deadline this far off.
+    Linger(Duration),
     /// Leaves a hasty attack that got nowhere.
     GiveUp,
 }
@@ -46,6 +52,11 @@ impl Staff {
             let agent = &mut self.agents[index];
             let Some(duty) = &mut agent.duty else { continue };
             let Some(context) = duty.plan.front() else { continue };
+            if let Some(route) = context.route() {
+                let ahead =
+                    route.section(duty.travelled, route.length().min(duty.travelled + STRIDE));
+                duty.travelled += ahead.nearest(agent.situation.position);
+            }
             duty.entered &= below.is_some();
             let below = below.unwrap_or(Progress::Underway);
             let stands =
@@ -79,15 +90,20 @@ impl Staff {
 impl Duty {
     fn follow(&mut self, transition: Transition, position: Vec2, at: &Circumstances) {
         match transition {
-            Transition::BePatient => {
-                return self.give_up_at = Some(at.now + at.doctrine.combat.patience);
+            Transition::Linger(span) => {
+                return self.deadline = Some(at.now + span);
             }
             Transition::Proceed | Transition::GiveUp => {
                 self.stalemate |= matches!(transition, Transition::GiveUp);
                 self.plan.pop_front();
+                if let Some(Context::Move(route) | Context::MoveCautiously(route)) =
+                    self.plan.front_mut()
+                {
+                    *route = route.joined_from(position);
+                }
             }
             Transition::Interrupt(context) => {
-                let rest = |route: &Route| route.section(route.nearest(position), route.length());
+                let rest = |route: &Route| route.section(self.travelled, route.length());
                 self.plan[0] = self.plan[0].rerouted(rest);
                 self.plan.push_front(context);
             }
@@ -96,7 +112,7 @@ impl Duty {
                 self.plan = last.into_iter().collect();
             }
         }
-        (self.entered, self.give_up_at) = (false, None);
+        (self.entered, self.travelled, self.deadline) = (false, 0.0, None);
         self.progress = match (self.plan.is_empty(), &self.failure) {
             (false, _) => Progress::Underway,
             (true, None) => Progress::Completed,
@@ -174,17 +190,23 @@ fn hasty_attack_over(case: &Case) -> Option<Transition> {
     if case.at.picture.force_near(*enemy, case.at.doctrine.combat.standoff_m).is_none() {
         return Some(Transition::Proceed);
     }
-    match case.duty.give_up_at {
-        None => (case.below == Progress::Completed).then_some(Transition::BePatient),
+    match case.duty.deadline {
+        None => (case.below == Progress::Completed)
+            .then_some(Transition::Linger(case.at.doctrine.combat.patience)),
         Some(deadline) => (deadline <= case.at.now).then_some(Transition::GiveUp),
     }
 }
 
+/// An objective is clear once the unit has looked for a while and found nobody.
 fn objective_clear(case: &Case) -> Option<Transition> {
     let Context::Clear(objective) = case.context else { return None };
     let threatens = |enemy| objective.distance(enemy) <= case.at.doctrine.combat.threat_m;
     Some(match case.at.picture.nearest(case.situation.position, threatens) {
-        None => Transition::Proceed,
+        None => match case.duty.deadline {
+            None => Transition::Linger(case.at.doctrine.combat.search),
+            Some(deadline) if deadline <= case.at.now => Transition::Proceed,
+            Some(_) => return None,
+        },
         Some(enemy) if !case.duty.stalemate => case.hasty_attack(enemy),
         Some(_) => {
             let why = if case.may_open_fire() {
@@ -200,7 +222,8 @@ fn objective_clear(case: &Case) -> Option<Transition> {
 /// A context is over when the subordinates are done, unless it is one that outlasts their moves.
 fn context_over(case: &Case) -> Option<Transition> {
     let lingers =
-        matches!(case.context, Context::HastyAttack { .. } | Context::Observe) && case.duty.planned;
+        matches!(case.context, Context::HastyAttack { .. } | Context::Clear(_) | Context::Observe)
+            && case.duty.planned;
     match &case.below {
         Progress::Completed if !lingers => Some(Transition::Proceed),
         Progress::Failed(reason) => {

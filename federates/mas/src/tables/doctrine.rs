@@ -62,6 +62,10 @@ pub(crate) struct Combat {
     pub standoff_m: f64,
     #[serde(deserialize_with = "duration")]
     pub patience: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub search: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub quiet: Duration,
     #[serde(deserialize_with = "fraction")]
     pub break_off_loss: f64,
     #[serde(deserialize_with = "positive")]
@@ -111,11 +115,9 @@ impl Doctrine {
             doctrine.values.push(*values.get(&kind).ok_or_else(missing)?);
         }
         let mut seen = BTreeSet::new();
-        let mut verbs = doctrine
-            .missions
-            .values()
-            .flat_map(|entry| entry.verbs.iter().chain(&entry.approximates));
-        match verbs.find(|verb| !seen.insert(verb.get_ref().to_uppercase())) {
+        let repeated =
+            doctrine.spanned_verbs().find(|verb| !seen.insert(verb.get_ref().to_uppercase()));
+        match repeated {
             Some(verb) => Err(error_at(
                 source,
                 verb,
@@ -128,6 +130,14 @@ impl Doctrine {
     /// For an index into the equipment table.
     pub fn force_value(&self, kind: usize) -> u64 {
         self.values[kind].into()
+    }
+
+    pub fn verbs(&self) -> impl Iterator<Item = &str> {
+        self.spanned_verbs().map(|verb| verb.get_ref().as_str())
+    }
+
+    fn spanned_verbs(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.missions.values().flat_map(|entry| entry.verbs.iter().chain(&entry.approximates))
     }
 
     pub fn meaning(&self, verb: &str) -> Option<Meaning> {

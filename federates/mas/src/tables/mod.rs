@@ -42,6 +42,11 @@ impl Tables {
         })
     }
 
+    /// The ordered verbs that doctrine has a mission for.
+    pub fn verbs(&self) -> impl Iterator<Item = &str> {
+        self.doctrine.verbs()
+    }
+
     pub(crate) fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
         let equipment = parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?;
         Ok(Self {

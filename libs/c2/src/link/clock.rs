@@ -64,9 +64,10 @@ impl OrderClock {
         Self { zero: first }
     }
 
+    /// Negative for a date before the start.
     pub fn micros(&self, when: When) -> i64 {
         match when {
-            When::At(date) => (date.as_microsecond() - self.zero.as_microsecond()).max(0),
+            When::At(date) => date.as_microsecond() - self.zero.as_microsecond(),
             When::AfterStart(delay) => (LogicalTime::ZERO + delay).as_micros(),
         }
     }

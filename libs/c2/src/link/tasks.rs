@@ -1,6 +1,6 @@
 //! Gives each task to its taskee's side, or says why not.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -33,9 +33,18 @@ pub(super) fn assign(
         ordered: Vec::new(),
         flaws: Flaws::default(),
     };
+    let mut ids = BTreeSet::new();
     for order in &documents.orders {
+        if order.tasks.is_empty() {
+            assigner
+                .diagnostics
+                .push(Diagnostic::warning("this order has no task").at(order.place.clone()));
+        }
         let clock = OrderClock::new(order, start, assigner.diagnostics);
         for task in &order.tasks {
+            if !ids.insert(id_key(&task.id)) {
+                assigner.flaws.repeated.add(&task.id, &task.place);
+            }
             match &task.detail {
                 Ok(detail) => assigner.assign(task, detail, &graphics, &clock),
                 Err(fault) => assigner.refuse_unreadable(task, fault),
@@ -50,7 +59,17 @@ pub(super) fn assign(
     );
     flaws.dangling.warn(
         "start condition",
-        "on a task that the side does not have, ignored",
+        "on a task that the side does not have or cannot play, ignored",
+        diagnostics,
+    );
+    flaws.repeated.warn(
+        "task",
+        "with the id of another, so that a condition on it waits for both",
+        diagnostics,
+    );
+    flaws.early.warn(
+        "task",
+        "dated before the start of the scenario, started at once",
         diagnostics,
     );
     flaws.nowhere.warn("task", "with no location, done where the unit stands", diagnostics);
@@ -66,7 +85,10 @@ fn tasks_by_side(
     let mut known = BTreeMap::new();
     for task in documents.orders.iter().flat_map(|order| &order.tasks) {
         let taskees = task.taskees.iter().flat_map(|taskee| units.candidates(&taskee.text));
-        let sides = taskees.filter_map(|&unit| Some(forces.placed[unit]?.0));
+        let playable = |&&unit: &&usize| {
+            task.detail.is_ok() && units.all[unit].symbol.other_domain().is_none()
+        };
+        let sides = taskees.filter(playable).filter_map(|&unit| Some(forces.placed[unit]?.0));
         known.extend(sides.map(|side| ((side, id_key(&task.id)), task.id.clone())));
     }
     known
@@ -77,6 +99,8 @@ struct Flaws {
     missing_graphics: Tally,
     dangling: Tally,
     nowhere: Tally,
+    repeated: Tally,
+    early: Tally,
 }
 
 struct Assigner<'a> {
@@ -98,6 +122,7 @@ impl Assigner<'_> {
             id: task.id.clone(),
             unit: unit.into(),
             verb: task.verb.clone(),
+            place: task.place.clone(),
             refusal,
         });
     }
@@ -127,6 +152,15 @@ impl Assigner<'_> {
             duration_us: detail.duration.map(micros),
             ..graphics.locate(detail, &mut self.flaws.missing_graphics)
         };
+        if shared.end_us.is_some_and(|end| end < shared.not_before_us) {
+            return self.refuse_unreadable(
+                task,
+                &Diagnostic::error("it ends before it starts").at(task.place.clone()),
+            );
+        }
+        if shared.not_before_us < 0 {
+            self.flaws.early.add(&task.id, &task.place);
+        }
         if points(&shared).next().is_none() {
             self.flaws.nowhere.add(&task.id, &task.place);
         }

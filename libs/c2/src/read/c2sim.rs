@@ -13,11 +13,18 @@ use crate::model::{
 };
 use crate::symbol::{Affiliation, Symbol, echelon_from_word};
 
+/// What a task may hold, whether or not it bears on the simulation.
+const TASK_PARTS: &str = "UUID TaskID Name PerformingEntity TaskActionCode TaskNameCode ActionTaskActivityCode \
+    Location Route Where MapGraphicID StartTime EndTime ValidTimeInterval Duration RuleOfEngagement \
+    ActionTemporalRelationship AffectedEntity DesiredEffectCode";
+
 pub(super) fn scenario(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
     let start =
         time::when(body.child("ScenarioSetting").and_then(|setting| setting.child("DateTime")))?;
     documents.scenarios.push(Scenario { place: body.place(), start });
-    documents.sides.extend(body.find_all("ForceSide").filter_map(side));
+    documents.sides.extend(
+        body.find_all("ForceSide").filter_map(|element| side(element, &mut documents.warnings)),
+    );
     for element in body.find_all("ActorEntity").flat_map(Element::descendants) {
         if matches!(element.name(), "MilitaryOrganization" | "Platform") {
             documents.units.push(unit(element, documents)?);
@@ -53,13 +60,11 @@ fn symbol(element: Element) -> Symbol {
     Symbol::new(element.find_text("SIDCString").or(element.find_text("APP6C-SIDC")))
 }
 
-fn side(element: Element) -> Option<Side> {
+fn side(element: Element, warnings: &mut Vec<Diagnostic>) -> Option<Side> {
     let name = element.child_text("Name");
     let id = element.child_text("UUID").or(name)?;
-    let relation = |relation: Element| {
-        let affiliation = Affiliation::from_code(relation.child_text("HostilityStatusCode")?);
-        Some((find_reference(relation, "OtherSide")?, affiliation? == Affiliation::Hostile))
-    };
+    let relation =
+        |relation| super::relation(relation, "OtherSide", "HostilityStatusCode", warnings);
     Some(Side {
         id: id.into(),
         name: name.unwrap_or(id).into(),
@@ -127,6 +132,7 @@ fn task(element: Element, warnings: &mut Vec<Diagnostic>) -> Task {
 }
 
 fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail, Diagnostic> {
+    super::warn_of_unknown_parts(element, TASK_PARTS, warnings);
     let mut detail = TaskDetail {
         graphics: element.children_named("MapGraphicID").filter_map(reference).collect(),
         rules: element

@@ -7,6 +7,9 @@ use sandtable_input::xml::Element;
 use super::{dependency, position, reference, time};
 use crate::model::{Documents, Graphic, Order, Role, Task, TaskDetail};
 
+/// What a task may hold, whether or not it bears on the simulation.
+const TASK_PARTS: &str = "TaskID ReferenceTaskID TaskeeWho What Where StartWhen EndWhen AffectedWho Why TaskControlMeasures";
+
 pub(super) fn order(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
     let tasks =
         body.descendants().filter(|element| matches!(element.name(), "GroundTask" | "AirTask"));
@@ -37,6 +40,12 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
     let date = |name| time::when(element.child(name).and_then(|when| when.find("DateTime")));
     let mut detail =
         TaskDetail { start: date("StartWhen")?, end: date("EndWhen")?, ..Default::default() };
+    super::warn_of_unknown_parts(element, TASK_PARTS, warnings);
+    // These make the date the latest start, which starting at once always meets.
+    let qualifier = element.find_text("StartTimeQualifier").unwrap_or_default().to_uppercase();
+    if matches!(qualifier.as_str(), "NLT" | "BEF" | "ASAP" | "ASAPNL") {
+        detail.start = None;
+    }
     for place in element.children_named("Where") {
         match (role(place), points(place)?) {
             (_, points) if points.is_empty() => {

@@ -12,6 +12,10 @@ use sandtable_input::xml::{Element, Tree};
 use sandtable_input::{Diagnostic, Source};
 
 use crate::model::{Dependency, Documents, Reference, Task, TaskDetail};
+use crate::symbol::Affiliation;
+
+/// How far back a warning is sought before it is given again.
+const RECENT_WARNINGS: usize = 100;
 
 type Reader = fn(Element, &mut Documents) -> Result<(), Diagnostic>;
 
@@ -29,6 +33,13 @@ pub(crate) fn document(source: &Source, documents: &mut Documents) -> Result<(),
     let tree = Tree::parse(source)?;
     let root = tree.root();
     if read_bodies(root, documents)? == 0 {
+        if let Some(light) =
+            std::iter::once(root).chain(root.descendants()).find(|e| e.name() == "CBMLOrder")
+        {
+            return Err(light
+                .error("orders in C-BML Phase 1 Light cannot be read")
+                .help("use IBML09 or C2SIM"));
+        }
         return Err(root
             .error(format!("this <{}> holds no scenario or order that can be read", root.name()))
             .help("a scenario is MSDL or C2SIM, and an order is C-BML (IBML09) or C2SIM"));
@@ -79,6 +90,43 @@ fn task(
         _ => detail,
     };
     Task { place, id, verb: verb.unwrap_or_default().into(), taskees, detail }
+}
+
+/// Warns of a part of a task that is not among those known, since a misspelt one would change its
+/// meaning. One warning for each name is enough.
+fn warn_of_unknown_parts(task: Element, known: &str, warnings: &mut Vec<Diagnostic>) {
+    for part in
+        task.children().filter(|part| !known.split_whitespace().any(|name| name == part.name()))
+    {
+        let message = format!("<{}> in a task is ignored", part.name());
+        if !warnings.iter().rev().take(RECENT_WARNINGS).any(|warning| warning.message == message) {
+            warnings.push(
+                Diagnostic::warning(message)
+                    .at(part.place())
+                    .suggest(part.name(), known.split_whitespace()),
+            );
+        }
+    }
+}
+
+/// The side that a relation is with, and whether it is hostile.
+fn relation(
+    relation: Element,
+    other: &str,
+    code: &str,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<(String, bool)> {
+    let code = relation.child(code)?;
+    let Some(affiliation) = Affiliation::from_code(code.text()) else {
+        let message = format!("the relation {:?} between two sides is ignored", code.text());
+        warnings.push(
+            Diagnostic::warning(message)
+                .at(code.place())
+                .help("the relations are HO, FR and NEUTRL"),
+        );
+        return None;
+    };
+    Some((find_reference(relation, other)?, affiliation == Affiliation::Hostile))
 }
 
 /// What a JC3IEDM temporal association says about when a task starts.

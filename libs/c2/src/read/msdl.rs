@@ -6,12 +6,14 @@ use sandtable_proto::c2::Equipment;
 
 use super::{find_reference, identity, position, time};
 use crate::model::{Documents, Graphic, Role, Scenario, Side, Unit};
-use crate::symbol::{Affiliation, Symbol, echelon_from_word};
+use crate::symbol::{Symbol, echelon_from_word};
 
 pub(super) fn scenario(root: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
     let start = time::when(root.find("ScenarioTime"))?;
     documents.scenarios.push(Scenario { place: root.place(), start });
-    documents.sides.extend(root.find_all("ForceSide").filter_map(side));
+    documents.sides.extend(
+        root.find_all("ForceSide").filter_map(|element| side(element, &mut documents.warnings)),
+    );
     // A Deployment repeats both names as references, so only Organizations is searched.
     for element in root.children_named("Organizations").flat_map(Element::descendants) {
         if matches!(element.name(), "Unit" | "EquipmentItem") {
@@ -24,16 +26,11 @@ pub(super) fn scenario(root: Element, documents: &mut Documents) -> Result<(), D
     Ok(())
 }
 
-fn side(element: Element) -> Option<Side> {
+fn side(element: Element, warnings: &mut Vec<Diagnostic>) -> Option<Side> {
     let name = element.child_text("ForceSideName");
     let id = element.child_text("ObjectHandle").or(name)?;
-    let relation = |association: Element| {
-        let affiliation = Affiliation::from_code(association.child_text("Relationship")?);
-        Some((
-            find_reference(association, "AffiliateHandle")?,
-            affiliation? == Affiliation::Hostile,
-        ))
-    };
+    let relation =
+        |association| super::relation(association, "AffiliateHandle", "Relationship", warnings);
     Some(Side {
         id: id.into(),
         name: name.unwrap_or(id).into(),
