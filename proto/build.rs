@@ -3,7 +3,9 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-const FILES: [&str; 4] = [
+const FILES: [&str; 6] = [
+    "sandtable/rti/v1/session.proto",
+    "sandtable/rti/v1/control.proto",
     "sandtable/rti/v1/rti.proto",
     "sandtable/rti/v1/recording.proto",
     "sandtable/bml/v1/bml.proto",
@@ -19,6 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("descriptors.bin"), compile(false)?.encode_file_descriptor_set())?;
+    std::fs::write(out.join("documented.bin"), compile(true)?.encode_file_descriptor_set())?;
     tonic_prost_build::configure()
         .bytes(".")
         .btree_map(".")

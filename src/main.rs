@@ -1,9 +1,12 @@
 //! The `sandtable` command: arguments and terminal output.
 
+mod address;
 mod check;
+mod clock;
 mod progress;
 mod result;
 mod run;
+mod status;
 mod terminal;
 
 use std::path::{Path, PathBuf};
@@ -31,7 +34,11 @@ enum Command {
         /// The folder to write it to
         dir: PathBuf,
     },
-    /// Be the broker of a federation (`run` starts this and the three below by itself)
+    /// Show where each federate of a running federation is, and who waits for whom
+    Status(status::Arguments),
+    /// Pause, resume, step, pace or stop a running federation
+    Clock(clock::Arguments),
+    /// Be the broker of federations (`run` starts this and the three below by itself)
     Broker(sandtable_broker::program::Arguments),
     /// Be the C2 gateway of an exercise
     C2Gateway(sandtable_c2_gateway::Arguments),
@@ -46,6 +53,8 @@ fn main() -> ExitCode {
         Command::Run(arguments) => arguments.run(),
         Command::Check(arguments) => return arguments.run(),
         Command::Init { dir } => init(&dir).map_err(|error| vec![error]),
+        Command::Status(arguments) => arguments.run().map_err(|error| vec![error]),
+        Command::Clock(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Broker(arguments) => return arguments.run(),
         Command::C2Gateway(arguments) => return arguments.run(),
         Command::Mas(arguments) => return arguments.run(),

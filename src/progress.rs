@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use sandtable_input::Diagnostic;
 use sandtable_proto::LogicalTime;
+
+use crate::terminal;
 
 /// A run that is over sooner than this shows no bar.
 const DELAY: Duration = Duration::from_secs(1);
@@ -22,6 +25,11 @@ impl Progress {
             bar.set_style(style);
         }
         Self { bar, limit: LogicalTime::ZERO + limit }
+    }
+
+    /// Says something without garbling the bar.
+    pub fn interject(&self, diagnostic: Diagnostic) {
+        self.bar.suspend(|| terminal::complain(&[diagnostic]));
     }
 
     pub fn show(&self, time: LogicalTime) {

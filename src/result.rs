@@ -8,6 +8,8 @@ use sandtable_c2_gateway::{Outcome, Status, TaskOutcome};
 use sandtable_exercise::Summary;
 use sandtable_proto::LogicalTime;
 
+use crate::terminal::table;
+
 /// A UUID is shown by this many of its first characters.
 const SHORT_ID: usize = 8;
 const UUID_LENGTH: usize = 36;
@@ -71,19 +73,4 @@ fn status(task: &TaskOutcome) -> String {
 
 fn clock(seconds: f64) -> String {
     LogicalTime::from_secs(seconds as i64).to_string()
-}
-
-/// Columns two spaces apart, and an empty line after.
-fn table<const N: usize>(heading: [&str; N], mut rows: Vec<[String; N]>) -> String {
-    rows.insert(0, heading.map(String::from));
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(width);
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| {
-            cell.replace('\n', " ") + &" ".repeat(width - cell.chars().count() + 2)
-        });
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect::<String>() + "\n"
 }

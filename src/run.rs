@@ -14,6 +14,9 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use crate::progress::Progress;
 use crate::{result, terminal};
 
+/// Where runs go that name no folder.
+pub const RUNS_FOLDER: &str = "runs";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// An exercise.toml or its folder, or scenarios and orders in any order [default: the built-in exercise]
@@ -34,6 +37,9 @@ pub struct Arguments {
     /// Run at this multiple of real time
     #[arg(long, value_name = "X", value_parser = parse_speed)]
     speed: Option<f64>,
+    /// Begin with the clock paused, until `sandtable clock` moves it
+    #[arg(long, conflicts_with = "in_process")]
+    paused: bool,
     /// Run the broker and the federates in one thread, with the same result
     #[arg(long)]
     in_process: bool,
@@ -55,7 +61,7 @@ impl Arguments {
         let mode = self.mode()?;
         let folder = match &self.out {
             Some(path) => RunFolder::claim(path, self.force)?,
-            None => RunFolder::next_in(Path::new("runs"))?,
+            None => RunFolder::next_in(Path::new(RUNS_FOLDER))?,
         };
         let diagnostics = exercise.diagnostics();
         terminal::complain(diagnostics);
@@ -64,6 +70,10 @@ impl Arguments {
         let launch = Launch {
             mode,
             speed: self.speed,
+            paused: self.paused,
+            stalled: &|cause| {
+                progress.interject(Diagnostic::warning(format!("the run is stalled: {cause}")))
+            },
             interrupt: &interrupt,
             progress: &|time| progress.show(time),
         };

@@ -4,8 +4,7 @@ use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use sandtable_broker::Ending;
-use sandtable_broker::program::Notice;
+use sandtable_broker::{Ending, Notice};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -139,7 +138,7 @@ impl Broker {
 
     pub fn await_ending(&mut self) -> Ending {
         self.await_notice(|notice| match notice {
-            Notice::Ended(ending) => Some(ending),
+            Notice::Ended { ending, .. } => Some(ending),
             _ => None,
         })
     }

@@ -12,8 +12,8 @@ use crate::harness::{Broker, Desk};
 struct Ear(Class);
 
 impl Federate for Ear {
-    fn lookahead(&self) -> Duration {
-        Duration::from_millis(1)
+    fn timing(&self) -> Timing {
+        Timing::managed(Duration::from_millis(1))
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
@@ -36,7 +36,10 @@ fn desk() -> Desk {
         "fom.xml",
         &format!("<objectModel><interactions>{note}</interactions></objectModel>"),
     );
-    desk.write("federation.toml", "version = 1\nfom = ['fom.xml']\n[[federate]]\nname = 'ear'");
+    desk.write(
+        "federation.toml",
+        "version = 1\nfom = ['fom.xml']\n[[federate]]\nname = 'ear'\nessential = true",
+    );
     desk
 }
 
@@ -51,7 +54,7 @@ fn an_input_is_journalled_before_it_is_acknowledged_and_replays_to_the_same_dige
     let address = broker.address.clone();
     let ear = thread::spawn(move || listen(&address, "ear").map(drop));
     broker.await_notice(|notice| {
-        matches!(notice, sandtable_broker::program::Notice::Joined { .. }).then_some(())
+        matches!(notice, sandtable_broker::Notice::Joined { .. }).then_some(())
     });
 
     let parameters = [("Text".into(), "halt".into())].into();

@@ -7,7 +7,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use sandtable_broker::program::Notice;
+use sandtable_broker::Notice;
 
 use crate::harness::{Broker, Desk, Process, text};
 
@@ -55,7 +55,7 @@ fn neither_the_join_order_nor_a_slowed_federate_changes_the_digest() {
             command.args((program == "c2-gateway").then(|| format!("--reports=reports-{round}")));
             let process = Process(command.spawn().unwrap());
             broker.await_notice(|notice| {
-                matches!(notice, Notice::Joined { federate } if federate == name).then_some(())
+                matches!(notice, Notice::Joined { federate, .. } if federate == name).then_some(())
             });
             process
         });

@@ -1,11 +1,13 @@
 //! `federation.toml`: a [`Federation`] as a file, with its other files beside it.
 
 use std::fs;
+use std::num::NonZeroU64;
 use std::path::Path;
 
 use sandtable_input::{Diagnostic, Source, read_bytes, toml_file};
 use serde::{Deserialize, Serialize};
 
+use crate::federation::DEFAULT_NAME;
 use crate::{Federation, RosterEntry};
 
 /// The name that [`Federation::save`] gives the file.
@@ -17,6 +19,10 @@ const FORMAT_VERSION: u32 = 1;
 #[serde(deny_unknown_fields)]
 struct FederationFile {
     version: u32,
+    name: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    open: bool,
+    queue_bytes: Option<NonZeroU64>,
     #[serde(default)]
     seed: u64,
     fom: Vec<String>,
@@ -31,7 +37,13 @@ struct FederationFile {
 impl Federation {
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let file: FederationFile = toml_file::parse(&Source::read(path)?, FORMAT_VERSION)?;
-        let mut federation = Self::new().seed(file.seed);
+        let mut federation = Self {
+            name: file.name.unwrap_or_else(|| DEFAULT_NAME.into()),
+            seed: file.seed,
+            open: file.open,
+            queue_bytes: file.queue_bytes.map_or(0, NonZeroU64::get),
+            ..Self::new()
+        };
         let of_federates = file.federate.iter().flat_map(|entry| &entry.files);
         for name in file.fom.iter().chain(&file.files).chain(of_federates) {
             if !federation.files.contains_key(name) {
@@ -49,6 +61,9 @@ impl Federation {
         };
         let file = FederationFile {
             version: FORMAT_VERSION,
+            name: Some(self.name.clone()),
+            open: self.open,
+            queue_bytes: NonZeroU64::new(self.queue_bytes),
             seed: self.seed,
             fom: self.modules.clone(),
             files: self.files.keys().filter(|name| !is_named(name)).cloned().collect(),
@@ -73,10 +88,11 @@ mod tests {
     fn a_saved_federation_loads_as_it_was() {
         let entry = RosterEntry::new("a").audience("x").file("data").setting("k", "v");
         let saved = Federation::new().seed(u64::MAX).module("fom", "1").file("data", "2");
-        let saved = saved.file("note", "3").federate(entry);
+        let saved = saved.file("note", "3").federate(entry.optional().essential());
+        let saved = saved.name("chess").open().queue_bytes(9);
         let folder = tempfile::tempdir().unwrap();
         saved.save(folder.path()).unwrap();
         let loaded = Federation::load(&folder.path().join(FEDERATION_FILE)).unwrap();
-        assert_eq!(format!("{loaded:?}"), format!("{saved:?}"));
+        assert_eq!(loaded, saved);
     }
 }

@@ -5,15 +5,19 @@
 
 mod archive;
 mod core;
+mod explain;
 mod federation;
 mod federation_file;
+mod notice;
 mod pace;
 pub mod program;
 mod server;
 pub mod wire;
 
-pub use self::core::{Core, Ending, FederateId, Record};
+pub use self::core::{Core, Ending, FederateId, Output, Record};
 pub use archive::Archive;
+pub use explain::explain;
 pub use federation::{Federation, RosterEntry};
 pub use federation_file::FEDERATION_FILE;
+pub use notice::Notice;
 pub use pace::{Pace, parse_speed};

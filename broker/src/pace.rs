@@ -6,6 +6,7 @@ use sandtable_proto::LogicalTime;
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     started: Instant,
+    origin: LogicalTime,
     speed: f64,
 }
 
@@ -13,14 +14,21 @@ impl Pace {
     /// How often a paced run should raise its limit.
     pub const TICK: Duration = Duration::from_millis(10);
 
-    /// Starts the clock at zero.
-    pub fn start(speed: f64) -> Self {
-        Self { started: Instant::now(), speed }
+    /// Starts the clock at a time. Every later reading is measured from here, so errors never add up.
+    pub fn start(origin: LogicalTime, speed: f64) -> Self {
+        Self { started: Instant::now(), origin, speed }
     }
 
     /// The logical time that the wall clock has reached.
     pub fn now(&self) -> LogicalTime {
-        LogicalTime::from_micros((self.started.elapsed().as_micros() as f64 * self.speed) as i64)
+        let micros = self.started.elapsed().as_micros() as f64 * self.speed;
+        self.origin + Duration::from_micros(micros as u64)
+    }
+
+    /// How long it is by the wall clock until a logical time.
+    pub fn until(&self, time: LogicalTime) -> Duration {
+        let seconds = time.since(self.now()).as_secs_f64() / self.speed;
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
     }
 }
 

@@ -1,85 +1,73 @@
-//! The broker as a process: its arguments, its life, and the notices that it prints.
+//! The broker as a process: its arguments and its life.
 
+use std::fs;
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use sandtable_input::Diagnostic;
-use sandtable_proto::LogicalTime;
+use sandtable_input::toml_file::parse_duration;
 use sandtable_recording::journal;
-use serde::{Deserialize, Serialize};
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::oneshot;
 use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
+use tracing::Level;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
-use crate::server::Hub;
+use crate::server::{Broker, Clock, Options, Refusal, routes};
 use crate::wire::{FRAME_BYTES, WINDOW_BYTES};
-use crate::{Archive, Core, Ending, Federation, Pace, parse_speed};
+use crate::{Core, Federation, Notice, parse_speed};
 
-const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
+/// Holds the broker's address in its output folder, for as long as it listens.
+pub const ADDRESS_FILE: &str = "broker.address";
+
 /// How long the federates get to read their last frames.
 const FAREWELL: Duration = Duration::from_millis(500);
 
-/// Holds one federation until it ends, and prints a JSON line for each thing that happens.
+/// Holds federations, and prints a JSON line for each thing that happens.
 #[derive(Debug, clap::Parser)]
 #[command(version)]
 pub struct Arguments {
-    /// The federation.toml that gives the FOM and the roster
-    federation: PathBuf,
+    /// A federation.toml for each federation to hold until it ends [default: stay, and hold those
+    /// that clients create]
+    #[arg(value_name = "FILE")]
+    federations: Vec<PathBuf>,
     /// The loopback address to listen on; port 0 picks a free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:0")]
     listen: SocketAddr,
-    /// Write the recording and the journal into this folder
+    /// Write the recording and the journal into this folder, or for several federations into DIR/1,
+    /// DIR/2, ...
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Deliver the outside inputs of an earlier run's journal again
+    /// Repeat the outside inputs, late joins and evictions of an earlier run's journal
     #[arg(long, value_name = "JOURNAL")]
     replay: Option<PathBuf>,
     /// Run at this multiple of real time, and not as fast as possible
     #[arg(long, value_name = "X", value_parser = parse_speed)]
     speed: Option<f64>,
-    /// Give up when standard input yields a line, which is the reason, or ends
+    /// Begin with the clock paused
+    #[arg(long)]
+    paused: bool,
+    /// Log who waits for whom once they have waited this long
+    #[arg(long, value_name = "TIME", default_value = "3s", value_parser = parse_duration)]
+    stall_after: Duration,
+    /// How much to log to standard error: off, error, warn, info, debug or trace
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    log: LevelFilter,
+    /// Report progress, and give up when standard input yields a line, which is the reason, or ends
     #[arg(long)]
     supervised: bool,
-}
-
-/// A line of the broker's standard output.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "notice", rename_all = "snake_case")]
-pub enum Notice {
-    /// Federates can connect.
-    Listening {
-        /// Where.
-        address: SocketAddr,
-    },
-    /// A federate has joined.
-    Joined {
-        /// Its name.
-        federate: String,
-    },
-    /// Time has moved on.
-    Progress {
-        /// The latest time reached.
-        time_us: i64,
-    },
-    /// The federation is over, and its files are closed.
-    Ended(Ending),
-}
-
-impl Notice {
-    pub(crate) fn print(&self) {
-        if let Ok(line) = serde_json::to_string(self) {
-            // With nobody left to read it, the federation can still end in good order.
-            let _ = writeln!(io::stdout(), "{line}");
-        }
-    }
 }
 
 impl Arguments {
     /// Runs the broker to its end.
     pub fn run(self) -> ExitCode {
+        self.start_logging();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| Diagnostic::error(format!("cannot start: {error}")));
         match runtime.and_then(|runtime| runtime.block_on(self.serve())) {
@@ -91,33 +79,44 @@ impl Arguments {
         }
     }
 
+    /// The transport's own lines come only at the two most talkative levels.
+    fn start_logging(&self) {
+        let others = if self.log >= Level::DEBUG { self.log } else { LevelFilter::OFF };
+        let filter = Targets::new().with_target("sandtable_broker", self.log).with_default(others);
+        let format = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
+        tracing_subscriber::registry().with(format).with(filter).init();
+    }
+
     async fn serve(self) -> Result<(), Diagnostic> {
         let (incoming, address) = self.bind()?;
-        let hub = self.open()?;
-        watch_signals(&hub).map_err(|e| Diagnostic::error(format!("cannot catch signals: {e}")))?;
+        let (broker, created) = self.open()?;
+        let cannot = |what, error: &dyn std::error::Error| {
+            Diagnostic::error(format!("cannot {what}: {error}"))
+        };
+        watch_signals(&broker).map_err(|error| cannot("catch signals", &error))?;
         if self.supervised {
-            watch_supervisor(hub.clone());
+            watch_supervisor(broker.clone());
         }
-        if let Some(speed) = self.speed {
-            hub.with_core(|core| core.handle_limit(LogicalTime::ZERO));
-            tokio::spawn(pace(hub.clone(), speed));
-        }
-        tokio::spawn(report_progress(hub.clone()));
-        let shutdown = hub.clone();
+        let routes = routes(broker.clone()).await.map_err(|error| cannot("serve", &error))?;
+        let (shut_down, shutdown) = oneshot::channel::<()>();
+        // There are no HTTP/2 pings: a federate that is stopped in a debugger could not answer them.
         let server = Server::builder()
+            .accept_http1(true)
             .initial_stream_window_size(WINDOW_BYTES)
             .initial_connection_window_size(WINDOW_BYTES)
             .max_frame_size(FRAME_BYTES as u32)
-            .serve_with_incoming_shutdown(hub.service(), incoming, async move {
-                shutdown.ended().await;
-            });
+            .add_routes(routes)
+            .serve_with_incoming_shutdown(incoming, async move { _ = shutdown.await });
         let server = tokio::spawn(server);
-        Notice::Listening { address }.print();
+        let _signpost =
+            self.out.as_deref().map(|out| Signpost::put_up(out, address)).transpose()?;
+        [Notice::Listening { address }].iter().chain(&created).for_each(Notice::publish);
 
-        let ending = hub.ended().await;
-        Notice::Ended(ending.clone()).print();
+        let stay = self.federations.is_empty();
+        let failure = broker.finished(stay).await;
+        drop(shut_down);
         let _ = tokio::time::timeout(FAREWELL, server).await;
-        if ending.failed { Err(Diagnostic::error(ending.reason)) } else { Ok(()) }
+        failure.filter(|_| !stay).map_or(Ok(()), |reason| Err(Diagnostic::error(reason)))
     }
 
     fn bind(&self) -> Result<(TcpIncoming, SocketAddr), Diagnostic> {
@@ -132,61 +131,74 @@ impl Arguments {
         Ok((incoming, address))
     }
 
-    fn open(&self) -> Result<Hub, Diagnostic> {
-        let mut core = Core::new(Federation::load(&self.federation)?)?;
-        if let Some(path) = &self.replay {
-            for entry in
-                journal::read(path).map_err(|error| Diagnostic::io("read", path, &error))?
-            {
-                core.handle_replay(entry)
-                    .map_err(|error| Diagnostic::io("replay", path, &error))?;
+    /// The broker with the federations of the command line, and the notices of those.
+    fn open(&self) -> Result<(Broker, Vec<Notice>), Diagnostic> {
+        let cores = self.federations.iter().map(|path| Core::new(Federation::load(path)?));
+        let mut cores = cores.collect::<Result<Vec<_>, _>>()?;
+        match (&self.replay, &mut cores[..]) {
+            (None, _) => {}
+            (Some(journal), [core]) => replay(journal, core)?,
+            _ => return Err(Diagnostic::error("--replay needs exactly one federation file")),
+        }
+        let broker = Broker::new(Options {
+            out: self.out.clone(),
+            clock: Clock::new(self.paused, self.speed),
+            stall_after: self.stall_after,
+            reports_progress: self.supervised,
+        });
+        let sole = cores.len() == 1;
+        let created = cores.into_iter().map(|core| broker.add(core, sole)).collect();
+        match created {
+            Ok(created) => Ok((broker, created)),
+            Err(Refusal::Exists(error) | Refusal::Unable(error)) => {
+                broker.close(&error.message);
+                Err(error)
             }
         }
-        let archive = self.out.as_ref().map(|folder| Archive::create(folder, &core)).transpose()?;
-        Ok(Hub::new(core, archive))
     }
 }
 
-fn watch_signals(hub: &Hub) -> io::Result<()> {
+fn replay(path: &Path, core: &mut Core) -> Result<(), Diagnostic> {
+    let entries = journal::read(path).map_err(|error| Diagnostic::io("read", path, &error))?;
+    let replayed = entries.into_iter().try_for_each(|entry| core.handle_replay(entry));
+    replayed.map_err(|error| Diagnostic::io("replay", path, &error))
+}
+
+/// The address file, which is removed when this is dropped.
+struct Signpost(PathBuf);
+
+impl Signpost {
+    fn put_up(folder: &Path, address: SocketAddr) -> Result<Self, Diagnostic> {
+        let path = folder.join(ADDRESS_FILE);
+        let written =
+            fs::create_dir_all(folder).and_then(|()| fs::write(&path, format!("{address}\n")));
+        written.map_err(|error| Diagnostic::io("write", &path, &error))?;
+        Ok(Self(path))
+    }
+}
+
+impl Drop for Signpost {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}
+
+fn watch_signals(broker: &Broker) -> io::Result<()> {
     for (kind, name) in [(SignalKind::interrupt(), "SIGINT"), (SignalKind::terminate(), "SIGTERM")]
     {
-        let (mut signals, hub) = (signal(kind)?, hub.clone());
+        let (mut signals, broker) = (signal(kind)?, broker.clone());
         tokio::spawn(async move {
             signals.recv().await;
-            hub.with_core(|core| core.handle_failure(format!("the broker got {name}")));
+            broker.close(&format!("the broker got {name}"));
         });
     }
     Ok(())
 }
 
 /// A pipe closes however its owner dies, so a killed launcher leaves nothing running.
-fn watch_supervisor(hub: Hub) {
+fn watch_supervisor(broker: Broker) {
     std::thread::spawn(move || {
         let line = io::stdin().lines().next().and_then(Result::ok);
-        let reason = line.unwrap_or_else(|| "the program that started the broker is gone".into());
-        hub.with_core(|core| core.handle_failure(reason));
+        broker.close(line.as_deref().unwrap_or("the program that started the broker is gone"));
     });
-}
-
-async fn pace(hub: Hub, speed: f64) {
-    while !hub.with_core(|core| core.has_started()) {
-        tokio::time::sleep(Pace::TICK).await;
-    }
-    let pace = Pace::start(speed);
-    loop {
-        tokio::time::sleep(Pace::TICK).await;
-        hub.with_core(|core| core.handle_limit(pace.now()));
-    }
-}
-
-async fn report_progress(hub: Hub) {
-    let mut reported = LogicalTime::ZERO;
-    loop {
-        tokio::time::sleep(PROGRESS_PERIOD).await;
-        let time = hub.with_core(|core| core.ending().is_none().then(|| core.time()));
-        if let Some(time) = time.filter(|&time| time > reported) {
-            Notice::Progress { time_us: time.as_micros() }.print();
-            reported = time;
-        }
-    }
 }

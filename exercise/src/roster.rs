@@ -57,7 +57,8 @@ impl Exercise {
             let mas = TABLE_FILES.into_iter().fold(RosterEntry::new(name), RosterEntry::file);
             roster.push(mas.audience(c2).audience(bml).audience(units));
         }
-        [vec![gateway, cgf], roster].concat()
+        // The outcome would not be the same without any one of them.
+        [gateway, cgf].into_iter().chain(roster).map(RosterEntry::essential).collect()
     }
 
     fn to_toml(&self, documents: &[String], modules: &[String]) -> Result<String, Diagnostic> {

@@ -3,6 +3,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use sandtable_broker::FEDERATION_FILE;
+use sandtable_broker::program::ADDRESS_FILE;
 use sandtable_input::Diagnostic;
 use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE};
 
@@ -10,8 +11,8 @@ const SUMMARY_FILE: &str = "summary.json";
 const REPORTS_FOLDER: &str = "reports";
 const INPUTS_FOLDER: &str = "inputs";
 /// Everything that a run puts in its folder.
-const CONTENTS: [&str; 5] =
-    [SUMMARY_FILE, RECORDING_FILE, JOURNAL_FILE, REPORTS_FOLDER, INPUTS_FOLDER];
+const CONTENTS: [&str; 6] =
+    [ADDRESS_FILE, SUMMARY_FILE, RECORDING_FILE, JOURNAL_FILE, REPORTS_FOLDER, INPUTS_FOLDER];
 
 /// The folder that one run writes to, and that no other run can then take.
 pub struct RunFolder(PathBuf);

@@ -19,6 +19,11 @@ pub use generated::c2::v1 as c2;
 /// Every message of this crate, as an encoded `google.protobuf.FileDescriptorSet`.
 pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
+/// Like [`FILE_DESCRIPTOR_SET`], with the comments, for gRPC reflection.
+#[doc(hidden)]
+pub const DOCUMENTED_DESCRIPTOR_SET: &[u8] =
+    include_bytes!(concat!(env!("OUT_DIR"), "/documented.bin"));
+
 #[allow(missing_docs, clippy::large_enum_variant)]
 mod generated {
     pub mod rti {

@@ -45,6 +45,10 @@ impl Digest {
         }
     }
 
+    pub fn add_federate(&mut self, name: &str) {
+        self.federate_keys.push(key(name));
+    }
+
     /// Moves on to a later time. If that passes a multiple of `period`, returns the last one passed:
     /// the digest so far is then that of everything up to it.
     pub fn advance(&mut self, time: LogicalTime, period: Duration) -> Option<LogicalTime> {
@@ -66,7 +70,8 @@ impl Digest {
         let sender = self.federate_keys.get(batch.sender as usize).copied().unwrap_or(0);
         let (time, kind, count) =
             (batch.time_us as u64, batch.kind as u64, batch.members.len() as u64);
-        let shared = [time, sender, kind, class, key(&batch.audience), count].map(u64::to_le_bytes);
+        let (audience, tag) = (key(&batch.audience), xxh3_64(&batch.tag));
+        let shared = [time, sender, kind, class, audience, tag, count].map(u64::to_le_bytes);
         let shared = xxh3_64(shared.as_flattened()).to_le_bytes();
         self.buffer.clear();
         for (index, row) in wire::rows(batch).enumerate() {

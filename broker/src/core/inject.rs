@@ -7,6 +7,7 @@ use sandtable_proto::rti::batch::Kind;
 use sandtable_proto::rti::{Batch, Injection};
 use sandtable_recording::journal::{Entry, Hex};
 
+use super::stamp::Stamp;
 use super::{Core, Operation, Record};
 use crate::wire::OUTSIDE;
 
@@ -14,34 +15,29 @@ impl Core {
     /// Stamps an interaction just after the latest grant, or after the paced time if the federates
     /// have kept up with it. Acknowledge it only once the journal holds its record.
     pub fn handle_injection(&mut self, injection: Injection) -> Result<LogicalTime, String> {
-        let paced = match self.limit {
-            LogicalTime::NEVER => LogicalTime::ZERO,
-            limit => limit.min(self.horizon()),
-        };
-        let time = self.frontier.max(paced) + Duration::from_micros(1);
+        if let Some((handle, _)) = self.federates().find(|(_, federate)| self.is_full(federate)) {
+            return Err(format!("the queue of {} is full; try again later", self.name(handle)));
+        }
+        let time = self.now() + Duration::from_micros(1);
         self.inject_at(time, injection)?;
         self.advance();
         Ok(time)
     }
 
-    /// Takes a line of an earlier run's journal, so that its inputs come again at their own times.
-    pub fn handle_replay(&mut self, entry: Entry) -> Result<(), String> {
-        let Entry::Input { time_us, class, audience, parameters } = entry else { return Ok(()) };
-        let parameters =
-            parameters.into_iter().map(|(name, Hex(value))| (name, value.into())).collect();
-        self.inject_at(LogicalTime::from_micros(time_us), Injection { class, audience, parameters })
-    }
-
-    fn inject_at(&mut self, time: LogicalTime, injection: Injection) -> Result<(), String> {
-        if self.stop.is_some() || self.ending.is_some() {
+    pub(super) fn inject_at(
+        &mut self,
+        time: LogicalTime,
+        injection: Injection,
+    ) -> Result<(), String> {
+        if self.is_over() {
             return Err("the federation has stopped".into());
         }
-        if time <= self.frontier {
-            return Err(format!("{time} has passed: the federation is at {}", self.frontier));
+        if time <= self.frontier.time {
+            return Err(format!("{time} has passed: the federation is at {}", self.frontier.time));
         }
         let batch = Batch { time_us: time.as_micros(), ..self.resolve(&injection)? };
-        self.pending.entry(time).or_default().push((OUTSIDE, Operation::Send(batch)));
-        let Injection { class, audience, parameters } = injection;
+        self.postpone(Stamp::first(time), OUTSIDE, Operation::Send(batch));
+        let Injection { class, audience, parameters, .. } = injection;
         let parameters =
             parameters.into_iter().map(|(name, value)| (name, Hex(value.into()))).collect();
         let entry = Entry::Input { time_us: time.as_micros(), class, audience, parameters };
@@ -51,7 +47,7 @@ impl Core {
 
     fn resolve(
         &self,
-        Injection { class, audience, parameters }: &Injection,
+        Injection { class, audience, parameters, .. }: &Injection,
     ) -> Result<Batch, String> {
         let classes = &self.catalogue.classes;
         let handle = classes.iter().position(|known| known.interaction && known.name == *class);

@@ -1,19 +1,31 @@
 //! The broker's logic, free of I/O and of any clock.
 //!
-//! What federates send waits in `pending` until nothing earlier or as early can still be sent. It is
-//! then *committed*: put in its final order, applied to the objects, hashed, recorded and routed to
-//! the inboxes. An inbox goes out with its federate's grant.
+//! A timestamped message waits in `pending` until nothing earlier or as early can still be sent. It
+//! is then *committed*: put in its final order, applied to the objects, hashed, recorded and routed
+//! to the queues. One in receive order is committed as it comes, and is not hashed. A queue goes out
+//! with its federate's next turn.
 
 mod check;
 mod commit;
+mod conflate;
 mod digest;
+mod discovery;
 mod federate;
+mod flow;
 mod inject;
+mod membership;
 mod objects;
+mod points;
+mod queue;
+mod replay;
 mod session;
 mod setup;
+mod stamp;
+mod status;
 mod subscriptions;
 mod time;
+mod turn;
+mod update_requests;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -25,17 +37,35 @@ use serde::{Deserialize, Serialize};
 use self::digest::Digest;
 use self::federate::Federate;
 use self::objects::Objects;
+use self::points::Point;
+use self::stamp::Stamp;
 use crate::Federation;
 
-/// A federate's place on the roster.
+/// One stay of a federate, from its join until it leaves. Calls with the id of a stay that is over
+/// are ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct FederateId(u32);
+pub struct FederateId {
+    handle: u32,
+    stay: u32,
+}
 
 impl FederateId {
-    /// The place as an index, from zero.
+    /// The federate's place in the catalogue.
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.handle as usize
     }
+}
+
+/// Something for a federate's stream.
+#[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "nearly every output is a frame")]
+pub enum Output {
+    /// The next frame.
+    Frame(Down),
+    /// The stream ends, since the federate has resigned.
+    Resigned,
+    /// The stream ends with this error, and the federation goes on.
+    Evicted(String),
 }
 
 /// Something for the edge to write down.
@@ -52,7 +82,7 @@ pub enum Record {
 pub struct Ending {
     /// The logical time reached.
     pub time_us: i64,
-    /// The hash of every message up to then.
+    /// The hash of every timestamped message up to then.
     pub digest: String,
     /// Why.
     pub reason: String,
@@ -60,41 +90,44 @@ pub struct Ending {
     pub failed: bool,
 }
 
-/// Something timestamped that waits to be committed.
+/// Something that takes effect when it is committed.
 enum Operation {
     Send(Batch),
-    Subscribe(Subscription),
-    Resign,
+    Subscribe(Vec<Subscription>),
+    DeleteAll { receive_order: bool },
 }
 
 /// One federation.
 ///
-/// After each `handle_*` call, drain [`Core::poll_record`] and then [`Core::poll_frame`], in that
+/// After each `handle_*` call, drain [`Core::poll_record`] and then [`Core::poll_output`], in that
 /// order, so that no federate hears of an outside input that is not yet in the journal.
 pub struct Core {
     federation: Federation,
     catalogue: Catalogue,
-    /// Sorted by name, so that handles do not depend on the order of joining.
+    /// By handle: the roster in order of name, then the others as they come. A name keeps its handle.
     federates: Vec<Federate>,
-    /// By time, with the sender's handle, in order of arrival.
-    pending: BTreeMap<LogicalTime, Vec<(u32, Operation)>>,
+    /// With the sender's handle, in order of arrival.
+    pending: BTreeMap<Stamp, Vec<(u32, Operation)>>,
     objects: Objects,
+    points: BTreeMap<String, Point>,
     digest: Digest,
-    /// The latest time that has been committed or granted.
-    frontier: LogicalTime,
+    /// Whether every federate that the roster waits for has taken its first step.
+    started: bool,
+    /// Everything up to here has been committed, and nothing later has been or is promised to anyone.
+    frontier: Stamp,
     /// Nothing later is committed or granted.
     limit: LogicalTime,
     /// Why the federation stops at the frontier, once it does.
     stop: Option<String>,
     ending: Option<Ending>,
-    frames: VecDeque<(FederateId, Down)>,
+    outputs: VecDeque<(FederateId, Output)>,
     records: VecDeque<Record>,
 }
 
 impl Core {
-    /// The next frame to send.
-    pub fn poll_frame(&mut self) -> Option<(FederateId, Down)> {
-        self.frames.pop_front()
+    /// The next thing to send.
+    pub fn poll_output(&mut self) -> Option<(FederateId, Output)> {
+        self.outputs.pop_front()
     }
 
     /// The next thing to write down.
@@ -104,14 +137,20 @@ impl Core {
 
     /// Holds the federation at a time, which pauses or paces it. The default is never.
     pub fn handle_limit(&mut self, limit: LogicalTime) {
-        self.limit = limit;
+        self.limit = limit.max(self.frontier.time);
+        self.advance();
+    }
+
+    /// Stops the federation where it is, with a last step for each federate.
+    pub fn handle_stop(&mut self, reason: String) {
+        self.stop.get_or_insert(reason);
         self.advance();
     }
 
     /// Ends the federation as failed, unless it has ended already.
     pub fn handle_failure(&mut self, reason: String) {
         if self.ending.is_none() {
-            self.frames.clear();
+            self.outputs.clear();
             self.end(reason, true);
         }
     }
@@ -121,14 +160,9 @@ impl Core {
         self.ending.as_ref()
     }
 
-    /// The latest time that any federate has reached.
-    pub fn time(&self) -> LogicalTime {
-        self.frontier
-    }
-
-    /// Whether every federate has joined and taken its first step.
+    /// Whether every federate that the roster waits for has joined and taken its first step.
     pub fn has_started(&self) -> bool {
-        self.federates.iter().all(Federate::has_started)
+        self.started
     }
 
     /// The federates and classes, by handle.
@@ -136,23 +170,41 @@ impl Core {
         &self.catalogue
     }
 
-    pub(crate) fn federation(&self) -> &Federation {
+    /// What it was made from.
+    pub fn federation(&self) -> &Federation {
         &self.federation
     }
 
     fn end(&mut self, reason: String, failed: bool) {
-        let (time_us, digest) = (self.frontier.as_micros(), self.digest.to_string());
+        let (time_us, digest) = (self.frontier.time.as_micros(), self.digest.to_string());
         self.ending = Some(Ending { time_us, digest, reason, failed });
     }
 
-    fn send(&mut self, to: FederateId, frame: Down) {
-        let federate = &mut self.federates[to.index()];
-        federate.frames_sent += 1;
-        self.frames.push_back((to, Down { number: federate.frames_sent, ..frame }));
+    fn is_over(&self) -> bool {
+        self.stop.is_some() || self.ending.is_some()
+    }
+
+    fn id(&self, handle: u32) -> FederateId {
+        FederateId { handle, stay: self.federates[handle as usize].stays }
+    }
+
+    fn send(&mut self, handle: u32, mut frame: Down) {
+        let stay = &mut self.federates[handle as usize].stay;
+        stay.frames_sent += 1;
+        frame.number = stay.frames_sent;
+        self.outputs.push_back((self.id(handle), Output::Frame(frame)));
     }
 
     /// Outside input has the empty name.
-    fn sender_name(&self, sender: u32) -> &str {
-        self.catalogue.federates.get(sender as usize).map_or("", String::as_str)
+    fn name(&self, handle: u32) -> &str {
+        self.catalogue.federates.get(handle as usize).map_or("", String::as_str)
+    }
+
+    fn handle_of(&self, name: &str) -> Option<u32> {
+        self.catalogue.federates.iter().position(|known| known == name).map(|index| index as u32)
+    }
+
+    fn federates(&self) -> impl Iterator<Item = (u32, &Federate)> + Clone {
+        (0..).zip(&self.federates)
     }
 }

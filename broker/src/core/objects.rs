@@ -8,40 +8,48 @@ use sandtable_proto::rti::Batch;
 use sandtable_proto::rti::batch::Kind;
 
 use super::digest;
-use crate::wire::{self, Row};
+use crate::wire::{self, Batcher, Header, Row};
 
-struct Object {
-    name: String,
+pub(super) struct Object {
+    pub name: String,
     key: u64,
-    owner: u32,
-    class: u32,
-    audience: String,
+    pub owner: u32,
+    pub class: u32,
+    pub audience: String,
+    /// In order of member.
     values: Vec<(u32, Vec<u8>)>,
 }
 
 impl Object {
-    fn store(&mut self, row: Row<'_>) {
-        for (member, value) in row.values() {
-            match self.values.iter_mut().find(|(known, _)| *known == member) {
-                Some((_, stored)) => value.clone_into(stored),
-                None => self.values.push((member, value.into())),
-            }
+    pub fn values(&self) -> impl Iterator<Item = (u32, &[u8])> + Clone {
+        self.values.iter().map(|(member, value)| (*member, &value[..]))
+    }
+
+    /// For a message about it from its owner.
+    pub fn header(&self, kind: Kind, time: LogicalTime) -> Header<'_> {
+        Header {
+            audience: &self.audience,
+            sender: self.owner,
+            ..Header::new(kind, time, self.class)
         }
     }
 
-    /// A batch of one row about this object, with no values so far.
-    fn batch(&self, id: u64, kind: Kind, time: LogicalTime) -> Batch {
-        Batch {
-            kind: kind.into(),
-            time_us: time.as_micros(),
-            class: self.class,
-            audience: self.audience.clone(),
-            rows: 1,
-            objects: vec![id],
-            sender: self.owner,
-            ..Batch::default()
+    fn store(&mut self, row: Row<'_>) {
+        for (member, value) in row.values() {
+            match self.values.binary_search_by_key(&member, |(known, _)| *known) {
+                Ok(index) => value.clone_into(&mut self.values[index].1),
+                Err(index) => self.values.insert(index, (member, value.into())),
+            }
         }
     }
+}
+
+/// Says which rows of a batch took effect, when not all did.
+pub(super) struct Mishap {
+    /// By row. Those beyond its end did not.
+    pub applied: Vec<bool>,
+    /// Without one, the rows left out were merely for objects that their owner has deleted.
+    pub fault: Option<String>,
 }
 
 #[derive(Default)]
@@ -49,36 +57,49 @@ pub(super) struct Objects {
     by_id: FxHashMap<u64, Object>,
     /// Also gives the order in which objects are listed.
     ids_by_name: BTreeMap<String, u64>,
-    /// What [`Objects::apply`] returns.
-    keys: Vec<u64>,
+    /// The highest id that each owner has registered.
+    highest_ids: FxHashMap<u32, u64>,
+    /// The digest's key for each row that the last batch applied, and how many have been taken.
+    keys: (Vec<u64>, usize),
 }
 
 impl Objects {
-    /// Applies a batch, and returns the digest's key for each of its objects.
-    pub fn apply(&mut self, batch: &Batch) -> Result<&[u64], String> {
-        self.keys.clear();
-        for (&id, name) in batch.objects.iter().zip(&batch.names) {
-            self.register(id, name, batch)?;
-        }
-        for (&id, row) in batch.objects.iter().zip(wire::rows(batch)) {
-            let object = self.by_id.get_mut(&id).filter(|object| object.owner == batch.sender);
-            let object = object.ok_or_else(|| format!("it owns no object with the id {id:#x}"))?;
-            if object.class != batch.class || object.audience != batch.audience {
-                return Err(format!("it changed the class or audience of {:?}", object.name));
+    /// Applies a registration, an update or a deletion.
+    pub fn apply(&mut self, batch: &Batch) -> Result<(), Mishap> {
+        self.keys.0.clear();
+        self.keys.1 = 0;
+        let mut mishap: Option<Mishap> = None;
+        for (index, (&id, row)) in batch.objects.iter().zip(wire::rows(batch)).enumerate() {
+            let outcome = match batch.names.get(index) {
+                Some(name) => self.register(id, name, batch).map(|()| true),
+                None => self.change(id, row, batch),
+            };
+            if matches!(outcome, Ok(true)) && mishap.is_none() {
+                continue;
             }
-            self.keys.push(object.key);
-            object.store(row);
-            if batch.kind() == Kind::Delete {
-                self.ids_by_name.remove(&object.name);
-                self.by_id.remove(&id);
+            let mishap =
+                mishap.get_or_insert_with(|| Mishap { applied: vec![true; index], fault: None });
+            match outcome {
+                Ok(applied) => mishap.applied.push(applied),
+                Err(fault) => {
+                    mishap.fault = Some(fault);
+                    break;
+                }
             }
         }
-        Ok(&self.keys)
+        mishap.map_or(Ok(()), Err)
+    }
+
+    /// The digest's keys for the next rows that the last batch applied.
+    pub fn take_keys(&mut self, rows: u32) -> &[u64] {
+        let (keys, taken) = &mut self.keys;
+        *taken += rows as usize;
+        &keys[*taken - rows as usize..*taken]
     }
 
     fn register(&mut self, id: u64, name: &str, batch: &Batch) -> Result<(), String> {
-        if id >> 32 != u64::from(batch.sender) || self.by_id.contains_key(&id) {
-            return Err(format!("the id {id:#x} of {name:?} is in use, or not one of its own"));
+        if id >> 32 != u64::from(batch.sender) {
+            return Err(format!("the id {id:#x} of {name:?} is not one of its own"));
         }
         if self.ids_by_name.contains_key(name) {
             return Err(format!("it registered {name:?}, but another object has that name"));
@@ -91,33 +112,57 @@ impl Objects {
             audience: batch.audience.clone(),
             values: Vec::new(),
         };
+        self.keys.0.push(object.key);
         self.ids_by_name.insert(name.into(), id);
         self.by_id.insert(id, object);
+        let highest = self.highest_ids.entry(batch.sender).or_default();
+        *highest = id.max(*highest);
         Ok(())
     }
 
-    fn in_order(&self) -> impl Iterator<Item = (u64, &Object)> {
+    /// Says whether the object still exists.
+    fn change(&mut self, id: u64, row: Row<'_>, batch: &Batch) -> Result<bool, String> {
+        let is_own = id >> 32 == u64::from(batch.sender);
+        let Some(object) = self.by_id.get_mut(&id).filter(|_| is_own) else {
+            return match is_own && self.highest_ids.get(&batch.sender) >= Some(&id) {
+                true => Ok(false),
+                false => Err(format!("it has registered no object with the id {id:#x} by then")),
+            };
+        };
+        if object.class != batch.class || object.audience != batch.audience {
+            return Err(format!("it changed the class or audience of {:?}", object.name));
+        }
+        self.keys.0.push(object.key);
+        object.store(row);
+        if batch.kind() == Kind::Delete {
+            self.ids_by_name.remove(&object.name);
+            self.by_id.remove(&id);
+        }
+        Ok(true)
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
+    pub fn get(&self, id: u64) -> Option<&Object> {
+        self.by_id.get(&id)
+    }
+
+    /// By name.
+    pub fn in_order(&self) -> impl Iterator<Item = (u64, &Object)> {
         self.ids_by_name.values().map(|id| (*id, &self.by_id[id]))
     }
 
     /// The batches that delete all of one federate's objects.
-    pub fn deletions(&self, owner: u32, time: LogicalTime) -> Vec<Batch> {
-        let owned = self.in_order().filter(|(_, object)| object.owner == owner);
-        owned.map(|(id, object)| object.batch(id, Kind::Delete, time)).collect()
-    }
-
-    /// The batches that would tell a newcomer of every object and its values.
-    pub fn descriptions(&self, time: LogicalTime) -> impl Iterator<Item = Batch> {
-        self.in_order().flat_map(move |(id, object)| {
-            let names = vec![object.name.clone()];
-            let register = Batch { names, ..object.batch(id, Kind::Register, time) };
-            let update = Batch {
-                members: object.values.iter().map(|(member, _)| *member).collect(),
-                lengths: object.values.iter().map(|(_, value)| value.len() as u32).collect(),
-                values: object.values.iter().flat_map(|(_, value)| value).copied().collect(),
-                ..object.batch(id, Kind::Update, time)
-            };
-            [register, update]
-        })
+    pub fn deletions(&self, owner: u32, time: LogicalTime, receive_order: bool) -> Vec<Batch> {
+        let mut batcher = Batcher::default();
+        if self.highest_ids.contains_key(&owner) {
+            for (id, object) in self.in_order().filter(|(_, object)| object.owner == owner) {
+                let header = Header { receive_order, ..object.header(Kind::Delete, time) };
+                batcher.add(&header, Some(id), None, std::iter::empty());
+            }
+        }
+        batcher.take()
     }
 }

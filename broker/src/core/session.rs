@@ -1,142 +1,140 @@
 //! What a federate's frames mean.
 
-use std::time::Duration;
+use std::mem;
 
+use prost::Message;
 use sandtable_proto::LogicalTime;
+use sandtable_proto::rti::batch::Kind;
 use sandtable_proto::rti::up::Request;
-use sandtable_proto::rti::{Down, FilePiece, Up, Welcome};
+use sandtable_proto::rti::{Batch, Subscription, Up};
 
 use super::federate::State;
+use super::flow::MAX_PENDING_BYTES;
+use super::stamp::Stamp;
 use super::{Core, FederateId, Operation, check};
-use crate::wire::FRAME_BYTES;
+use crate::wire;
 
 impl Core {
-    /// Takes the first frame of a stream. A refusal leaves the federation as it was.
-    pub fn handle_join(&mut self, frame: &Up) -> Result<FederateId, String> {
-        let join = frame.join.as_ref().filter(|_| frame.number == 1);
-        let name = &join.ok_or("a stream must begin with a Join in frame 1")?.federate;
-        let roster = &self.catalogue.federates;
-        let index = roster.binary_search(name).map_err(|_| {
-            format!("{name:?} is not on the roster, which has {}", roster.join(", "))
-        })?;
-        if let Some(ending) = &self.ending {
-            return Err(format!("the federation has ended: {}", ending.reason));
-        }
-        let federate = &mut self.federates[index];
-        if federate.state != State::Expected {
-            return Err(format!("{name:?} has already joined"));
-        }
-        federate.state = State::Starting;
-        federate.frames_received = 1;
-        let id = FederateId(index as u32);
-        self.welcome(id);
-        Ok(id)
-    }
-
-    fn welcome(&mut self, id: FederateId) {
-        let entry = self.federation.roster[id.index()].clone();
-        for name in entry.files {
-            let contents = self.federation.files[&name].clone();
-            for start in (0..contents.len().max(1)).step_by(FRAME_BYTES) {
-                let data = contents.slice(start..contents.len().min(start + FRAME_BYTES));
-                self.send(
-                    id,
-                    Down { file: Some(FilePiece { name: name.clone(), data }), ..Down::default() },
-                );
-            }
-        }
-        let (seed, catalogue) = (self.federation.seed, Some(self.catalogue.clone()));
-        let welcome = Welcome { handle: id.0, seed, catalogue, settings: entry.settings };
-        self.send(id, Down { welcome: Some(welcome), ..Down::default() });
-    }
-
-    /// Takes any later frame. One that breaks the rules fails the federation, whose result would
-    /// not be the same without the sender.
+    /// Takes any frame after the first. One that breaks the rules ends its sender's stay.
     pub fn handle_frame(&mut self, id: FederateId, frame: Up) {
-        match self.accept(id, frame) {
-            Ok(()) => self.advance(),
-            Err(cause) => self.blame(id.0, &cause),
+        if self.is_staying(id) {
+            if let Err(cause) = self.accept(id.handle, frame) {
+                self.evict(id.handle, cause);
+            }
+            self.advance();
         }
     }
 
-    /// Takes the end of a federate's stream.
-    pub fn handle_disconnect(&mut self, id: FederateId) {
-        if !self.has_resigned(id) {
-            self.blame(id.0, "its connection was lost");
-        }
-    }
-
-    /// Whether a federate has resigned, so that its stream can be closed.
-    pub fn has_resigned(&self, id: FederateId) -> bool {
-        self.federates[id.index()].state == State::Resigned
-    }
-
-    pub(super) fn blame(&mut self, sender: u32, cause: &str) {
-        self.handle_failure(format!("federate {} failed: {cause}", self.sender_name(sender)));
-    }
-
-    fn accept(&mut self, id: FederateId, frame: Up) -> Result<(), String> {
+    fn accept(&mut self, handle: u32, frame: Up) -> Result<(), String> {
         if let Some(Request::Failure(cause)) = frame.request {
             return Err(cause);
         }
-        self.accept_declarations(id, &frame)?;
-        let federate = &mut self.federates[id.index()];
-        let earliest = federate.granted + federate.lookahead;
-        let mut postpone =
-            |time, operation| self.pending.entry(time).or_default().push((id.0, operation));
-        for subscription in frame.subscribe {
-            check::subscription(&self.catalogue, &subscription)?;
-            match federate.state {
-                State::Starting => federate.subscriptions.add(&self.catalogue, &subscription),
-                _ => postpone(earliest, Operation::Subscribe(subscription)),
-            }
+        let Some(turn) = self.assemble(handle, frame)? else { return Ok(()) };
+        check::turn(&self.catalogue, &self.federates[handle as usize], &turn)?;
+        self.check_points(handle, &turn)?;
+        match turn.request {
+            Some(Request::Enter(timing)) => self.enter(handle, timing),
+            _ => self.take_turn(handle, turn),
         }
-        for mut batch in frame.batches {
-            check::batch(&self.catalogue, federate, &batch)?;
-            batch.sender = id.0;
-            postpone(LogicalTime::from_micros(batch.time_us), Operation::Send(batch));
-        }
-        let future = |micros| match LogicalTime::from_micros(micros) {
-            time if time >= federate.granted => Ok(time),
-            time => Err(format!("it asked for {time}, but has been granted {}", federate.granted)),
-        };
-        federate.state = match frame.request {
-            Some(Request::AdvanceToUs(time)) => State::Advancing(future(time)?),
-            Some(Request::NextMessageUntilUs(time)) => State::AwaitingMessage(future(time)?),
-            Some(Request::Resign(_)) => {
-                postpone(earliest, Operation::Resign);
-                federate.inbox.clear();
-                State::Resigned
-            }
-            Some(Request::Failure(_)) | None => federate.state,
-        };
         Ok(())
     }
 
-    /// Checks that the frame comes in turn, and takes its lookahead and publications.
-    fn accept_declarations(&mut self, id: FederateId, frame: &Up) -> Result<(), String> {
-        let federate = &mut self.federates[id.index()];
-        federate.frames_received += 1;
-        if frame.number != federate.frames_received {
-            let due = federate.frames_received;
+    /// Joins the frames of a turn, and returns it once it is whole.
+    fn assemble(&mut self, handle: u32, frame: Up) -> Result<Option<Up>, String> {
+        let federate = &mut self.federates[handle as usize];
+        let stay = &mut federate.stay;
+        stay.frames_received += 1;
+        if frame.number != stay.frames_received {
+            let due = stay.frames_received;
             return Err(format!("it sent frame {} where frame {due} was due", frame.number));
         }
-        match (federate.state, frame.lookahead_us) {
-            (State::Starting, Some(micros @ 1..)) if federate.lookahead.is_zero() => {
-                federate.lookahead = Duration::from_micros(micros.unsigned_abs());
-            }
-            (State::Starting | State::Running, None) if !federate.lookahead.is_zero() => {}
-            (State::Starting | State::Running, _) => {
-                return Err(
-                    "its lookahead must be positive, and set once, in its first step".into()
-                );
-            }
-            _ => return Err("it sent a frame without having a grant".into()),
+        if matches!(stay.state, State::Waiting(_) | State::Entering) {
+            return Err("it sent a frame while it did not have the turn".into());
         }
-        for &class in &frame.publish {
-            check::class(&self.catalogue, class)?;
-            federate.published.insert(class);
+        let (frames, bytes) = &mut stay.unfinished;
+        if federate.pending_bytes + *bytes > MAX_PENDING_BYTES {
+            let mebibytes = MAX_PENDING_BYTES >> 20;
+            return Err(format!("it sent over {mebibytes} MiB that cannot be delivered yet"));
         }
-        Ok(())
+        if frame.request.is_none() {
+            *bytes += size_of::<Up>() + frame.encoded_len();
+            frames.push(frame);
+            return Ok(None);
+        }
+        Ok(mem::take(&mut stay.unfinished).0.into_iter().chain([frame]).reduce(append))
     }
+
+    /// Carries out a turn that has been checked.
+    fn take_turn(&mut self, handle: u32, turn: Up) {
+        let id = self.id(handle);
+        self.federates[id.index()].stay.published.extend(turn.publish);
+        if !turn.subscribe.is_empty() {
+            self.submit_subscriptions(handle, turn.subscribe);
+        }
+        for batch in turn.batches {
+            self.submit_batch(handle, batch);
+            // One in receive order is committed at once, and may have shown its sender at fault.
+            if !self.is_staying(id) {
+                return;
+            }
+        }
+        turn.register_points.into_iter().for_each(|point| self.register_point(point));
+        turn.achieve_points.into_iter().for_each(|point| self.achieve_point(handle, point));
+        let federate = &mut self.federates[id.index()];
+        if let Some(timing) = turn.timing {
+            federate.set_timing(timing, self.frontier);
+        }
+        let standing = federate.request();
+        federate.steps += u64::from(standing.is_none());
+        federate.has_taken_part |= !federate.stay.watcher;
+        federate.stay.state = State::Waiting(match (turn.request, standing) {
+            (Some(Request::Resign(_)), _) => return self.resign(handle),
+            (_, Some(standing)) => standing,
+            (Some(Request::Advance(advance)), None) => federate.advance_request(advance),
+            (_, None) => federate.receive_request(),
+        });
+        self.evict_if_replayed(handle);
+    }
+
+    fn submit_subscriptions(&mut self, handle: u32, subscriptions: Vec<Subscription>) {
+        let federate = &mut self.federates[handle as usize];
+        if federate.stay.state == State::Stepping
+            && let Some(earliest) = federate.earliest_in_turn()
+        {
+            federate.subscribes_until = federate.subscribes_until.max(earliest);
+        }
+        match federate.subscribes_until {
+            stamp if stamp > self.frontier => {
+                self.postpone(stamp, handle, Operation::Subscribe(subscriptions));
+            }
+            _ => self.change_subscriptions(handle, self.frontier.next(), &subscriptions),
+        }
+    }
+
+    fn submit_batch(&mut self, handle: u32, mut batch: Batch) {
+        let federate = &mut self.federates[handle as usize];
+        let earliest = federate.earliest_in_turn().filter(|_| !batch.receive_order);
+        (batch.sender, batch.receive_order) = (handle, earliest.is_none());
+        federate.messages_sent += u64::from(batch.rows);
+        let stamp = match earliest {
+            Some(earliest) => earliest.max(Stamp::first(LogicalTime::from_micros(batch.time_us))),
+            None if wire::changes_objects(&batch) => federate.registers_until,
+            None => Stamp::START,
+        };
+        if batch.kind() == Kind::Register {
+            federate.registers_until = federate.registers_until.max(stamp);
+            let last = batch.objects.last().copied().unwrap_or_default();
+            federate.objects_made = last as u32;
+        }
+        self.submit(stamp, handle, Operation::Send(batch));
+    }
+}
+
+fn append(mut turn: Up, frame: Up) -> Up {
+    turn.publish.extend(frame.publish);
+    turn.subscribe.extend(frame.subscribe);
+    turn.batches.extend(frame.batches);
+    turn.register_points.extend(frame.register_points);
+    turn.achieve_points.extend(frame.achieve_points);
+    Up { timing: frame.timing.or(turn.timing), request: frame.request, ..turn }
 }

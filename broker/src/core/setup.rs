@@ -3,48 +3,36 @@ use sandtable_input::Diagnostic;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::rti::{Catalogue, Class};
 
-use super::{Core, Digest, Federate};
-use crate::Federation;
+use super::{Core, Digest, Federate, Stamp};
+use crate::{Federation, RosterEntry};
 
 impl Core {
     /// A federation that waits for its federates.
     pub fn new(mut federation: Federation) -> Result<Self, Diagnostic> {
         federation.roster.sort_by(|a, b| a.name.cmp(&b.name));
-        check_roster(&federation).map_err(Diagnostic::error)?;
+        federation.check().map_err(Diagnostic::error)?;
         let catalogue = Catalogue {
             federates: federation.roster.iter().map(|entry| entry.name.clone()).collect(),
             classes: classes(&federation)?,
         };
+        let seat = |entry: &RosterEntry| Federate { entry: entry.clone(), ..Federate::default() };
         Ok(Self {
-            federates: federation.roster.iter().map(Federate::new).collect(),
+            federates: federation.roster.iter().map(seat).collect(),
+            started: federation.roster.iter().all(|entry| entry.optional),
             digest: Digest::new(&catalogue),
             federation,
             catalogue,
             pending: Default::default(),
             objects: Default::default(),
-            frontier: LogicalTime::ZERO,
+            points: Default::default(),
+            frontier: Stamp::START,
             limit: LogicalTime::NEVER,
             stop: None,
             ending: None,
-            frames: Default::default(),
+            outputs: Default::default(),
             records: Default::default(),
         })
     }
-}
-
-fn check_roster(Federation { roster, files, .. }: &Federation) -> Result<(), String> {
-    if roster.first().is_none_or(|entry| entry.name.is_empty()) {
-        return Err("the roster needs at least one federate, and each needs a name".into());
-    }
-    if let Some(twins) = roster.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        return Err(format!("the roster has two federates named {:?}", twins[0].name));
-    }
-    for entry in roster {
-        if let Some(file) = entry.files.iter().find(|file| !files.contains_key(*file)) {
-            return Err(format!("{:?} is to get {file:?}, which the federation lacks", entry.name));
-        }
-    }
-    Ok(())
 }
 
 fn classes(federation: &Federation) -> Result<Vec<Class>, sandtable_fom::Error> {

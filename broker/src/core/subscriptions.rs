@@ -7,7 +7,12 @@ use sandtable_proto::rti::{Batch, Catalogue, Subscription};
 
 use crate::wire::{self, Row};
 
-#[derive(Clone)]
+/// A class, and then each above it.
+pub(super) fn lineage(catalogue: &Catalogue, class: u32) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(class), |&class| catalogue.classes[class as usize].parent)
+}
+
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Subscriptions {
     audiences: Vec<String>,
     /// For each subscribed class, whether each of its members is wanted.
@@ -19,7 +24,15 @@ impl Subscriptions {
         Self { audiences, classes: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, catalogue: &Catalogue, subscription: &Subscription) {
+    pub fn hears(&self, audience: &str) -> bool {
+        audience.is_empty() || self.audiences.iter().any(|held| held == audience)
+    }
+
+    pub fn change(&mut self, catalogue: &Catalogue, subscription: &Subscription) {
+        if subscription.cancel {
+            self.classes.remove(&subscription.class);
+            return;
+        }
         let count = catalogue.classes[subscription.class as usize].members.len();
         let wanted = self.classes.entry(subscription.class).or_insert_with(|| vec![false; count]);
         if subscription.members.is_empty() {
@@ -32,13 +45,12 @@ impl Subscriptions {
 
     /// The nearest subscribed class at or above `class`, with its wanted members.
     pub fn subscribed_above(&self, catalogue: &Catalogue, class: u32) -> Option<(u32, &[bool])> {
-        std::iter::successors(Some(class), |&class| catalogue.classes[class as usize].parent)
-            .find_map(|class| Some((class, &self.classes.get(&class)?[..])))
+        lineage(catalogue, class).find_map(|class| Some((class, &self.classes.get(&class)?[..])))
     }
 
     /// The batch as this federate is to see it, if it is to see any of it.
     pub fn view(&self, catalogue: &Catalogue, batch: &Batch) -> Option<Batch> {
-        if !batch.audience.is_empty() && !self.audiences.contains(&batch.audience) {
+        if !self.hears(&batch.audience) {
             return None;
         }
         let (class, wanted) = self.subscribed_above(catalogue, batch.class)?;

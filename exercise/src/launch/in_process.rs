@@ -42,7 +42,7 @@ pub(super) fn run(
 }
 
 fn play(launch: &Launch, broker: &mut LocalBroker, archive: &mut Archive) -> Result<(), Error> {
-    let pace = launch.speed.map(Pace::start);
+    let pace = launch.speed.map(|speed| Pace::start(LogicalTime::ZERO, speed));
     let mut time = LogicalTime::ZERO;
     let mut record = |core: &mut Core| archive.drain(core);
     while broker.run_and_record(time, &mut record)?.is_none() {

@@ -28,10 +28,14 @@ pub struct Launch<'a> {
     pub mode: Mode,
     /// A multiple of real time, or `None` for as fast as possible.
     pub speed: Option<f64>,
+    /// Whether the clock begins paused. Only a broker in a process of its own can be told to resume.
+    pub paused: bool,
     /// Once this is set, the run is cut off.
     pub interrupt: &'a AtomicBool,
     /// Is told the logical time now and then.
     pub progress: &'a dyn Fn(LogicalTime),
+    /// Is told who waits for whom, when a federate has held the others up for some seconds.
+    pub stalled: &'a dyn Fn(&str),
 }
 
 impl Launch<'_> {

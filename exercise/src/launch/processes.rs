@@ -6,8 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use sandtable_broker::Ending;
-use sandtable_broker::program::Notice;
+use sandtable_broker::{Ending, Notice};
 use sandtable_c2_gateway::Outcome;
 use sandtable_sdk::LogicalTime;
 
@@ -56,7 +55,8 @@ impl<'a> Supervisor<'a> {
     ) -> Result<Self, String> {
         let mut command = Command::new(program);
         command
-            .args(["broker", "--supervised"])
+            .args(["broker", "--supervised", "--log=off"])
+            .args(launch.paused.then_some("--paused"))
             .args(launch.speed.map(|speed| format!("--speed={speed}")));
         command.arg(option("out", folder.path())).arg("--").arg(folder.federation_file());
         let mut broker = Child::spawn("broker", &mut command)?;
@@ -112,11 +112,12 @@ impl<'a> Supervisor<'a> {
                     self.cut_off(reason);
                 }
             }
-            Notice::Progress { time_us } => {
+            Notice::Progress { time_us, .. } => {
                 (self.launch.progress)(LogicalTime::from_micros(time_us))
             }
-            Notice::Ended(ending) => self.ending = Some(ending),
-            Notice::Joined { .. } => {}
+            Notice::Stalled { cause, .. } => (self.launch.stalled)(&cause),
+            Notice::Ended { ending, .. } => self.ending = Some(ending),
+            _ => {}
         }
     }
 

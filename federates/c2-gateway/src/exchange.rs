@@ -14,7 +14,7 @@ use sandtable_input::{Diagnostic, Source};
 use sandtable_proto::bml::contact::State;
 use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::{OrderOfBattle, SightingReport};
-use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox};
+use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 use crate::{Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, forces};
 
@@ -192,8 +192,8 @@ impl Exchange {
 }
 
 impl Federate for Exchange {
-    fn lookahead(&self) -> Duration {
-        FRAME
+    fn timing(&self) -> Timing {
+        Timing::managed(FRAME)
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {

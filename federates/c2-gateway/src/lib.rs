@@ -13,11 +13,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use sandtable_input::Diagnostic;
 use sandtable_sdk::program::Seat;
-use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox};
+use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox, Timing};
 
 use crate::exchange::Exchange;
 pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome};
@@ -67,8 +66,8 @@ impl Gateway {
 }
 
 impl Federate for Gateway {
-    fn lookahead(&self) -> Duration {
-        self.exchange.lookahead()
+    fn timing(&self) -> Timing {
+        self.exchange.timing()
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {

@@ -9,13 +9,12 @@ mod reports;
 mod world;
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use sandtable_battlespace::{FRAME, Radio, Signal, parse_file};
 use sandtable_equipment::Equipment;
 use sandtable_geo::Plane;
 use sandtable_sdk::program::Seat;
-use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox};
+use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 use crate::publisher::Publisher;
 use crate::reports::Reporter;
@@ -61,8 +60,8 @@ impl Cgf {
 }
 
 impl Federate for Cgf {
-    fn lookahead(&self) -> Duration {
-        FRAME
+    fn timing(&self) -> Timing {
+        Timing::managed(FRAME)
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {

@@ -17,12 +17,11 @@ pub mod tables;
 
 use std::process::ExitCode;
 use std::rc::Rc;
-use std::time::Duration;
 
 use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal};
 use sandtable_proto::c2::message::Body;
 use sandtable_sdk::program::Seat;
-use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox};
+use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 use crate::command_post::CommandPost;
 pub use crate::order_of_battle::count_vehicles;
@@ -64,8 +63,8 @@ impl Mas {
 }
 
 impl Federate for Mas {
-    fn lookahead(&self) -> Duration {
-        FRAME
+    fn timing(&self) -> Timing {
+        Timing::managed(FRAME)
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {

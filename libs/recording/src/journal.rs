@@ -31,6 +31,28 @@ pub enum Entry {
         /// Its parameters by name.
         parameters: BTreeMap<String, Hex>,
     },
+    /// A regulating federate has joined that the start did not wait for.
+    Join {
+        /// Its name.
+        federate: String,
+        /// The logical time at which it starts.
+        time_us: i64,
+        /// The zero-lookahead round within that time.
+        round: u32,
+    },
+    /// The federation goes on without a federate that has failed.
+    Eviction {
+        /// Its name.
+        federate: String,
+        /// How many steps that name had finished.
+        steps: u64,
+        /// The logical time at which its objects are deleted.
+        time_us: i64,
+        /// The zero-lookahead round within that time.
+        round: u32,
+        /// How it failed.
+        cause: String,
+    },
     /// The digest of every message up to and including a time.
     Digest {
         /// The logical time.
@@ -66,13 +88,13 @@ impl Journal {
         Ok(journal)
     }
 
-    /// Adds a line. An input is on the disk when this returns, since nothing could make it again.
+    /// Adds a line. What came from outside is on the disk when this returns, since nothing could make it again.
     pub fn append(&mut self, entry: &Entry) -> io::Result<()> {
         let mut line = serde_json::to_vec(entry)?;
         line.push(b'\n');
         self.0.write_all(&line)?;
         match entry {
-            Entry::Input { .. } => self.0.sync_data(),
+            Entry::Input { .. } | Entry::Join { .. } | Entry::Eviction { .. } => self.0.sync_data(),
             _ => Ok(()),
         }
     }

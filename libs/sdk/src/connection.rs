@@ -1,127 +1,179 @@
 use std::time::Duration;
 
-use sandtable_broker::wire::{FRAME_BYTES, MAX_FRAME_BYTES, WINDOW_BYTES};
-use sandtable_proto::rti::rti_client::RtiClient;
-use sandtable_proto::rti::{Down, Up};
-use tokio::runtime::Runtime;
-use tokio::sync::mpsc;
-use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::transport::{Channel, Endpoint};
-use tonic::{Code, Status, Streaming};
+use prost::Message;
+use sandtable_proto::rti::clock_request::Command;
+use sandtable_proto::rti::{
+    self, ClockRequest, CreateReply, Down, Empty, EndReply, EndRequest, InjectReply, StatusReply,
+    StatusRequest,
+};
+use tonic::{Code, Status};
 
+use crate::grpc::{Call, Channel};
 use crate::session::Session;
-use crate::{Briefing, Error, Failure, Federate, Injection, LogicalTime};
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+use crate::{
+    Briefing, Clock, Error, Failure, Federate, Federation, FederationStatus, Injection, LogicalTime,
+};
 
 /// A gRPC connection to a broker.
 ///
-/// Its calls block, on a runtime of its own. From async code, use it on a thread of its own.
+/// Its calls block. From async code, use it on a thread of its own.
 pub struct Connection {
-    client: RtiClient<Channel>,
-    runtime: Runtime,
+    channel: Channel,
+    federation: String,
 }
 
 impl Connection {
     /// Connects to the broker at `host:port`.
     pub fn open(address: &str) -> Result<Self, Error> {
-        let unreachable = |error: &dyn std::error::Error| {
-            let cause = std::iter::successors(Some(error), |error| error.source()).last();
-            Error::Connection(format!(
-                "cannot reach a broker at {address}: {}",
-                cause.unwrap_or(error)
-            ))
-        };
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| unreachable(&error))?;
-        let endpoint =
-            Endpoint::from_shared(format!("http://{}", address.trim_start_matches("http://")))
-                .map_err(|error| unreachable(&error))?
-                .connect_timeout(CONNECT_TIMEOUT)
-                .tcp_nodelay(true)
-                .initial_stream_window_size(WINDOW_BYTES)
-                .initial_connection_window_size(WINDOW_BYTES)
-                .max_frame_size(FRAME_BYTES as u32);
-        let channel = runtime.block_on(endpoint.connect()).map_err(|error| unreachable(&error))?;
-        Ok(Self {
-            client: RtiClient::new(channel).max_decoding_message_size(MAX_FRAME_BYTES),
-            runtime,
-        })
+        let channel = Channel::open(address.trim_start_matches("http://")).map_err(|status| {
+            Error::Connection(format!("cannot reach a broker at {address}: {}", status.message()))
+        })?;
+        Ok(Self { channel, federation: String::new() })
     }
 
-    /// Joins under a name on the roster, builds the federate from its briefing, and runs it until
-    /// it has resigned. Returns the federate as it then is.
+    /// Names the federation that later calls are for. That is needed only if the broker has several.
+    pub fn federation(self, name: impl Into<String>) -> Self {
+        Self { federation: name.into(), ..self }
+    }
+
+    /// Adds a federation to the broker, and makes it the one that later calls are for. Returns false,
+    /// and changes nothing in the broker, if one of that name is running; so each federate may try.
+    pub fn create(&mut self, federation: Federation) -> Result<bool, Error> {
+        let federation = rti::Federation::from(federation);
+        let is_new = match self.channel.unary::<CreateReply>("Create", &federation) {
+            Ok(_) => true,
+            Err(status) if status.code() == Code::AlreadyExists => false,
+            Err(status) if status.code() == Code::InvalidArgument => {
+                return Err(Error::Setup(status.message().into()));
+            }
+            Err(status) => return Err(from_status(status)),
+        };
+        self.federation = federation.name;
+        Ok(is_new)
+    }
+
+    /// Joins under a name, builds the federate from its briefing, and runs it until it has resigned.
+    /// Returns the federate as it then is.
     pub fn run<F: Federate>(
         &mut self,
         name: &str,
         build: impl FnOnce(&Briefing) -> Result<F, Failure>,
     ) -> Result<F, Error> {
-        self.runtime.block_on(async {
-            let mut stream = Stream::open(&mut self.client, name).await?;
-            let briefing = stream.briefing().await?;
-            let mut federate = match build(&briefing) {
-                Ok(federate) => federate,
-                Err(failure) => {
-                    stream.session.fail(&failure);
-                    let answer = stream.exchange().await.err();
-                    return Err(answer.unwrap_or_else(|| Error::Failed(failure.to_string())));
-                }
-            };
-            drop(briefing);
-            stream.session.start(&mut federate);
-            while let Some(frame) = stream.exchange().await? {
-                stream.session.handle_frame(frame, &mut federate)?;
+        let (mut session, join) = Session::join(&self.federation, name);
+        let mut call = self.channel.call("Session", &join, false).map_err(from_status)?;
+        let mut federate = match build(&greeting(&mut session, &mut call)?) {
+            Ok(federate) => federate,
+            Err(failure) => {
+                session.fail(&failure);
+                let answer = exchange(&mut session, &mut call).err();
+                return Err(answer.unwrap_or_else(|| Error::Evicted(failure.to_string())));
             }
-            Ok(federate)
-        })
+        };
+        session.enter(&federate);
+        while let Some(frame) = exchange(&mut session, &mut call)? {
+            session.handle_frame(frame, &mut federate)?;
+        }
+        Ok(federate)
     }
 
     /// Brings in an interaction from outside, and returns the time that it was stamped with. By then
     /// it is in the broker's journal.
-    pub fn inject(&mut self, injection: Injection) -> Result<LogicalTime, Error> {
-        let reply = self.runtime.block_on(self.client.inject(injection)).map_err(from_status)?;
-        Ok(LogicalTime::from_micros(reply.into_inner().time_us))
+    pub fn inject(&mut self, mut injection: Injection) -> Result<LogicalTime, Error> {
+        if injection.federation.is_empty() {
+            injection.federation.clone_from(&self.federation);
+        }
+        let reply: InjectReply = self.ask("Inject", &injection)?;
+        Ok(LogicalTime::from_micros(reply.time_us))
+    }
+
+    /// Holds the clock where it is.
+    pub fn pause(&mut self) -> Result<Clock, Error> {
+        self.set_clock(Command::Pause(Empty {}))
+    }
+
+    /// Lets the clock go on, at the speed that was last set.
+    pub fn resume(&mut self) -> Result<Clock, Error> {
+        self.set_clock(Command::Resume(Empty {}))
+    }
+
+    /// Pauses after this much more time or, with `None`, at the next time for which anything waits.
+    pub fn step(&mut self, by: Option<Duration>) -> Result<Clock, Error> {
+        match by.map(|by| (LogicalTime::ZERO + by).as_micros()) {
+            Some(0) => self.pause(),
+            micros => self.set_clock(Command::StepUs(micros.unwrap_or(0))),
+        }
+    }
+
+    /// Paces the clock at a multiple of real time or, with `None`, lets it run as fast as possible.
+    pub fn set_speed(&mut self, speed: Option<f64>) -> Result<Clock, Error> {
+        match speed {
+            Some(0.0) => Err(Error::Refused("0 is no speed; pause the clock instead".into())),
+            speed => self.set_clock(Command::Speed(speed.unwrap_or(0.0))),
+        }
+    }
+
+    /// Stops the federation where it is. Each federate gets a last step.
+    pub fn stop(&mut self, reason: &str) -> Result<(), Error> {
+        self.end(reason, false)
+    }
+
+    /// Fails the federation at once, without waiting for any federate.
+    pub fn abort(&mut self, reason: &str) -> Result<(), Error> {
+        self.end(reason, true)
+    }
+
+    /// Where each federate is and who waits for whom: in the federation named, or else in all.
+    pub fn status(&mut self) -> Result<Vec<FederationStatus>, Error> {
+        let request = StatusRequest { federation: self.federation.clone() };
+        self.ask("GetStatus", &request).map(|reply: StatusReply| reply.federations)
+    }
+
+    fn set_clock(&mut self, command: Command) -> Result<Clock, Error> {
+        let request = ClockRequest { federation: self.federation.clone(), command: Some(command) };
+        self.ask("SetClock", &request)
+    }
+
+    fn end(&mut self, reason: &str, abort: bool) -> Result<(), Error> {
+        let request =
+            EndRequest { federation: self.federation.clone(), reason: reason.into(), abort };
+        self.ask::<EndReply>("End", &request).map(drop)
+    }
+
+    fn ask<Reply: Message + Default>(
+        &mut self,
+        method: &str,
+        request: &impl Message,
+    ) -> Result<Reply, Error> {
+        self.channel.unary(method, request).map_err(from_status)
     }
 }
 
-struct Stream {
-    session: Session,
-    up: mpsc::UnboundedSender<Up>,
-    down: Streaming<Down>,
+fn greeting(session: &mut Session, call: &mut Call<'_>) -> Result<Briefing, Error> {
+    while let Some(frame) = exchange(session, call)? {
+        if let Some(briefing) = session.handle_greeting(frame)? {
+            return Ok(briefing);
+        }
+    }
+    Err(Error::Connection("the broker hung up before its welcome".into()))
 }
 
-impl Stream {
-    async fn open(client: &mut RtiClient<Channel>, name: &str) -> Result<Self, Error> {
-        let (session, join) = Session::join(name);
-        let (up, frames) = mpsc::unbounded_channel();
-        let _ = up.send(join);
-        let response = client.session(UnboundedReceiverStream::new(frames)).await;
-        Ok(Self { session, up, down: response.map_err(from_status)?.into_inner() })
+/// Sends what is ready and waits for a frame. The broker ends the stream after a resignation.
+fn exchange(session: &mut Session, call: &mut Call<'_>) -> Result<Option<Down>, Error> {
+    while let Some(frame) = session.poll_frame() {
+        call.send(&frame);
     }
-
-    async fn briefing(&mut self) -> Result<Briefing, Error> {
-        while let Some(frame) = self.exchange().await? {
-            if let Some(briefing) = self.session.handle_greeting(frame)? {
-                return Ok(briefing);
-            }
-        }
-        Err(Error::Connection("the broker hung up before its welcome".into()))
-    }
-
-    /// Sends what is ready and waits for a frame. The broker ends the stream after a resignation.
-    async fn exchange(&mut self) -> Result<Option<Down>, Error> {
-        while let Some(frame) = self.session.poll_frame() {
-            // If the stream has broken, reading it gives the reason.
-            let _ = self.up.send(frame);
-        }
-        self.down.message().await.map_err(from_status)
-    }
+    call.receive().map_err(|status| match status.code() {
+        Code::InvalidArgument => Error::Evicted(status.message().into()),
+        _ => from_status(status),
+    })
 }
 
 fn from_status(status: Status) -> Error {
     let message = status.message().to_owned();
     match status.code() {
-        Code::FailedPrecondition => Error::Refused(message),
+        Code::FailedPrecondition | Code::NotFound | Code::InvalidArgument | Code::OutOfRange => {
+            Error::Refused(message)
+        }
         Code::Aborted => Error::Failed(message),
         _ => Error::Connection(format!("the connection to the broker was lost: {message}")),
     }

@@ -1,4 +1,4 @@
-/// Whatever makes a federate give up. The federation then ends, with this as the cause.
+/// Whatever makes a federate give up. It is then evicted, with this as the cause.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a federate could not join, or a federation did not reach its end.
@@ -8,12 +8,15 @@ pub enum Error {
     /// The FOM or the roster is wrong, or lacks something that was asked for.
     #[error("{0}")]
     Setup(String),
-    /// The broker turned down a join or an input. The federation goes on.
+    /// The broker turned down a join or another call. The federation goes on.
     #[error("the broker refused: {0}")]
     Refused(String),
     /// The broker could not be reached, or was lost.
     #[error("{0}")]
     Connection(String),
+    /// A federate gave up or broke a rule. The others go on without it.
+    #[error("{0}")]
+    Evicted(String),
     /// The federation ended as failed.
     #[error("{0}")]
     Failed(String),

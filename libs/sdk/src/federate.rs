@@ -1,27 +1,36 @@
-use std::time::Duration;
-
-use crate::{Failure, Inbox, LogicalTime, Outbox};
+use crate::{Failure, Inbox, LogicalTime, Outbox, Timing};
 
 /// A member of a federation.
 ///
-/// Runs repeat exactly if what it sends depends only on its briefing and its inboxes: no clock, no
-/// hash order, and no randomness but from [`Briefing::seed`](crate::Briefing::seed).
+/// Runs repeat exactly if every federate regulates and is constrained, and what each sends depends
+/// only on its briefing and its timestamped messages: no clock, no hash order, and no randomness but
+/// from [`Briefing::seed`](crate::Briefing::seed).
 pub trait Federate {
-    /// How far ahead of its granted time it stamps what it sends. Must be positive. The longer it
-    /// is, the less the others wait for this federate.
-    fn lookahead(&self) -> Duration;
+    /// Its part in time management as it joins. [`Outbox::set_timing`] changes that later.
+    fn timing(&self) -> Timing;
 
-    /// The first step, at time zero. What it subscribes to here, it gets from the very start.
+    /// The first step, at [`Outbox::now`]: time zero, or the federation's time for a late joiner. What
+    /// it subscribes to here, it gets from that very time.
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure>;
 
     /// A later step, at the time granted. After the step in which [`Inbox::stop_reason`] is set the
     /// federate resigns whatever it returns, and what it sent in that step is dropped.
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure>;
+
+    /// Takes messages in receive order and news of synchronisation points that come while the
+    /// federate waits for a grant. What it sends from here is in receive order too.
+    ///
+    /// Unless this is implemented, they are kept for the next step.
+    fn receive(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<(), Failure> {
+        let _ = outbox;
+        inbox.keep_for_next_step();
+        Ok(())
+    }
 }
 
 impl<F: Federate + ?Sized> Federate for &mut F {
-    fn lookahead(&self) -> Duration {
-        (**self).lookahead()
+    fn timing(&self) -> Timing {
+        (**self).timing()
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
@@ -31,16 +40,31 @@ impl<F: Federate + ?Sized> Federate for &mut F {
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
         (**self).step(inbox, outbox)
     }
+
+    fn receive(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<(), Failure> {
+        (**self).receive(inbox, outbox)
+    }
 }
 
 /// When a federate wants its next step.
+///
+/// [`LogicalTime::NEVER`] may be asked for. Nobody then waits for this federate, and that time comes
+/// only as the federation's last step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Next {
     /// At this time, with every message up to it.
     AdvanceTo(LogicalTime),
-    /// At the time of its next message, or at this time if none comes before it.
+    /// At the time of its next timestamped message, or at this time if none comes before it.
     MessageUntil(LogicalTime),
+    /// Like `AdvanceTo`, but more messages for that same time may follow. With zero lookahead, the
+    /// federate may itself still send for that time.
+    AdvanceToAvailable(LogicalTime),
+    /// Like `MessageUntil`, with the same difference.
+    MessageUntilAvailable(LogicalTime),
+    /// At the time that it has, once a message in receive order or news of a synchronisation point
+    /// has come.
+    Receive,
     /// Never: it leaves, and its objects are deleted.
     Resign,
 }

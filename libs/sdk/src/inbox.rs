@@ -1,31 +1,63 @@
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use sandtable_broker::wire::{self, Row};
-use sandtable_proto::rti::{Batch, Catalogue, batch};
+use sandtable_proto::rti::{Batch, Catalogue, PointNotice, Turn, batch};
 
 use crate::{Class, LogicalTime, Member};
 
 /// A grant, and the messages that come with it.
 #[derive(Debug, Default)]
 pub struct Inbox {
-    pub(crate) time: LogicalTime,
-    pub(crate) stop: Option<String>,
+    pub(crate) turn: Turn,
     pub(crate) batches: Vec<Batch>,
+    pub(crate) points: Vec<PointNotice>,
+    pub(crate) is_kept: AtomicBool,
     pub(crate) catalogue: Arc<Catalogue>,
 }
 
 impl Inbox {
-    /// The time granted. No message for this time or earlier is still to come.
+    /// The time granted. If the federate is constrained, no timestamped message for an earlier time is
+    /// still to come; nor for this time, unless it asked in an "available" form.
     pub fn time(&self) -> LogicalTime {
-        self.time
+        LogicalTime::from_micros(self.turn.time_us)
+    }
+
+    /// The greatest available logical time: no federate that regulates now can send this one anything
+    /// earlier. It is `None` if no other regulates.
+    ///
+    /// It depends on how fast the others run, so a federate that acts on it does not repeat.
+    pub fn available_time(&self) -> Option<LogicalTime> {
+        self.turn.available_us.map(LogicalTime::from_micros)
+    }
+
+    /// How many interactions a watcher has missed since its last step, because it lagged.
+    pub fn lost(&self) -> u64 {
+        self.turn.lost
+    }
+
+    /// What has happened to synchronisation points since the last step.
+    pub fn points(&self) -> impl Iterator<Item = Point<'_>> {
+        self.points.iter().map(
+            |PointNotice { label, tag, synchronised, failed }| match synchronised {
+                true => Point::Synchronised { label, failed },
+                false => Point::Announced { label, tag },
+            },
+        )
+    }
+
+    /// In [`Federate::receive`](crate::Federate::receive), has all of this come again with the next step.
+    pub fn keep_for_next_step(&self) {
+        self.is_kept.store(true, Ordering::Relaxed);
     }
 
     /// Why the federation stops, if this is its last step.
     pub fn stop_reason(&self) -> Option<&str> {
-        self.stop.as_deref()
+        self.turn.stop.as_deref()
     }
 
-    /// The messages since the last step: by time, then sender name, then the sender's own order.
+    /// The messages since the last step. Timestamped ones come by time, then zero-lookahead round,
+    /// then sender name, then the sender's own order.
     pub fn messages(&self) -> impl Iterator<Item = Message<'_>> {
         let catalogue = &*self.catalogue;
         self.batches.iter().flat_map(move |batch| {
@@ -37,6 +69,26 @@ impl Inbox {
             })
         })
     }
+}
+
+/// News of a synchronisation point that this federate has a part in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Point<'a> {
+    /// It is open, and waits for [`Outbox::achieve_point`](crate::Outbox::achieve_point).
+    Announced {
+        /// Its label.
+        label: &'a str,
+        /// The tag that it was registered with.
+        tag: &'a [u8],
+    },
+    /// All have achieved it.
+    Synchronised {
+        /// Its label.
+        label: &'a str,
+        /// Those who said that they did not succeed.
+        failed: &'a [String],
+    },
 }
 
 /// Identifies an object for as long as it exists.
@@ -55,6 +107,8 @@ pub enum Kind<'a> {
     Removal(ObjectId),
     /// Something happened.
     Interaction,
+    /// Another federate asks for the attributes in [`Message::values`] of one of this one's objects.
+    UpdateRequest(ObjectId),
 }
 
 /// One message of an [`Inbox`].
@@ -74,6 +128,7 @@ impl<'a> Message<'a> {
             (_, None, _) => Kind::Interaction,
             (_, Some(object), Some(name)) => Kind::Discovery(object, name),
             (batch::Kind::Delete, Some(object), None) => Kind::Removal(object),
+            (batch::Kind::RequestUpdate, Some(object), None) => Kind::UpdateRequest(object),
             (_, Some(object), None) => Kind::Update(object),
         }
     }
@@ -81,6 +136,21 @@ impl<'a> Message<'a> {
     /// Whether it arrived under this class: the nearest subscribed one at or above its own.
     pub fn is(&self, class: &Class) -> bool {
         self.batch.class == class.handle
+    }
+
+    /// Whether it was delivered as it came, without waiting for its time.
+    pub fn is_in_receive_order(&self) -> bool {
+        self.batch.receive_order
+    }
+
+    /// The sender's tag, which is empty if there was none.
+    pub fn tag(&self) -> &'a [u8] {
+        &self.batch.tag
+    }
+
+    /// Each attribute or parameter that it carries, with its value.
+    pub fn values(&self) -> impl Iterator<Item = (Member, &'a [u8])> + use<'a> {
+        self.row.values().map(|(member, value)| (Member(member), value))
     }
 
     /// Its timestamp.

@@ -14,11 +14,11 @@
 //! </interactions></objectModel>";
 //!
 //! /// Ticks every second for a minute.
-//! struct Clock(Class);
+//! struct Ticker(Class);
 //!
-//! impl Federate for Clock {
-//!     fn lookahead(&self) -> Duration {
-//!         Duration::from_secs(1)
+//! impl Federate for Ticker {
+//!     fn timing(&self) -> Timing {
+//!         Timing::managed(Duration::from_secs(1))
 //!     }
 //!
 //!     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
@@ -31,12 +31,12 @@
 //!         if outbox.time() == LogicalTime::from_secs(60) {
 //!             outbox.stop("a minute has passed");
 //!         }
-//!         Ok(Next::AdvanceTo(inbox.time() + self.lookahead()))
+//!         Ok(Next::AdvanceTo(inbox.time() + Duration::from_secs(1)))
 //!     }
 //! }
 //!
-//! let mut broker = LocalBroker::new(Federation::new().module("fom", FOM).federate("clock"))?;
-//! broker.join("clock", |briefing| Ok(Clock(briefing.interaction_class("Tick")?)))?;
+//! let mut broker = LocalBroker::new(Federation::new().module("fom", FOM).federate("ticker"))?;
+//! broker.join("ticker", |briefing| Ok(Ticker(briefing.interaction_class("Tick")?)))?;
 //! assert_eq!(broker.run()?.time(), LogicalTime::from_secs(60));
 //! # Ok::<(), Failure>(())
 //! ```
@@ -45,20 +45,25 @@ mod briefing;
 mod connection;
 mod error;
 mod federate;
+mod grpc;
 mod inbox;
 mod local;
 mod outbox;
 #[doc(hidden)]
 pub mod program;
 mod session;
+mod timing;
 
 pub use briefing::{Briefing, Class, Member};
 pub use connection::Connection;
 pub use error::{Error, Failure};
 pub use federate::{Federate, Next};
-pub use inbox::{Inbox, Kind, Message, ObjectId};
+pub use inbox::{Inbox, Kind, Message, ObjectId, Point};
 pub use local::{Finish, LocalBroker};
 pub use outbox::{EVERYONE, Object, Outbox};
 pub use sandtable_broker::{Federation, RosterEntry};
 pub use sandtable_proto::LogicalTime;
-pub use sandtable_proto::rti::Injection;
+pub use sandtable_proto::rti::{
+    Clock, FederateStatus, FederationStatus, Injection, federate_status,
+};
+pub use timing::Timing;

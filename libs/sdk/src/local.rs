@@ -1,14 +1,18 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use sandtable_broker::{Core, Ending, FederateId};
+use sandtable_broker::{Core, Ending, FederateId, Output, explain};
 
 use crate::session::Session;
-use crate::{Briefing, Error, Failure, Federate, Federation, Injection, LogicalTime};
+use crate::{
+    Briefing, Error, Failure, Federate, Federation, FederationStatus, Injection, LogicalTime,
+};
 
 /// A broker that runs its federates in the calling thread, with no network and no files.
 pub struct LocalBroker<'a> {
     core: Core,
     federates: BTreeMap<FederateId, (Session, Box<dyn Federate + 'a>)>,
+    /// What came for other federates while one was joining.
+    backlog: VecDeque<(FederateId, Output)>,
 }
 
 /// How a federation ended, when it did not fail.
@@ -37,45 +41,56 @@ impl<'a> LocalBroker<'a> {
     pub fn new(federation: Federation) -> Result<Self, Error> {
         let mut core = Core::new(federation).map_err(|error| Error::Setup(error.brief()))?;
         core.handle_limit(LogicalTime::ZERO);
-        Ok(Self { core, federates: BTreeMap::new() })
+        Ok(Self { core, federates: BTreeMap::new(), backlog: VecDeque::new() })
     }
 
-    /// Joins a federate, built from its briefing, and takes its first step. To look at a federate
-    /// after the run, have `build` return a `&mut` to it.
+    /// Joins a federate, built from its briefing, and takes its first step. It may do so between two
+    /// runs, as a late joiner. To look at a federate afterwards, have `build` return a `&mut` to it.
     pub fn join<F: Federate + 'a>(
         &mut self,
         name: &str,
         build: impl FnOnce(&Briefing) -> Result<F, Failure>,
     ) -> Result<(), Error> {
-        let (mut session, join) = Session::join(name);
+        let (mut session, join) = Session::join("", name);
         let id = self.core.handle_join(&join).map_err(Error::Refused)?;
-        // No grant is given before all have joined, so every frame here is a greeting.
-        while let Some((_, frame)) = self.core.poll_frame() {
-            if let Some(briefing) = session.handle_greeting(frame)? {
-                match build(&briefing) {
-                    Ok(mut federate) => {
-                        session.start(&mut federate);
-                        forward(&mut session, id, &mut self.core);
-                        self.federates.insert(id, (session, Box::new(federate)));
-                    }
-                    Err(failure) => {
-                        session.fail(&failure);
-                        forward(&mut session, id, &mut self.core);
-                    }
-                }
-                break;
+        let mut briefing = None;
+        while let Some(Output::Frame(frame)) = self.output_for(id) {
+            briefing = session.handle_greeting(frame)?;
+        }
+        match build(&briefing.unwrap_or_default()) {
+            Ok(federate) => {
+                session.enter(&federate);
+                forward(&mut session, id, &mut self.core);
+                self.federates.insert(id, (session, Box::new(federate)));
+            }
+            Err(failure) => {
+                session.fail(&failure);
+                forward(&mut session, id, &mut self.core);
+            }
+        }
+        while let Some(output) = self.output_for(id) {
+            let has_started =
+                self.federates.get(&id).is_some_and(|(session, _)| session.has_started());
+            match output {
+                Output::Frame(_) if has_started => self.backlog.push_back((id, output)),
+                output => self.dispatch(id, output)?,
             }
         }
         self.finish().map(drop)
     }
 
-    /// Runs the federation to its end.
+    /// Runs the federation to its end. If it can go no further, the error says who waits for whom.
+    ///
+    /// An eviction comes as [`Error::Evicted`], so that a test cannot miss it. Call again to carry on.
     pub fn run(&mut self) -> Result<Finish, Error> {
-        let finish = self.run_until(LogicalTime::NEVER)?;
-        finish.ok_or_else(|| Error::Failed("the federation can go no further".into()))
+        self.run_until(LogicalTime::NEVER)?.ok_or_else(|| {
+            let waits = explain(&self.status()).join("; ");
+            let cause = if waits.is_empty() { "no federate has joined" } else { &waits };
+            Error::Failed(format!("the federation can go no further: {cause}"))
+        })
     }
 
-    /// Runs the federation up to and including a time, or to its end if that comes first.
+    /// Like [`LocalBroker::run`], up to and including a time. Returns `None` unless it ended by then.
     pub fn run_until(&mut self, time: LogicalTime) -> Result<Option<Finish>, Error> {
         self.run_and_record(time, |core| while core.poll_record().is_some() {})
     }
@@ -85,6 +100,16 @@ impl<'a> LocalBroker<'a> {
         self.core.handle_injection(injection).map_err(Error::Refused)
     }
 
+    /// Has the next run stop the federation where it is.
+    pub fn stop(&mut self, reason: &str) {
+        self.core.handle_stop(reason.into());
+    }
+
+    /// Where each federate is, and who waits for whom.
+    pub fn status(&self) -> FederationStatus {
+        self.core.status()
+    }
+
     /// Like `run_until`, calling `record` to drain the core's records before each frame.
     #[doc(hidden)]
     pub fn run_and_record(
@@ -92,14 +117,13 @@ impl<'a> LocalBroker<'a> {
         time: LogicalTime,
         mut record: impl FnMut(&mut Core),
     ) -> Result<Option<Finish>, Error> {
-        self.check_all_joined()?;
         self.core.handle_limit(time);
         loop {
             record(&mut self.core);
-            let Some((id, frame)) = self.core.poll_frame() else { return self.finish() };
-            if let Some((session, federate)) = self.federates.get_mut(&id) {
-                session.handle_frame(frame, federate.as_mut())?;
-                forward(session, id, &mut self.core);
+            let finish = self.finish()?;
+            match self.backlog.pop_front().or_else(|| self.core.poll_output()) {
+                Some((id, output)) => self.dispatch(id, output)?,
+                None => return Ok(finish),
             }
         }
     }
@@ -109,15 +133,29 @@ impl<'a> LocalBroker<'a> {
         &mut self.core
     }
 
-    fn check_all_joined(&self) -> Result<(), Error> {
-        self.finish()?;
-        let mut roster = self.core.catalogue().federates.iter().enumerate();
-        match roster.find(|(index, _)| !self.federates.keys().any(|id| id.index() == *index)) {
-            Some((_, name)) => {
-                Err(Error::Setup(format!("{name:?} is on the roster but has not joined")))
+    fn output_for(&mut self, wanted: FederateId) -> Option<Output> {
+        loop {
+            match self.core.poll_output()? {
+                (id, output) if id == wanted => return Some(output),
+                other => self.backlog.push_back(other),
             }
-            None => Ok(()),
         }
+    }
+
+    fn dispatch(&mut self, id: FederateId, output: Output) -> Result<(), Error> {
+        match (output, self.federates.get_mut(&id)) {
+            (Output::Frame(frame), Some((session, federate))) => {
+                session.handle_frame(frame, federate.as_mut())?;
+                forward(session, id, &mut self.core);
+            }
+            (Output::Frame(_), None) => {}
+            (Output::Resigned, _) => drop(self.federates.remove(&id)),
+            (Output::Evicted(error), _) => {
+                self.federates.remove(&id);
+                return Err(Error::Evicted(error));
+            }
+        }
+        Ok(())
     }
 
     fn finish(&self) -> Result<Option<Finish>, Error> {

@@ -1,22 +1,25 @@
 //! A federate's end of its stream, free of I/O. Both runners drive it.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::mem;
+use std::sync::Arc;
 
 use sandtable_broker::wire;
 use sandtable_proto::rti::up::Request;
-use sandtable_proto::rti::{Down, Join, Resign, Up};
+use sandtable_proto::rti::{Advance, Batch, Down, Empty, Join, PointNotice, Turn, Up};
 
 use crate::{Briefing, Error, Failure, Federate, Inbox, LogicalTime, Next, Outbox};
 
-/// Call `handle_greeting` until it returns the briefing, then `start`, then `handle_frame`. Drain
+/// Call `handle_greeting` until it returns the briefing, then `enter`, then `handle_frame`. Drain
 /// `poll_frame` after each.
 #[derive(Default)]
 pub(crate) struct Session {
     files: Vec<(String, Vec<u8>)>,
     inbox: Inbox,
     outbox: Outbox,
-    lookahead: Duration,
+    /// What interim turns have left for the next step.
+    kept: (Vec<Batch>, Vec<PointNotice>, u64),
+    has_started: bool,
     outgoing: VecDeque<Up>,
     frames_sent: u64,
     frames_received: u64,
@@ -24,9 +27,9 @@ pub(crate) struct Session {
 
 impl Session {
     /// A session, and the frame that opens its stream.
-    pub fn join(name: &str) -> (Self, Up) {
-        let frame = Up { number: 1, join: Some(Join { federate: name.into() }), ..Up::default() };
-        (Self { frames_sent: 1, ..Self::default() }, frame)
+    pub fn join(federation: &str, name: &str) -> (Self, Up) {
+        let join = Some(Join { federate: name.into(), federation: federation.into() });
+        (Self { frames_sent: 1, ..Self::default() }, Up { number: 1, join, ..Up::default() })
     }
 
     pub fn handle_greeting(&mut self, frame: Down) -> Result<Option<Briefing>, Error> {
@@ -38,22 +41,24 @@ impl Session {
             }
         }
         let Some(welcome) = frame.welcome else { return Ok(None) };
-        self.outbox = Outbox::new(welcome.handle);
         self.inbox.catalogue = welcome.catalogue.unwrap_or_default().into();
-        Ok(Some(Briefing {
+        let briefing = Briefing {
             handle: welcome.handle,
             seed: welcome.seed,
             catalogue: self.inbox.catalogue.clone(),
             settings: welcome.settings,
-            files: std::mem::take(&mut self.files),
-        }))
+            files: mem::take(&mut self.files),
+        };
+        self.outbox = Outbox::new(briefing.name(), welcome.first_object);
+        Ok(Some(briefing))
     }
 
-    pub fn start(&mut self, federate: &mut dyn Federate) {
-        self.lookahead = federate.lookahead();
-        self.outbox.set_time(LogicalTime::ZERO + self.lookahead);
-        let next = federate.start(&mut self.outbox);
-        self.finish_step(next, Some((LogicalTime::ZERO + self.lookahead).as_micros()));
+    pub fn enter(&mut self, federate: &dyn Federate) {
+        self.send(Up { request: Some(Request::Enter(federate.timing().0)), ..Up::default() });
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.has_started
     }
 
     pub fn handle_frame(
@@ -63,16 +68,23 @@ impl Session {
     ) -> Result<(), Error> {
         self.count(&frame)?;
         self.inbox.batches.append(&mut frame.batches);
-        let Some(grant) = frame.grant else { return Ok(()) };
-        self.inbox.time = LogicalTime::from_micros(grant.time_us);
-        self.inbox.stop = grant.stop;
-        self.outbox.set_time(self.inbox.time + self.lookahead);
-        let next = federate.step(&self.inbox, &mut self.outbox);
+        self.inbox.points.append(&mut frame.points);
+        if !frame.newcomers.is_empty() {
+            Arc::make_mut(&mut self.inbox.catalogue).federates.append(&mut frame.newcomers);
+        }
+        let Some(turn) = frame.turn else { return Ok(()) };
+        self.outbox.begin(&turn);
+        let request = match mem::replace(&mut self.has_started, true) {
+            false => federate.start(&mut self.outbox).map(request),
+            true if turn.interim => self.receive(turn, federate),
+            true => self.step(turn, federate),
+        };
         self.inbox.batches.clear();
-        self.finish_step(
-            next.map(|next| if self.inbox.stop.is_some() { Next::Resign } else { next }),
-            None,
-        );
+        self.inbox.points.clear();
+        match request {
+            Ok(request) => self.finish_turn(request),
+            Err(failure) => self.fail(&failure),
+        }
         Ok(())
     }
 
@@ -85,25 +97,49 @@ impl Session {
         self.outgoing.pop_front()
     }
 
-    fn finish_step(&mut self, next: Result<Next, Failure>, lookahead_us: Option<i64>) {
-        let mut request = Some(match next {
-            Ok(Next::AdvanceTo(time)) => Request::AdvanceToUs(time.as_micros()),
-            Ok(Next::MessageUntil(time)) => Request::NextMessageUntilUs(time.as_micros()),
-            Ok(Next::Resign) => Request::Resign(Resign {}),
-            Err(failure) => return self.fail(&failure),
-        });
-        let mut first = Up { lookahead_us, ..self.outbox.take() };
-        let mut frames =
-            wire::into_frames(std::mem::take(&mut first.batches)).into_iter().peekable();
-        while let Some(batches) = frames.next() {
-            let request = request.take_if(|_| frames.peek().is_none());
-            self.send(Up { batches, request, ..std::mem::take(&mut first) });
+    fn step(&mut self, turn: Turn, federate: &mut dyn Federate) -> Result<Request, Failure> {
+        let (batches, points, lost) = mem::take(&mut self.kept);
+        self.inbox.batches.splice(..0, batches);
+        self.inbox.points.splice(..0, points);
+        self.inbox.turn = Turn { lost: turn.lost + lost, ..turn };
+        let next = federate.step(&self.inbox, &mut self.outbox)?;
+        if self.inbox.stop_reason().is_some() {
+            drop(self.outbox.take());
+            return Ok(request(Next::Resign));
         }
+        Ok(request(next))
     }
 
-    fn send(&mut self, frame: Up) {
+    fn receive(&mut self, turn: Turn, federate: &mut dyn Federate) -> Result<Request, Failure> {
+        let inbox = &mut self.inbox;
+        let mut timestamped: Vec<_> = inbox.batches.extract_if(.., |b| !b.receive_order).collect();
+        (inbox.turn, *inbox.is_kept.get_mut()) = (turn, false);
+        if !inbox.batches.is_empty() || !inbox.points.is_empty() || inbox.lost() > 0 {
+            federate.receive(inbox, &mut self.outbox)?;
+        }
+        let (batches, points, lost) = &mut self.kept;
+        if *inbox.is_kept.get_mut() {
+            batches.append(&mut inbox.batches);
+            points.append(&mut inbox.points);
+            *lost += inbox.lost();
+        }
+        batches.append(&mut timestamped);
+        Ok(Request::Resume(Empty {}))
+    }
+
+    fn finish_turn(&mut self, request: Request) {
+        let mut last = self.outbox.take();
+        let (earlier, batches) = wire::into_frames(mem::take(&mut last.batches));
+        for batches in earlier {
+            self.send(Up { batches, ..Up::default() });
+        }
+        self.send(Up { batches, request: Some(request), ..last });
+    }
+
+    fn send(&mut self, mut frame: Up) {
         self.frames_sent += 1;
-        self.outgoing.push_back(Up { number: self.frames_sent, ..frame });
+        frame.number = self.frames_sent;
+        self.outgoing.push_back(frame);
     }
 
     fn count(&mut self, frame: &Down) -> Result<(), Error> {
@@ -115,5 +151,19 @@ impl Session {
             )));
         }
         Ok(())
+    }
+}
+
+fn request(next: Next) -> Request {
+    let advance = |time: LogicalTime, next_message, available| {
+        Request::Advance(Advance { time_us: time.as_micros(), next_message, available })
+    };
+    match next {
+        Next::AdvanceTo(time) => advance(time, false, false),
+        Next::MessageUntil(time) => advance(time, true, false),
+        Next::AdvanceToAvailable(time) => advance(time, false, true),
+        Next::MessageUntilAvailable(time) => advance(time, true, true),
+        Next::Receive => Request::Receive(Empty {}),
+        Next::Resign => Request::Resign(Empty {}),
     }
 }

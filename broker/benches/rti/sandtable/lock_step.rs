@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sandtable_sdk::{
     Briefing, Class, EVERYONE, Failure, Federate, Inbox, Kind, LogicalTime, Member, Next, Object,
-    Outbox,
+    Outbox, Timing,
 };
 
 use crate::meter::Meter;
@@ -34,8 +34,8 @@ impl<'a> LockStep<'a> {
 }
 
 impl Federate for LockStep<'_> {
-    fn lookahead(&self) -> Duration {
-        STEP
+    fn timing(&self) -> Timing {
+        Timing::managed(STEP)
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {

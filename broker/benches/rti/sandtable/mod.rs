@@ -6,7 +6,7 @@ mod round_trip;
 use std::fs;
 use std::process::Command;
 
-use sandtable_broker::program::Notice;
+use sandtable_broker::Notice;
 use sandtable_sdk::{Connection, Failure};
 
 use self::lock_step::LockStep;
@@ -22,13 +22,13 @@ pub fn start(job: Job) -> Result<Run, Failure> {
     let folder = tempfile::tempdir()?;
     let federation = folder.path().join("federation.toml");
     let roster: String = (0..job.workload.federates())
-        .map(|index| format!("[[federate]]\nname = {:?}\n", name(index)))
+        .map(|index| format!("[[federate]]\nname = {:?}\nessential = true\n", name(index)))
         .collect();
     fs::write(&federation, format!("version = 1\nfom = [\"fom.xml\"]\n{roster}"))?;
     fs::write(folder.path().join("fom.xml"), include_str!("fom.xml"))?;
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_sandtable-broker"));
-    command.arg(federation).args(["--listen", "127.0.0.1:0", "--supervised"]);
+    command.arg(federation).args(["--listen", "127.0.0.1:0", "--supervised", "--log=off"]);
     let broker = Process::start("the broker", &mut command)?;
     let Notice::Listening { address } = serde_json::from_str(&broker.first_line()?)? else {
         return Err("the broker did not begin by saying where it listens".into());

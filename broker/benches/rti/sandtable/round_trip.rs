@@ -1,14 +1,10 @@
-//! A federate that answers each message with one of its own.
-
-use std::time::Duration;
+//! A federate that answers each message with one of its own, in receive order, as HELICS's commands are.
 
 use sandtable_sdk::{
-    Briefing, Class, EVERYONE, Failure, Federate, Inbox, LogicalTime, Member, Next, Outbox,
+    Briefing, Class, EVERYONE, Failure, Federate, Inbox, Member, Next, Outbox, Timing,
 };
 
 use crate::meter::Meter;
-
-const WAIT: Next = Next::MessageUntil(LogicalTime::NEVER);
 
 pub struct RoundTrip<'a> {
     meter: &'a mut Meter,
@@ -35,8 +31,8 @@ impl<'a> RoundTrip<'a> {
 }
 
 impl Federate for RoundTrip<'_> {
-    fn lookahead(&self) -> Duration {
-        Duration::from_micros(1)
+    fn timing(&self) -> Timing {
+        Timing::free()
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
@@ -45,7 +41,7 @@ impl Federate for RoundTrip<'_> {
         if self.meter.is_sender() {
             self.send(outbox);
         }
-        Ok(WAIT)
+        Ok(Next::Receive)
     }
 
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
@@ -59,6 +55,6 @@ impl Federate for RoundTrip<'_> {
                 self.send(outbox);
             }
         }
-        Ok(if self.meter.is_done() { Next::Resign } else { WAIT })
+        Ok(if self.meter.is_done() { Next::Resign } else { Next::Receive })
     }
 }

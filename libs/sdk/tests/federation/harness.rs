@@ -68,8 +68,8 @@ struct Scripted<S> {
 }
 
 impl<S: FnMut(usize, &Classes, &mut Outbox) -> Next> Federate for Scripted<S> {
-    fn lookahead(&self) -> Duration {
-        self.lookahead
+    fn timing(&self) -> Timing {
+        Timing::managed(self.lookahead)
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {

@@ -88,7 +88,10 @@ fn time_does_not_start_before_the_whole_roster_has_joined() {
     let mut federation = Harness::new(["early", "late"]);
     let early = federation.join("early", |_, _, _| Next::AdvanceTo(seconds(1)));
     let error = federation.0.run().unwrap_err().to_string();
-    assert_eq!(error, "\"late\" is on the roster but has not joined");
+    assert_eq!(
+        error,
+        "the federation can go no further: early waits for late (not joined) to start"
+    );
     assert!(early.borrow().is_empty());
 }
 
@@ -100,5 +103,5 @@ fn strangers_and_doubles_are_refused_and_the_federation_goes_on() {
         |name| federation.try_join(name, 1, |_, _, _| Next::Resign).unwrap_err().to_string();
     assert_eq!(refusal("b"), "the broker refused: \"b\" is not on the roster, which has a");
     assert_eq!(refusal("a"), "the broker refused: \"a\" has already joined");
-    assert_eq!(federation.run().reason(), "every federate has resigned");
+    assert_eq!(federation.run().reason(), "every federate has left");
 }

@@ -1,0 +1,47 @@
+//! Puts into words who waits for whom.
+
+use sandtable_proto::LogicalTime;
+use sandtable_proto::rti::federate_status::{State, Wait};
+use sandtable_proto::rti::{FederateStatus, FederationStatus};
+
+/// A sentence for each group of federates that wait for the same thing.
+pub fn explain(status: &FederationStatus) -> Vec<String> {
+    let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
+    for federate in &status.federates {
+        let Some(cause) = cause(status, federate) else { continue };
+        match groups.iter_mut().find(|(known, _)| *known == cause) {
+            Some((_, names)) => names.push(&federate.name),
+            None => groups.push((cause, vec![&federate.name])),
+        }
+    }
+    let sentence = |(cause, names): (String, Vec<&str>)| {
+        let verb = if names.len() == 1 { "waits" } else { "wait" };
+        format!("{} {verb} for {cause}", names.join(", "))
+    };
+    groups.into_iter().map(sentence).collect()
+}
+
+fn cause(status: &FederationStatus, federate: &FederateStatus) -> Option<String> {
+    let awaited = status.federates.iter().filter(|other| federate.waits_for.contains(&other.name));
+    let awaited = awaited.map(situation).collect::<Vec<_>>().join(", ");
+    Some(match federate.wait() {
+        Wait::Unspecified => return None,
+        Wait::Start => format!("{awaited} to start"),
+        Wait::Time => format!("{awaited} to move on"),
+        Wait::Queue => format!("{awaited} to work off a full queue"),
+        Wait::Point => format!("{awaited} to achieve {:?}", federate.point),
+        Wait::Clock if status.clock.is_some_and(|clock| clock.paused) => "the paused clock".into(),
+        Wait::Clock => "the clock".into(),
+        Wait::Message => "a message".into(),
+    })
+}
+
+fn situation(federate: &FederateStatus) -> String {
+    let (name, time) = (&federate.name, LogicalTime::from_micros(federate.time_us));
+    match federate.state() {
+        State::Working => format!("{name} (working at {time})"),
+        State::Waiting => format!("{name} (waiting at {time})"),
+        State::Joining => format!("{name} (joining)"),
+        _ => format!("{name} (not joined)"),
+    }
+}

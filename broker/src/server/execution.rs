@@ -1,0 +1,163 @@
+//! One running federation: its core, with its files, streams and clock.
+
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use sandtable_proto::LogicalTime;
+use sandtable_proto::rti::clock_request::Command;
+use sandtable_proto::rti::{self, Down, FederationStatus, Up};
+use tokio::sync::mpsc;
+use tonic::Status;
+
+use super::Options;
+use super::clock::Clock;
+use super::stall::StallWatch;
+use crate::{Archive, Core, Ending, FederateId, Notice, Output};
+
+/// How often progress and stalls are looked for.
+const WATCH_PERIOD: Duration = Duration::from_millis(200);
+
+/// It needs no bound of its own: the core has at most one turn under way to each federate.
+pub(super) type Downstream = mpsc::UnboundedSender<Result<Down, Status>>;
+
+pub(super) struct Execution {
+    pub name: String,
+    state: Mutex<State>,
+    /// Wakes [`Execution::supervise`] when the clock is set or the federation ends.
+    changed: Condvar,
+}
+
+struct State {
+    core: Core,
+    clock: Clock,
+    archive: Option<Archive>,
+    streams: BTreeMap<FederateId, Downstream>,
+    /// Set once the federation has ended and its files are closed.
+    ending: Option<Ending>,
+}
+
+impl Execution {
+    pub fn new(mut core: Core, archive: Option<Archive>, mut clock: Clock) -> Self {
+        clock.tick(&mut core);
+        let name = core.federation().name.clone();
+        let state = State { core, clock, archive, streams: BTreeMap::new(), ending: None };
+        Self { name, state: Mutex::new(state), changed: Condvar::new() }
+    }
+
+    /// Calls the core, and then carries out all that it asks for.
+    pub fn with_core<T>(&self, call: impl FnOnce(&mut Core) -> T) -> T {
+        let mut state = self.lock();
+        let result = call(&mut state.core);
+        self.settle(&mut state);
+        result
+    }
+
+    pub fn join(&self, first: &Up, downstream: Downstream) -> Result<FederateId, String> {
+        let mut state = self.lock();
+        let id = state.core.handle_join(first)?;
+        state.streams.insert(id, downstream);
+        let federate = state.core.catalogue().federates[id.index()].clone();
+        Notice::Joined { federation: self.name.clone(), federate }.publish();
+        self.settle(&mut state);
+        Ok(id)
+    }
+
+    pub fn set_clock(&self, command: Command) -> Result<rti::Clock, String> {
+        let state = &mut *self.lock();
+        let outcome = state.clock.command(command, &mut state.core);
+        self.settle(state);
+        self.changed.notify_one();
+        outcome.map(|()| state.clock.read(&state.core))
+    }
+
+    pub fn status(&self) -> FederationStatus {
+        self.lock().status()
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.lock().ending.clone()
+    }
+
+    /// Drives the clock and tells of progress and stalls, until the federation has ended.
+    pub fn supervise(&self, options: &Options) -> Ending {
+        let mut stalls = StallWatch::new(options.stall_after);
+        let (mut looked, mut reported) = (Instant::now(), LogicalTime::ZERO);
+        let mut guard = self.lock();
+        loop {
+            let state = &mut *guard;
+            let wait = state.clock.tick(&mut state.core).unwrap_or(WATCH_PERIOD);
+            self.settle(state);
+            if let Some(ending) = &state.ending {
+                return ending.clone();
+            }
+            if looked.elapsed() >= WATCH_PERIOD {
+                looked = Instant::now();
+                stalls.look(&state.status(), looked).inspect(Notice::publish);
+                if options.reports_progress && state.core.now() > reported {
+                    reported = state.core.now();
+                    let (federation, time_us) = (self.name.clone(), reported.as_micros());
+                    Notice::Progress { federation, time_us }.publish();
+                }
+            }
+            guard =
+                self.changed.wait_timeout(guard, wait).unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn settle(&self, state: &mut State) {
+        match &mut state.archive {
+            Some(archive) => archive.drain(&mut state.core),
+            None => while state.core.poll_record().is_some() {},
+        }
+        // The files are closed before the last federate learns that it may go.
+        let ended = state.core.ending().filter(|_| state.ending.is_none()).cloned();
+        let ended = ended.map(|ending| state.close(ending));
+        while let Some((id, output)) = state.core.poll_output() {
+            self.forward(state, id, output);
+        }
+        if let Some(ending) = ended {
+            for stream in std::mem::take(&mut state.streams).into_values() {
+                let _ = stream.send(Err(Status::aborted(&ending.reason)));
+            }
+            state.ending = Some(ending.clone());
+            Notice::Ended { federation: self.name.clone(), ending }.publish();
+            self.changed.notify_one();
+        }
+    }
+
+    /// A stream that has closed is not an error here: its session tells the core.
+    fn forward(&self, state: &mut State, id: FederateId, output: Output) {
+        let error = match output {
+            Output::Frame(frame) => {
+                return drop(state.streams.get(&id).map(|stream| stream.send(Ok(frame))));
+            }
+            Output::Resigned => None,
+            Output::Evicted(error) => Some(error),
+        };
+        if let (Some(stream), Some(error)) = (state.streams.remove(&id), &error) {
+            let _ = stream.send(Err(Status::invalid_argument(error)));
+        }
+        let federate = state.core.catalogue().federates[id.index()].clone();
+        Notice::Left { federation: self.name.clone(), federate, error }.publish();
+    }
+}
+
+impl State {
+    fn status(&self) -> FederationStatus {
+        FederationStatus { clock: Some(self.clock.read(&self.core)), ..self.core.status() }
+    }
+
+    fn close(&mut self, ending: Ending) -> Ending {
+        match self.archive.take().map(|archive| archive.finish(&ending)) {
+            Some(Err(error)) if !ending.failed => {
+                Ending { reason: error.message, failed: true, ..ending }
+            }
+            _ => ending,
+        }
+    }
+}

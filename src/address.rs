@@ -1,0 +1,64 @@
+//! Finds the broker that `status` and `clock` talk to.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sandtable_broker::program::ADDRESS_FILE;
+use sandtable_input::Diagnostic;
+use sandtable_sdk::Connection;
+
+use crate::run::RUNS_FOLDER;
+
+#[derive(clap::Args)]
+pub struct Address {
+    /// The broker's address [default: that of the one run under way in runs/]
+    #[arg(long, value_name = "HOST:PORT", global = true)]
+    broker: Option<String>,
+    /// The output folder of a run or broker that is under way
+    #[arg(long, value_name = "DIR", conflicts_with = "broker", global = true)]
+    run: Option<PathBuf>,
+    /// The federation, if the broker has several
+    #[arg(long, value_name = "NAME", global = true)]
+    federation: Option<String>,
+}
+
+impl Address {
+    pub fn connect(&self) -> Result<Connection, Diagnostic> {
+        let connection = match (&self.broker, &self.run) {
+            (Some(address), _) => Connection::open(address).map_err(diagnose)?,
+            (None, Some(folder)) => connect_to_run(folder)?,
+            (None, None) => connect_to_only_run()?,
+        };
+        Ok(connection.federation(self.federation.clone().unwrap_or_default()))
+    }
+}
+
+pub fn diagnose(error: sandtable_sdk::Error) -> Diagnostic {
+    Diagnostic::error(error.to_string())
+}
+
+fn connect_to_run(folder: &Path) -> Result<Connection, Diagnostic> {
+    let address = fs::read_to_string(folder.join(ADDRESS_FILE)).map_err(|_| {
+        Diagnostic::error(format!("no broker is running in {}", folder.display()))
+            .help("a run has a broker until it ends, unless it is --in-process")
+    })?;
+    Connection::open(address.trim()).map_err(diagnose)
+}
+
+fn connect_to_only_run() -> Result<Connection, Diagnostic> {
+    let folders =
+        fs::read_dir(RUNS_FOLDER).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut running: Vec<_> =
+        folders.filter_map(|folder| Some((connect_to_run(&folder).ok()?, folder))).collect();
+    if running.len() > 1 {
+        let mut names: Vec<_> =
+            running.iter().map(|(_, folder)| folder.display().to_string()).collect();
+        names.sort();
+        let error = Diagnostic::error(format!("several runs are under way: {}", names.join(", ")));
+        return Err(error.help("name one with --run"));
+    }
+    running.pop().map(|(connection, _)| connection).ok_or_else(|| {
+        Diagnostic::error(format!("no run is under way in {RUNS_FOLDER}/"))
+            .help("name a run's folder with --run, or a broker with --broker")
+    })
+}
