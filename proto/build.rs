@@ -11,6 +11,8 @@ const FILES: [&str; 6] = [
     "sandtable/bml/v1/bml.proto",
     "sandtable/c2/v1/c2.proto",
 ];
+/// Private to Sandtable's SDKs, and so kept out of recordings and reflection.
+const PIPE_FILE: &str = "sandtable/pipe/v1/pipe.proto";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=sandtable");
@@ -25,6 +27,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     tonic_prost_build::configure()
         .bytes(".")
         .btree_map(".")
-        .compile_fds(compile(true)?.file_descriptor_set())?;
+        .compile_fds(compile(true)?.open_file(PIPE_FILE)?.file_descriptor_set())?;
     Ok(())
 }

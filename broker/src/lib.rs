@@ -10,6 +10,7 @@ mod federation;
 mod federation_file;
 mod notice;
 mod pace;
+mod pipe;
 pub mod program;
 mod server;
 pub mod wire;

@@ -62,11 +62,17 @@ pub struct Arguments {
     /// Report progress, and give up when standard input yields a line, which is the reason, or ends
     #[arg(long)]
     supervised: bool,
+    /// Hold one federation on standard input and output, for the Python LocalBroker
+    #[arg(long, hide = true, exclusive = true)]
+    pipe: bool,
 }
 
 impl Arguments {
     /// Runs the broker to its end.
     pub fn run(self) -> ExitCode {
+        if self.pipe {
+            return crate::pipe::run();
+        }
         self.start_logging();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| Diagnostic::error(format!("cannot start: {error}")));

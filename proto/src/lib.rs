@@ -16,7 +16,10 @@ pub use generated::bml::v1 as bml;
 /// Typed scenarios, orders and reports, between the gateway and the command agents.
 pub use generated::c2::v1 as c2;
 
-/// Every message of this crate, as an encoded `google.protobuf.FileDescriptorSet`.
+#[doc(hidden)]
+pub use generated::pipe::v1 as pipe;
+
+/// Every public message of this crate, as an encoded `google.protobuf.FileDescriptorSet`.
 pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// Like [`FILE_DESCRIPTOR_SET`], with the comments, for gRPC reflection.
@@ -34,6 +37,11 @@ mod generated {
     pub mod bml {
         pub mod v1 {
             tonic::include_proto!("sandtable.bml.v1");
+        }
+    }
+    pub mod pipe {
+        pub mod v1 {
+            tonic::include_proto!("sandtable.pipe.v1");
         }
     }
     pub mod c2 {
