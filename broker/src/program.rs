@@ -10,24 +10,18 @@ use std::time::Duration;
 use sandtable_input::Diagnostic;
 use sandtable_input::toml_file::parse_duration;
 use sandtable_recording::journal;
+use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::oneshot;
-use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::server::{Broker, Clock, Options, Refusal, routes};
-use crate::wire::{FRAME_BYTES, WINDOW_BYTES};
+use crate::server::{Broker, Clock, Options, Refusal, listen, routes};
 use crate::{Core, Federation, Notice, parse_speed};
 
 /// Holds the broker's address in its output folder, for as long as it listens.
 pub const ADDRESS_FILE: &str = "broker.address";
-
-/// How long the federates get to read their last frames.
-const FAREWELL: Duration = Duration::from_millis(500);
 
 /// Holds federations, and prints a JSON line for each thing that happens.
 #[derive(Debug, clap::Parser)]
@@ -94,7 +88,7 @@ impl Arguments {
     }
 
     async fn serve(self) -> Result<(), Diagnostic> {
-        let (incoming, address) = self.bind()?;
+        let (listener, address) = self.bind().await?;
         let (broker, created) = self.open()?;
         let cannot = |what, error: &dyn std::error::Error| {
             Diagnostic::error(format!("cannot {what}: {error}"))
@@ -104,37 +98,25 @@ impl Arguments {
             watch_supervisor(broker.clone());
         }
         let routes = routes(broker.clone()).await.map_err(|error| cannot("serve", &error))?;
-        let (shut_down, shutdown) = oneshot::channel::<()>();
-        // There are no HTTP/2 pings: a federate that is stopped in a debugger could not answer them.
-        let server = Server::builder()
-            .accept_http1(true)
-            .initial_stream_window_size(WINDOW_BYTES)
-            .initial_connection_window_size(WINDOW_BYTES)
-            .max_frame_size(FRAME_BYTES as u32)
-            .add_routes(routes)
-            .serve_with_incoming_shutdown(incoming, async move { _ = shutdown.await });
-        let server = tokio::spawn(server);
         let _signpost =
             self.out.as_deref().map(|out| Signpost::put_up(out, address)).transpose()?;
         [Notice::Listening { address }].iter().chain(&created).for_each(Notice::publish);
 
         let stay = self.federations.is_empty();
-        let failure = broker.finished(stay).await;
-        drop(shut_down);
-        let _ = tokio::time::timeout(FAREWELL, server).await;
+        let failure = listen(listener, &broker, routes, broker.finished(stay)).await;
         failure.filter(|_| !stay).map_or(Ok(()), |reason| Err(Diagnostic::error(reason)))
     }
 
-    fn bind(&self) -> Result<(TcpIncoming, SocketAddr), Diagnostic> {
+    async fn bind(&self) -> Result<(TcpListener, SocketAddr), Diagnostic> {
         let listen = self.listen;
         if !listen.ip().is_loopback() {
             return Err(Diagnostic::error(format!("{listen} is not a loopback address"))
                 .help("the broker has no access control, so it serves this machine only"));
         }
         let cannot = |error| Diagnostic::error(format!("cannot listen on {listen}: {error}"));
-        let incoming = TcpIncoming::bind(listen).map_err(cannot)?.with_nodelay(Some(true));
-        let address = incoming.local_addr().map_err(cannot)?;
-        Ok((incoming, address))
+        let listener = TcpListener::bind(listen).await.map_err(cannot)?;
+        let address = listener.local_addr().map_err(cannot)?;
+        Ok((listener, address))
     }
 
     /// The broker with the federations of the command line, and the notices of those.

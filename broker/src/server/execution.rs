@@ -1,25 +1,22 @@
 //! One running federation: its core, with its files, streams and clock.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use sandtable_proto::LogicalTime;
 use sandtable_proto::rti::clock_request::Command;
-use sandtable_proto::rti::{self, Down, FederationStatus, Up};
-use tokio::sync::mpsc;
+use sandtable_proto::rti::{self, FederationStatus, Up};
 use tonic::Status;
 
 use super::Options;
 use super::clock::Clock;
+use super::downstream::Downstream;
 use super::stall::StallWatch;
 use crate::{Archive, Core, Ending, FederateId, Notice, Output};
 
 /// How often progress and stalls are looked for.
 const WATCH_PERIOD: Duration = Duration::from_millis(200);
-
-/// It needs no bound of its own: the core has at most one turn under way to each federate.
-pub(super) type Downstream = mpsc::UnboundedSender<Result<Down, Status>>;
 
 pub(super) struct Execution {
     pub name: String,
@@ -32,7 +29,7 @@ struct State {
     core: Core,
     clock: Clock,
     archive: Option<Archive>,
-    streams: BTreeMap<FederateId, Downstream>,
+    streams: BTreeMap<FederateId, Arc<Downstream>>,
     /// Set once the federation has ended and its files are closed.
     ending: Option<Ending>,
 }
@@ -53,7 +50,7 @@ impl Execution {
         result
     }
 
-    pub fn join(&self, first: &Up, downstream: Downstream) -> Result<FederateId, String> {
+    pub fn join(&self, first: &Up, downstream: Arc<Downstream>) -> Result<FederateId, String> {
         let mut state = self.lock();
         let id = state.core.handle_join(first)?;
         state.streams.insert(id, downstream);
@@ -122,7 +119,7 @@ impl Execution {
         }
         if let Some(ending) = ended {
             for stream in std::mem::take(&mut state.streams).into_values() {
-                let _ = stream.send(Err(Status::aborted(&ending.reason)));
+                stream.end(&Status::aborted(&ending.reason));
             }
             state.ending = Some(ending.clone());
             Notice::Ended { federation: self.name.clone(), ending }.publish();
@@ -130,17 +127,16 @@ impl Execution {
         }
     }
 
-    /// A stream that has closed is not an error here: its session tells the core.
     fn forward(&self, state: &mut State, id: FederateId, output: Output) {
         let error = match output {
             Output::Frame(frame) => {
-                return drop(state.streams.get(&id).map(|stream| stream.send(Ok(frame))));
+                return state.streams.get(&id).into_iter().for_each(|stream| stream.send(&frame));
             }
             Output::Resigned => None,
             Output::Evicted(error) => Some(error),
         };
-        if let (Some(stream), Some(error)) = (state.streams.remove(&id), &error) {
-            let _ = stream.send(Err(Status::invalid_argument(error)));
+        if let Some(stream) = state.streams.remove(&id) {
+            stream.end(&error.as_ref().map_or(Status::ok(""), Status::invalid_argument));
         }
         let federate = state.core.catalogue().federates[id.index()].clone();
         Notice::Left { federation: self.name.clone(), federate, error }.publish();

@@ -1,12 +1,17 @@
 //! The gRPC server around the cores of a broker's federations.
 
+mod call;
 mod clock;
+mod connection;
+mod downstream;
 mod execution;
+mod listener;
 mod metrics;
 mod routes;
 mod service;
 mod session;
 mod stall;
+mod vigil;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,7 +23,9 @@ use tokio::sync::Notify;
 
 pub(crate) use self::clock::Clock;
 use self::execution::Execution;
+pub(crate) use self::listener::listen;
 pub(crate) use self::routes::routes;
+use self::vigil::Vigil;
 use crate::{Archive, Core, Notice};
 
 /// Each takes a thread.
@@ -48,6 +55,7 @@ struct Shared {
     state: Mutex<State>,
     /// Is told when a federation has ended, or the broker is to close.
     changed: Notify,
+    vigil: Vigil,
 }
 
 #[derive(Default)]
@@ -60,7 +68,8 @@ struct State {
 
 impl Broker {
     pub fn new(options: Options) -> Self {
-        Self(Arc::new(Shared { options, state: Mutex::default(), changed: Notify::new() }))
+        let (state, changed, vigil) = Default::default();
+        Self(Arc::new(Shared { options, state, changed, vigil }))
     }
 
     /// Starts a federation, and returns the notice of that. Its files go into the output folder
@@ -139,6 +148,10 @@ impl Broker {
             (None, _) if name.is_empty() => Err(format!("name one of the federations {}", names())),
             (None, _) => Err(format!("the broker has no federation {name:?}, only {}", names())),
         }
+    }
+
+    fn vigil(&self) -> &Vigil {
+        &self.0.vigil
     }
 
     fn statuses(&self) -> Vec<FederationStatus> {

@@ -2,12 +2,11 @@
 
 use sandtable_proto::rti::rti_server::Rti;
 use sandtable_proto::rti::{
-    self, Clock, ClockRequest, CreateReply, EndReply, EndRequest, InjectReply, Injection,
+    self, Clock, ClockRequest, CreateReply, Down, EndReply, EndRequest, InjectReply, Injection,
     StatusReply, StatusRequest, Up,
 };
 use tonic::{Request, Response, Status, Streaming};
 
-use super::session::Session;
 use super::{Broker, Refusal};
 use crate::Core;
 
@@ -15,10 +14,11 @@ type Reply<T> = Result<Response<T>, Status>;
 
 #[tonic::async_trait]
 impl Rti for Broker {
-    type SessionStream = Session;
+    type SessionStream = Streaming<Down>;
 
-    async fn session(&self, request: Request<Streaming<Up>>) -> Reply<Session> {
-        Ok(Response::new(Session::new(self.clone(), request.into_inner())))
+    /// Over HTTP/2 the connection serves a session itself, and this is not reached.
+    async fn session(&self, _: Request<Streaming<Up>>) -> Reply<Self::SessionStream> {
+        Err(Status::unimplemented("a session needs HTTP/2"))
     }
 
     async fn inject(&self, request: Request<Injection>) -> Reply<InjectReply> {

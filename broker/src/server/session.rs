@@ -1,99 +1,94 @@
 //! One federate's gRPC stream.
 
-use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll, Waker, ready};
 
-use sandtable_proto::rti::{Down, Up};
-use tokio::sync::mpsc;
-use tokio_stream::Stream;
-use tonic::{Code, Status, Streaming};
+use bytes::Bytes;
+use h2::RecvStream;
+use h2::server::SendResponse;
+use http::HeaderValue;
+use http::header::CONTENT_TYPE;
+use sandtable_proto::rti::Up;
+use tonic::Status;
 
 use super::Broker;
+use super::downstream::Downstream;
 use super::execution::Execution;
 use crate::FederateId;
+use crate::wire::grpc::Decoder;
 
 const LOST: &str = "its connection was lost";
 
-/// The stream of frames down, which reads the frames up as it is polled.
-///
-/// That saves a task and two hand-overs in each step. And a federate that does not read is not read
-/// from, so it cannot make frames pile up.
-pub(crate) struct Session {
-    broker: Broker,
-    up: Streaming<Up>,
-    seat: Option<Seat>,
-}
-
-struct Seat {
-    execution: Arc<Execution>,
-    id: FederateId,
-    down: mpsc::UnboundedReceiver<Result<Down, Status>>,
+/// Reads the frames up, and hands them to the federation. Dropping it disconnects the federate.
+pub(super) struct Session {
+    up: RecvStream,
+    decoder: Decoder,
+    down: Arc<Downstream>,
+    seat: Option<(Arc<Execution>, FederateId)>,
 }
 
 impl Session {
-    pub fn new(broker: Broker, up: Streaming<Up>) -> Self {
-        Self { broker, up, seat: None }
+    pub fn open(up: RecvStream, mut respond: SendResponse<Bytes>) -> Result<Self, h2::Error> {
+        let mut head = http::Response::new(());
+        head.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+        let down = Arc::new(Downstream::new(respond.send_response(head, false)?));
+        Ok(Self { up, decoder: Decoder::default(), down, seat: None })
     }
 
-    fn join(&self, first: &Up) -> Result<Seat, String> {
-        let federation = first.join.as_ref().map_or("", |join| &join.federation);
-        let execution = self.broker.find(federation)?;
-        let (downstream, down) = mpsc::unbounded_channel();
-        Ok(Seat { id: execution.join(first, downstream)?, execution, down })
+    /// Takes the frames that have come, and is ready once the session is over. Only polling the
+    /// connection brings frames, so call this after each time; they wake no task.
+    pub fn poll(&mut self, broker: &Broker, context: &mut Context<'_>) -> Poll<()> {
+        while !self.down.has_ended() {
+            match (ready!(self.poll_frame(context)), &self.seat) {
+                (Ok(frame), Some((execution, id))) => {
+                    execution.with_core(|core| core.handle_frame(*id, frame));
+                    broker.vigil().renew();
+                }
+                (Ok(first), None) => self.join(broker, &first),
+                (Err(cause), Some(_)) => self.disconnect(cause),
+                (Err(cause), None) => self.down.end(&Status::invalid_argument(cause)),
+            }
+        }
+        Poll::Ready(())
     }
-}
 
-impl Stream for Session {
-    type Item = Result<Down, Status>;
-
-    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+    /// The next frame, or why there is none.
+    fn poll_frame(&mut self, context: &mut Context<'_>) -> Poll<Result<Up, String>> {
+        let unreadable = |cause| format!("it sent a frame that cannot be read: {cause}");
         loop {
-            if let Some(seat) = &mut self.seat
-                && let Poll::Ready(item) = seat.down.poll_recv(context)
-            {
-                return Poll::Ready(item);
+            if let Some(frame) = self.decoder.poll_message().map_err(unreadable)? {
+                return Poll::Ready(Ok(frame));
             }
-            let frame = ready!(Pin::new(&mut self.up).poll_next(context));
-            match (&self.seat, frame) {
-                (Some(seat), Some(Ok(frame))) => {
-                    seat.execution.with_core(|core| core.handle_frame(seat.id, frame));
-                }
-                (Some(seat), Some(Err(status))) => seat.disconnect(cause(&status)),
-                (Some(seat), None) => {
-                    seat.disconnect("it ended its stream without resigning".into())
-                }
-                (None, Some(Ok(first))) => match self.join(&first) {
-                    Ok(seat) => self.seat = Some(seat),
-                    Err(refusal) => {
-                        tracing::warn!("refused a join: {refusal}");
-                        return Poll::Ready(Some(Err(Status::failed_precondition(refusal))));
-                    }
-                },
-                (None, end) => return Poll::Ready(end.and_then(Result::err).map(Err)),
+            ready!(self.down.poll_drained(context));
+            let data = ready!(self.up.poll_data(&mut Context::from_waker(Waker::noop())));
+            let data = data.ok_or("it ended its stream without resigning")?.map_err(|_| LOST)?;
+            let _ = self.up.flow_control().release_capacity(data.len());
+            self.decoder.handle_data(data);
+        }
+    }
+
+    fn join(&mut self, broker: &Broker, first: &Up) {
+        let federation = first.join.as_ref().map_or("", |join| &join.federation);
+        let seat = broker.find(federation).and_then(|execution| {
+            execution.join(first, self.down.clone()).map(|id| (execution, id))
+        });
+        match seat {
+            Ok(seat) => self.seat = Some(seat),
+            Err(refusal) => {
+                tracing::warn!("refused a join: {refusal}");
+                self.down.end(&Status::failed_precondition(refusal));
             }
+        }
+    }
+
+    fn disconnect(&mut self, cause: String) {
+        if let Some((execution, id)) = self.seat.take() {
+            execution.with_core(|core| core.handle_disconnect(id, cause));
         }
     }
 }
 
-/// Why a frame could not be read.
-fn cause(status: &Status) -> String {
-    let is_malformed =
-        matches!(status.code(), Code::Internal | Code::OutOfRange | Code::Unimplemented);
-    match is_malformed && std::error::Error::source(status).is_none() {
-        true => format!("it sent a frame that cannot be read: {}", status.message()),
-        false => LOST.into(),
-    }
-}
-
-impl Seat {
-    /// Afterwards `down` is sure to yield, since the stay is over.
-    fn disconnect(&self, cause: String) {
-        self.execution.with_core(|core| core.handle_disconnect(self.id, cause));
-    }
-}
-
-impl Drop for Seat {
+impl Drop for Session {
     fn drop(&mut self) {
         self.disconnect(LOST.into());
     }

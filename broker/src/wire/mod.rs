@@ -1,6 +1,7 @@
 //! What both ends of a stream must agree on, and how they cut a step into frames.
 
 mod batcher;
+pub mod grpc;
 mod rows;
 
 use sandtable_proto::rti::Batch;

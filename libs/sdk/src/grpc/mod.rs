@@ -12,11 +12,12 @@ use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use bytes::{Buf, BufMut, Bytes, BytesMut};
+use bytes::Bytes;
 use h2::client::{Builder, Connection, SendRequest};
 use h2::{RecvStream, SendStream};
 use http::HeaderMap;
 use prost::Message;
+use sandtable_broker::wire::grpc::{Decoder, encode};
 use sandtable_broker::wire::{FRAME_BYTES, WINDOW_BYTES};
 use sandtable_proto::rti::rti_server::SERVICE_NAME;
 use tonic::{Code, Status};
@@ -25,8 +26,6 @@ use self::socket::{Permit, Socket};
 
 /// How long a broker may take to accept a connection, and to begin answering a call.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// Before each message: whether it is compressed, and its length.
-const PREFIX_BYTES: usize = 5;
 
 /// An HTTP/2 connection to a broker.
 pub(crate) struct Channel {
@@ -95,7 +94,7 @@ impl Channel {
             verdict(&head.headers)?;
         }
         self.stream.set_read_timeout(None).map_err(|error| broken(&error))?;
-        Ok(Call { channel: self, up, down, buffer: BytesMut::new() })
+        Ok(Call { channel: self, up, down, decoder: Decoder::default() })
     }
 
     /// Sends what is queued, and reads until `poll` is ready.
@@ -136,8 +135,7 @@ pub(crate) struct Call<'a> {
     channel: &'a mut Channel,
     up: SendStream<Bytes>,
     down: RecvStream,
-    /// What has come of messages not yet returned.
-    buffer: BytesMut,
+    decoder: Decoder,
 }
 
 impl Call<'_> {
@@ -149,11 +147,8 @@ impl Call<'_> {
     /// Waits for the next message, or for the call to end well.
     pub fn receive<M: Message + Default>(&mut self) -> Result<Option<M>, Status> {
         loop {
-            if let Some(length) = framed_length(&self.buffer) {
-                if length <= self.buffer.len() {
-                    return decode(self.buffer.split_to(length).freeze()).map(Some);
-                }
-                self.buffer.reserve(length - self.buffer.len());
+            if let Some(message) = self.decoder.poll_message().map_err(Status::internal)? {
+                return Ok(Some(message));
             }
             let down = &mut self.down;
             let Some(data) = self.channel.wait(|cx| down.poll_data(cx).map(Option::transpose))?
@@ -162,10 +157,7 @@ impl Call<'_> {
                 return verdict(&trailers.unwrap_or_default()).map(|()| None);
             };
             let _ = down.flow_control().release_capacity(data.len());
-            if self.buffer.is_empty() && framed_length(&data) == Some(data.len()) {
-                return decode(data).map(Some);
-            }
-            self.buffer.extend_from_slice(&data);
+            self.decoder.handle_data(data);
         }
     }
 }
@@ -184,26 +176,6 @@ fn connect(address: &str) -> io::Result<TcpStream> {
         stream = stream.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE));
     }
     stream.and_then(|stream| stream.set_nodelay(true).map(|()| stream))
-}
-
-fn encode(message: &impl Message) -> Bytes {
-    let length = message.encoded_len();
-    let mut bytes = Vec::with_capacity(PREFIX_BYTES + length);
-    bytes.put_u8(0);
-    bytes.put_u32(length as u32);
-    // A vector cannot run out of space.
-    let _ = message.encode(&mut bytes);
-    bytes.into()
-}
-
-/// The length of the first message with its prefix, once the prefix is there.
-fn framed_length(bytes: &[u8]) -> Option<usize> {
-    Some(PREFIX_BYTES + bytes.get(1..PREFIX_BYTES)?.get_u32() as usize)
-}
-
-fn decode<M: Message + Default>(mut framed: Bytes) -> Result<M, Status> {
-    framed.advance(PREFIX_BYTES);
-    M::decode(framed).map_err(|error| broken(&error))
 }
 
 fn verdict(headers: &HeaderMap) -> Result<(), Status> {

@@ -81,7 +81,12 @@ impl AsyncWrite for Socket {
         _: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        Poll::Ready(persist(|| self.reader.get_ref().write_vectored(slices)))
+        let mut stream = self.reader.get_ref();
+        // A plain write is the cheaper system call, and a small frame comes in one slice.
+        Poll::Ready(persist(|| match slices {
+            [only] => stream.write(only),
+            _ => stream.write_vectored(slices),
+        }))
     }
 
     fn is_write_vectored(&self) -> bool {
