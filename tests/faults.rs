@@ -2,26 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use sandtable_recording::Recording;
 
-use crate::harness::{Desk, Process};
-
-/// Only keeps a broken build from hanging the tests.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-fn await_condition(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < PATIENCE, "{what} never happened");
-        std::thread::yield_now();
-    }
-}
+use crate::harness::{Desk, Process, await_condition};
 
 struct Run {
     desk: Desk,
@@ -36,7 +24,8 @@ impl Run {
         let desk = Desk::new();
         let mut command = desk.command();
         command.args(["run", "--out", "out", "--speed", "1000"]).args(arguments);
-        let launcher = Process(command.stderr(Stdio::piped()).spawn().unwrap());
+        let launcher =
+            Process(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
         await_condition("the first digest", || {
             let flushed = || {
                 Recording::open(&desk.path("out/recording.mcap"))
@@ -126,6 +115,22 @@ fn ctrl_c_ends_a_run_whose_broker_is_frozen() {
     kill(run.children["broker"], Signal::SIGSTOP).unwrap();
     run.signal_launcher(Signal::SIGINT);
     run.assert_fails_with("it was interrupted");
+}
+
+#[test]
+fn a_federate_that_is_stopped_as_in_a_debugger_is_named_and_waited_for() {
+    let mut run = Run::underway(&[]);
+    kill(run.children["cgf"], Signal::SIGSTOP).unwrap();
+    let mut stderr = BufReader::new(run.launcher.0.stderr.take().unwrap()).lines();
+    let warning = stderr.find(|line| line.as_ref().unwrap().contains("for cgf (working at"));
+    assert!(warning.unwrap().unwrap().starts_with("warning: "));
+    let status = run.desk.call(&["status", "--run", "out"]).stdout;
+    assert!(status.contains("for cgf (working at"), "{status}");
+
+    assert_eq!(run.desk.call(&["clock", "speed", "max", "--run", "out"]).code, Some(0));
+    kill(run.children["cgf"], Signal::SIGCONT).unwrap();
+    assert!(run.launcher.0.wait().unwrap().success());
+    assert_eq!(run.desk.summary()["digest"], Desk::new().run(&["--in-process"])["digest"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use sandtable_broker::{Ending, Notice};
 use serde_json::Value;
@@ -22,6 +23,17 @@ pub fn corpus(path: &str) -> String {
     let root =
         std::env::var_os("SANDTABLE_CORPUS").expect("SANDTABLE_CORPUS names the corpus's folder");
     Path::new(&root).join(path).canonicalize().unwrap().display().to_string()
+}
+
+/// Only keeps a broken build from hanging the tests.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn await_condition(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "{what} never happened");
+        std::thread::yield_now();
+    }
 }
 
 /// An empty working folder.
@@ -112,7 +124,7 @@ impl Drop for Process {
     }
 }
 
-/// A broker that is started by hand.
+/// A broker that is started by hand. It logs to `broker.log` on its desk.
 pub struct Broker {
     pub address: String,
     notices: Lines<BufReader<ChildStdout>>,
@@ -121,8 +133,10 @@ pub struct Broker {
 
 impl Broker {
     pub fn start(desk: &Desk, arguments: &[impl AsRef<OsStr>]) -> Self {
-        let mut child =
-            desk.command().arg("broker").args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+        let mut command = desk.command();
+        command.arg("broker").args(arguments).stdout(Stdio::piped());
+        let log = fs::File::create(desk.path("broker.log")).unwrap();
+        let mut child = command.stderr(log).spawn().unwrap();
         let notices = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut broker = Self { address: String::new(), notices, _process: Process(child) };
         broker.address = broker.await_notice(|notice| match notice {

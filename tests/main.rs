@@ -14,3 +14,4 @@ mod harness;
 mod outside_input;
 mod outside_tools;
 mod repeatability;
+mod rti;
