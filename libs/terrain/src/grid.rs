@@ -1,0 +1,134 @@
+//! Heights and kinds of ground, in square cells on a local plane.
+
+use sandtable_geo::{LatLon, Plane, Vec2};
+
+/// A larger terrain must be coarsened.
+pub const MAX_CELLS: usize = 100_000_000;
+/// The finest step between two heights, in metres.
+const FINEST_STEP: f64 = 0.05;
+
+/// What covers a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Ground {
+    /// Fields, heath and rock.
+    #[default]
+    Open,
+    /// A road, with its bridges and tunnels.
+    Road,
+    /// Trees.
+    Forest,
+    /// Bog and marsh, and streams that can be forded.
+    Swamp,
+    /// Houses.
+    Buildings,
+    /// Lakes, rivers and the sea, which nothing crosses.
+    Water,
+}
+
+impl Ground {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 6] =
+        [Self::Open, Self::Road, Self::Forest, Self::Swamp, Self::Buildings, Self::Water];
+}
+
+/// Where the cells are. They are numbered row by row, from the south-west.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    /// The middle of the grid, where its plane touches the Earth.
+    pub origin: LatLon,
+    /// The side of a cell, in metres.
+    pub cell_m: f64,
+    /// From west to east.
+    pub columns: usize,
+    /// From south to north.
+    pub rows: usize,
+}
+
+impl Layout {
+    /// The number of cells.
+    pub fn cells(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    /// A point in units of cells, from the grid's south-west corner.
+    pub fn to_cells(&self, point: Vec2) -> Vec2 {
+        point * self.cell_m.recip() + Vec2::new(self.columns as f64, self.rows as f64) * 0.5
+    }
+
+    /// The cell that a point is in, unless it is off the grid.
+    pub fn cell_at(&self, point: Vec2) -> Option<usize> {
+        let Vec2 { x, y } = self.to_cells(point);
+        let is_on = (0.0..self.columns as f64).contains(&x) && (0.0..self.rows as f64).contains(&y);
+        is_on.then(|| y as usize * self.columns + x as usize)
+    }
+
+    /// The middle of a cell.
+    pub fn centre_of(&self, cell: usize) -> Vec2 {
+        let along =
+            |index: usize, count: usize| (index as f64 + 0.5 - count as f64 / 2.0) * self.cell_m;
+        Vec2::new(along(cell % self.columns, self.columns), along(cell / self.columns, self.rows))
+    }
+}
+
+/// The ground of an exercise. Its points are on [`Terrain::plane`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terrain {
+    pub(crate) layout: Layout,
+    /// A cell's height is `lowest_m + step_m * level`.
+    pub(crate) levels: Vec<u16>,
+    pub(crate) lowest_m: f64,
+    pub(crate) step_m: f64,
+    pub(crate) ground: Vec<Ground>,
+}
+
+impl Terrain {
+    /// Takes a finite height in metres and a kind of ground for each of at least 2 × 2 cells.
+    pub fn new(layout: Layout, heights: &[f32], ground: Vec<Ground>) -> Self {
+        assert!(layout.columns.min(layout.rows) >= 2);
+        assert!(heights.len() == layout.cells() && ground.len() == layout.cells());
+        let (lowest, highest) =
+            heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &h| (low.min(h), high.max(h)));
+        let step_m = (f64::from(highest - lowest) / f64::from(u16::MAX)).max(FINEST_STEP);
+        let per_step = step_m.recip() as f32;
+        let levels = heights.iter().map(|h| ((h - lowest) * per_step + 0.5) as u16).collect();
+        Self { layout, levels, lowest_m: lowest.into(), step_m, ground }
+    }
+
+    /// Where the cells are.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The plane that the cells lie on.
+    pub fn plane(&self) -> Plane {
+        Plane::at(self.layout.origin)
+    }
+
+    /// The kind of ground at a point, unless it is off the terrain.
+    pub fn ground_at(&self, point: Vec2) -> Option<Ground> {
+        self.layout.cell_at(point).map(|cell| self.ground[cell])
+    }
+
+    /// The height of a cell's middle, in metres.
+    pub fn height_of(&self, cell: usize) -> f64 {
+        self.lowest_m + self.step_m * f64::from(self.levels[cell])
+    }
+
+    /// The height at a point, between the four nearest cells. Off the terrain it is that of the edge.
+    pub fn height_at(&self, point: Vec2) -> f64 {
+        let Layout { columns, rows, .. } = self.layout;
+        let split = |place: f64, count: usize| {
+            let place = (place - 0.5).clamp(0.0, (count - 1) as f64);
+            let first = (place as usize).min(count - 2);
+            (first, place - first as f64)
+        };
+        let Vec2 { x, y } = self.layout.to_cells(point);
+        let ((column, east), (row, north)) = (split(x, columns), split(y, rows));
+        let along = |row: usize| {
+            let west = row * columns + column;
+            self.height_of(west) * (1.0 - east) + self.height_of(west + 1) * east
+        };
+        along(row) * (1.0 - north) + along(row + 1) * north
+    }
+}
