@@ -1,0 +1,55 @@
+"""Compiles the project's .proto files into the package. Run it after changing one.
+
+The results are checked in, so that installing needs no compiler. They are descriptors and not
+protoc's Python code, which would refuse every protobuf runtime older than that protoc.
+"""
+
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
+
+HERE = Path(__file__).resolve().parent
+PROTO = HERE.parent.parent / "proto"
+# This one imports all the others that a client needs.
+ROOT_FILE = "sandtable/pipe/v1/pipe.proto"
+PACKAGE = "sandtable.rti.v1"
+
+
+def protoc(*arguments: str) -> None:
+    subprocess.run([sys.executable, "-m", "grpc_tools.protoc", *arguments], check=True)
+
+
+def merge(files: FileDescriptorSet) -> FileDescriptorProto:
+    """Puts all messages into one file, so that one module and one stub can hold them."""
+    merged = FileDescriptorProto(name="_proto.proto", package=PACKAGE, syntax="proto3")
+    for file in files.file:
+        for message in file.message_type:
+            for field in message.field:
+                if field.type_name:
+                    field.type_name = field.type_name.replace(file.package, PACKAGE)
+            merged.message_type.append(message)
+    return merged
+
+
+def generate(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        descriptors = Path(scratch, "descriptors")
+        protoc(f"-I{PROTO}", "--include_imports", f"--descriptor_set_out={descriptors}", ROOT_FILE)
+        merged = merge(FileDescriptorSet.FromString(descriptors.read_bytes()))
+        descriptors.write_bytes(FileDescriptorSet(file=[merged]).SerializeToString())
+        protoc(
+            f"--descriptor_set_in={descriptors}",
+            f"--plugin=protoc-gen-mypy={sysconfig.get_path('scripts')}/protoc-gen-mypy",
+            f"--mypy_out=quiet:{scratch}",
+            merged.name,
+        )
+        (folder / "_proto.pyi").write_bytes(Path(scratch, "_proto_pb2.pyi").read_bytes())
+        (folder / "_proto.bin").write_bytes(merged.SerializeToString())
+
+
+if __name__ == "__main__":
+    generate(Path(sys.argv[1]) if sys.argv[1:] else HERE / "src" / "sandtable")

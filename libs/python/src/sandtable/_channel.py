@@ -1,0 +1,120 @@
+"""gRPC, with its failures put as this package's errors."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from queue import SimpleQueue
+
+import grpc
+from google.protobuf.message import Message
+
+from . import _proto
+from ._errors import BrokerConnectionError, Error, EvictedError, FailedError, SetupError, refused
+
+_SERVICE = "/sandtable.rti.v1.Rti/"
+_HEALTH_CHECK = "/grpc.health.v1.Health/Check"
+# How long a broker gets to show that it is there. After that it is waited for, as it may be paused.
+_PATIENCE_SECONDS = 10
+# How long a broker gets to take in a federate's failure.
+_FAREWELL_SECONDS = 2
+_OPTIONS = [
+    # The broker is on loopback, which a proxy would take for its own.
+    ("grpc.enable_http_proxy", 0),
+    # The broker holds the limit, and its error says which federate broke it.
+    ("grpc.max_receive_message_length", -1),
+    # An error's message comes as metadata, and the default would lose a long one.
+    ("grpc.max_metadata_size", 1 << 20),
+    # Otherwise a new connection inherits the back-off of one that failed.
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.enable_retries", 0),
+]
+_REFUSALS = {
+    grpc.StatusCode.FAILED_PRECONDITION,
+    grpc.StatusCode.NOT_FOUND,
+    grpc.StatusCode.INVALID_ARGUMENT,
+    grpc.StatusCode.OUT_OF_RANGE,
+}
+
+
+class Channel:
+    def __init__(self, address: str) -> None:
+        target = address.removeprefix("http://")
+        # gRPC would take a missing port for 443.
+        if not target.rpartition(":")[2].isdigit() or ":" not in target:
+            raise BrokerConnectionError(f"cannot reach a broker at {address}: it is not HOST:PORT")
+        self._channel = grpc.insecure_channel(target, _OPTIONS)
+        try:
+            self._call(_HEALTH_CHECK, b"", _PATIENCE_SECONDS)
+        except grpc.RpcError as error:
+            self.close()
+            is_silent = error.code() == grpc.StatusCode.DEADLINE_EXCEEDED
+            cause = f"no answer in {_PATIENCE_SECONDS} s" if is_silent else error.details()
+            raise BrokerConnectionError(f"cannot reach a broker at {address}: {cause}") from None
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def ask(self, method: str, request: Message) -> bytes:
+        try:
+            return self._call(_SERVICE + method, request.SerializeToString())
+        except grpc.RpcError as error:
+            raise _translate(error) from None
+
+    def create(self, federation: _proto.Federation) -> bool:
+        try:
+            self._call(_SERVICE + "Create", federation.SerializeToString())
+        except grpc.RpcError as error:
+            if error.code() == grpc.StatusCode.ALREADY_EXISTS:
+                return False
+            raise _translate(error, invalid=SetupError) from None
+        return True
+
+    def stream(self) -> "Stream":
+        return Stream(self._channel)
+
+    def _call(self, path: str, request: bytes, timeout: float | None = None) -> bytes:
+        call: grpc.UnaryUnaryMultiCallable[bytes, bytes] = self._channel.unary_unary(path)
+        return call(request, timeout=timeout)
+
+
+class Stream:
+    """One federate's call. Close it, however it ends."""
+
+    def __init__(self, channel: grpc.Channel) -> None:
+        # A thread of gRPC's own reads this, until it gets None.
+        self._up: SimpleQueue[bytes | None] = SimpleQueue()
+        session: grpc.StreamStreamMultiCallable[bytes, bytes]
+        session = channel.stream_stream(_SERVICE + "Session")
+        self._call = session(iter(self._up.get, None))
+
+    def send(self, frame: _proto.Up) -> None:
+        self._up.put(frame.SerializeToString())
+
+    def __iter__(self) -> Iterator[_proto.Down]:
+        """Waits for each frame in a way that lets Ctrl-C through. It ends after a resignation."""
+        try:
+            yield from map(_proto.Down.FromString, self._call)
+        except grpc.RpcError as error:
+            raise _translate(error, invalid=EvictedError) from None
+
+    def give_up(self, failure: _proto.Up) -> None:
+        """Sends a last frame, and waits a little for the end: closing at once could overtake it."""
+        self.send(failure)
+        assert isinstance(self._call, grpc.Future)
+        with suppress(grpc.FutureTimeoutError, grpc.FutureCancelledError):
+            self._call.exception(timeout=_FAREWELL_SECONDS)
+
+    def close(self) -> None:
+        self._call.cancel()
+        self._up.put(None)
+
+
+def _translate(error: grpc.RpcError, invalid: type[Error] | None = None) -> Error:
+    """`invalid` is what INVALID_ARGUMENT means for this call, if not a refusal."""
+    code, message = error.code(), error.details() or ""
+    if invalid and code == grpc.StatusCode.INVALID_ARGUMENT:
+        return invalid(message)
+    if code in _REFUSALS:
+        return refused(message)
+    if code == grpc.StatusCode.ABORTED:
+        return FailedError(message)
+    return BrokerConnectionError(f"the connection to the broker was lost: {message}")

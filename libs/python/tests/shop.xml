@@ -1,0 +1,9 @@
+<objectModel>
+  <objects><objectClass><name>Item</name>
+    <attribute><name>Price</name></attribute><attribute><name>Stock</name></attribute>
+    <objectClass><name>Book</name><attribute><name>Title</name></attribute></objectClass>
+  </objectClass></objects>
+  <interactions><interactionClass><name>Sale</name>
+    <parameter><name>Note</name></parameter>
+  </interactionClass></interactions>
+</objectModel>
