@@ -13,5 +13,7 @@ mod formats;
 mod harness;
 mod outside_input;
 mod outside_tools;
+mod python;
 mod repeatability;
 mod rti;
+mod tutorial;
