@@ -37,6 +37,10 @@ impl Core {
     }
 
     pub(super) fn postpone(&mut self, stamp: Stamp, sender: u32, operation: Operation) {
+        // A lookahead can reach that far. What waited there would keep the federation from ending.
+        if stamp == Stamp::NEVER {
+            return;
+        }
         if let Some(federate) = self.federates.get_mut(sender as usize) {
             federate.pending_bytes += operation.size();
         }

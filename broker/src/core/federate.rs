@@ -96,6 +96,8 @@ pub(super) struct Stay {
     pub lookahead: Option<Duration>,
     pub constrained: bool,
     pub watcher: bool,
+    /// Lower ids of its own are those of objects that an earlier stay has left behind.
+    pub first_object: u64,
     pub published: BTreeSet<u32>,
     pub subscriptions: Subscriptions,
     pub queue: Queue,
@@ -110,6 +112,11 @@ pub(super) struct Stay {
 impl Federate {
     pub fn is_present(&self) -> bool {
         self.stay.state != State::Absent
+    }
+
+    /// Whether it has been and gone, and the start does not wait for it to come back.
+    pub fn has_left(&self) -> bool {
+        self.stays > 0 && !self.is_present() && !self.delays_start()
     }
 
     pub fn has_entered(&self) -> bool {

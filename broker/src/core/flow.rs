@@ -1,7 +1,7 @@
 //! Holds a sender back while a subscriber has too much of its messages still to take.
 //!
 //! A hold always begins at a federate that is free to act: one that has the turn, or has chosen to
-//! stay at its time. So holds never form a ring, and cannot deadlock a federation by themselves.
+//! stay at its time. So holds cannot deadlock a federation by themselves.
 
 use std::collections::BTreeMap;
 
@@ -20,12 +20,18 @@ impl Core {
     /// Each federate that is to get no turn for now, with a subscriber that it waits for.
     pub(super) fn held_back(&self) -> BTreeMap<u32, u32> {
         let is_free = |federate: &Federate| match federate.stay.state {
+            // One that regulates may be waiting for the very sender that it would hold. It need not
+            // hold any: while it stays at its time, its queue gets nothing beyond its lookahead.
             State::Waiting(request) => {
-                request.kind == RequestKind::Receive && !federate.stay.queue.has_unordered()
+                request.kind == RequestKind::Receive
+                    && federate.stay.lookahead.is_none()
+                    && !federate.stay.queue.has_unordered()
             }
             _ => true,
         };
-        let roots = self.federates().filter(|(_, f)| self.is_full(f) && is_free(f));
+        // After the stop nothing is delivered any more, and everyone is owed a last step.
+        let holds = |f: &Federate| self.stop.is_none() && self.is_full(f) && is_free(f);
+        let roots = self.federates().filter(|(_, federate)| holds(federate));
         let mut subscribers: Vec<u32> = roots.map(|(handle, _)| handle).collect();
         let (roots, mut held) = (subscribers.clone(), BTreeMap::new());
         while let Some(subscriber) = subscribers.pop() {

@@ -33,6 +33,7 @@ impl Core {
         federate.failure = None;
         federate.stay = Stay {
             state: State::Welcomed,
+            first_object: (u64::from(handle) << 32) + u64::from(federate.objects_made) + 1,
             subscriptions: Subscriptions::new(federate.entry.audiences.clone()),
             names_told: self.catalogue.federates.len(),
             frames_received: 1,
@@ -78,7 +79,7 @@ impl Core {
 
     fn welcome(&mut self, handle: u32) {
         let federate = &self.federates[handle as usize];
-        let first_object = (u64::from(handle) << 32) + u64::from(federate.objects_made) + 1;
+        let first_object = federate.stay.first_object;
         let RosterEntry { files, settings, .. } = federate.entry.clone();
         for name in files {
             let contents = self.federation.files[&name].clone();
@@ -112,11 +113,18 @@ impl Core {
         if !federate.delays_start() && federate.stay.lookahead.is_some() {
             let (time_us, round) = (self.frontier.time.as_micros(), self.frontier.round);
             let entry = Entry::Join { federate: self.name(handle).into(), time_us, round };
-            self.records.push_back(Record::Journal(entry));
+            self.journal(entry);
         }
         self.start(handle);
         self.announce_open_points(handle);
         self.evict_if_replayed(handle);
+    }
+
+    /// Who comes or goes after the stop changes nothing, but in a replay would do so before it.
+    fn journal(&mut self, entry: Entry) {
+        if !self.is_over() {
+            self.records.push_back(Record::Journal(entry));
+        }
     }
 
     pub(super) fn resign(&mut self, handle: u32) {
@@ -145,7 +153,7 @@ impl Core {
             let (steps, time_us, cause) = (federate.steps, time.as_micros(), cause.clone());
             let federate = self.name(handle).into();
             let entry = Entry::Eviction { federate, steps, time_us, round, cause };
-            self.records.push_back(Record::Journal(entry));
+            self.journal(entry);
         }
         self.dismiss(handle, &cause);
         self.delete_all(handle, stamp);

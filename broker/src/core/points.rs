@@ -48,10 +48,13 @@ impl Core {
         if self.points.contains_key(&label) {
             return;
         }
+        let named = federates.iter().filter_map(|name| self.handle_of(name));
         let mut point = Point {
             announcement: PointNotice { label: label.clone(), tag, ..PointNotice::default() },
             is_for_all: federates.is_empty(),
-            outstanding: federates.iter().filter_map(|name| self.handle_of(name)).collect(),
+            outstanding: named
+                .filter(|&handle| !self.federates[handle as usize].has_left())
+                .collect(),
             achieved: BTreeSet::new(),
             failed: BTreeSet::new(),
         };
@@ -82,7 +85,11 @@ impl Core {
         self.close_points();
     }
 
+    /// One that the start still waits for is to come back, and keeps its part.
     pub(super) fn excuse_from_points(&mut self, handle: u32) {
+        if self.federates[handle as usize].delays_start() {
+            return;
+        }
         for point in self.points.values_mut() {
             point.outstanding.remove(&handle);
             point.achieved.remove(&handle);

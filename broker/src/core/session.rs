@@ -81,7 +81,10 @@ impl Core {
         turn.register_points.into_iter().for_each(|point| self.register_point(point));
         turn.achieve_points.into_iter().for_each(|point| self.achieve_point(handle, point));
         let federate = &mut self.federates[id.index()];
-        if let Some(timing) = turn.timing {
+        // One that resigns has been told when its objects go, and a new timing must not move that.
+        if let Some(timing) = turn.timing
+            && !matches!(turn.request, Some(Request::Resign(_)))
+        {
             federate.set_timing(timing, self.frontier);
         }
         let standing = federate.request();
@@ -136,5 +139,6 @@ fn append(mut turn: Up, frame: Up) -> Up {
     turn.batches.extend(frame.batches);
     turn.register_points.extend(frame.register_points);
     turn.achieve_points.extend(frame.achieve_points);
-    Up { timing: frame.timing.or(turn.timing), request: frame.request, ..turn }
+    let (join, timing) = (frame.join.or(turn.join), frame.timing.or(turn.timing));
+    Up { join, timing, request: frame.request, ..turn }
 }

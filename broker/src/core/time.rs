@@ -1,5 +1,7 @@
 //! Conservative time advance: what is final, and who can go on.
 
+use std::cmp::Reverse;
+
 use sandtable_proto::LogicalTime;
 
 use super::Core;
@@ -101,12 +103,15 @@ impl Core {
             return handles.for_each(|handle| _ = self.serve(handle, horizon));
         }
         // The full ones go first, since a turn that leaves one full makes it hold its senders back.
-        let is_full = |core: &Self, handle: u32| core.is_full(&core.federates[handle as usize]);
+        // Of those the fullest does, or one that is always ahead of it could fill it without end.
+        let full = self.federates().filter(|(_, federate)| self.is_full(federate));
+        let mut full: Vec<_> = full.map(|(h, f)| (Reverse(f.stay.queue.bytes()), h)).collect();
+        full.sort_unstable();
         loop {
             let held = self.held_back();
-            let mut free = handles.clone().filter(|handle| !held.contains_key(handle));
-            if !free.clone().any(|handle| is_full(self, handle) && self.serve(handle, horizon)) {
-                return free.by_ref().for_each(|handle| _ = self.serve(handle, horizon));
+            let mut serve = |handle| !held.contains_key(&handle) && self.serve(handle, horizon);
+            if !full.iter().any(|&(_, handle)| serve(handle)) {
+                return handles.for_each(|handle| _ = serve(handle));
             }
         }
     }
@@ -153,11 +158,12 @@ impl Core {
     fn reason_to_stop(&self) -> Option<&'static str> {
         let all = || self.federates.iter();
         let is_idle = |federate: &Federate| match federate.stay.state {
+            _ if federate.stay.watcher => true,
             State::Waiting(request) => {
                 request.kind == RequestKind::Receive || request.wanted == Stamp::NEVER
             }
             State::Absent => federate.joins_due.is_empty(),
-            _ => federate.stay.watcher,
+            _ => false,
         };
         if !self.pending.is_empty() || !all().all(is_idle) {
             return None;

@@ -19,7 +19,9 @@ impl Core {
     ) {
         let stay = &mut self.federates[handle as usize].stay;
         (stay.state, stay.granted) = (State::Stepping, stamp);
-        self.hand_over(handle, Some(stamp), horizon, Turn { stop, ..Turn::default() });
+        // Discoveries are stamped just after the frontier, and would be lost to a stop right there.
+        let until = if stop.is_some() { Stamp::NEVER } else { stamp };
+        self.hand_over(handle, Some(until), horizon, Turn { stop, ..Turn::default() });
     }
 
     /// Gives a turn with no grant. Timestamped messages come along only to relieve a full queue.

@@ -19,8 +19,9 @@ impl Core {
             request.members.clone()
         };
         let audiences = &self.federates[request.sender as usize].entry.audiences;
-        let is_meant = |(_, object): &(u64, &Object)| {
+        let is_meant = |(id, object): &(u64, &Object)| {
             object.owner != request.sender
+                && *id >= self.federates[object.owner as usize].stay.first_object
                 && (object.audience.is_empty() || audiences.contains(&object.audience))
                 && lineage(&self.catalogue, object.class).any(|class| class == request.class)
         };
