@@ -7,10 +7,12 @@ mod area;
 mod earth;
 mod plane;
 mod route;
+mod utm;
 mod vector;
 
 pub use area::Area;
 pub use earth::{Geocentric, LatLon};
 pub use plane::Plane;
 pub use route::Route;
+pub use utm::UtmZone;
 pub use vector::Vec2;

@@ -2,6 +2,14 @@
 //!
 //! All maths is exact or goes through `libm`, so every machine computes the same bits.
 
+mod file;
 mod grid;
+mod mobility;
+mod route;
+mod sight;
 
+pub use file::{FILE, MAGIC};
 pub use grid::{Ground, Layout, MAX_CELLS, Terrain};
+pub use mobility::Mobility;
+pub use route::{Journey, NoWay, Planner, plan_on_flat};
+pub use sight::{FAINTEST, haze};
