@@ -1,0 +1,119 @@
+//! How fast a vehicle goes on each kind of ground and slope.
+
+use crate::{Ground, Terrain};
+
+/// Slopes are rounded to this, so that a cell's ground and slope fit in one byte.
+const SLOPE_STEP: f64 = 0.025;
+/// The number of slopes told apart. The last stands for all that are steeper.
+const SLOPES: u8 = 51;
+/// The share of its speed that a vehicle has lost on the steepest ground that it can drive.
+const LOSS_AT_LIMIT: f64 = 0.75;
+
+/// What a vehicle can drive on. Speeds are in m/s on the level, and 0 means that it cannot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mobility {
+    /// On roads and bridges.
+    pub road: f64,
+    /// Across open country.
+    pub open: f64,
+    /// Among trees.
+    pub forest: f64,
+    /// Through swamp and fords.
+    pub swamp: f64,
+    /// Among houses.
+    pub buildings: f64,
+    /// The steepest ground off the roads, as rise over run.
+    pub max_slope: f64,
+}
+
+impl Mobility {
+    /// What both can do.
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            road: self.road.min(other.road),
+            open: self.open.min(other.open),
+            forest: self.forest.min(other.forest),
+            swamp: self.swamp.min(other.swamp),
+            buildings: self.buildings.min(other.buildings),
+            max_slope: self.max_slope.min(other.max_slope),
+        }
+    }
+
+    pub(crate) fn fastest(&self) -> f64 {
+        [self.road, self.open, self.forest, self.swamp, self.buildings]
+            .into_iter()
+            .fold(0.0, f64::max)
+    }
+
+    /// In m/s.
+    pub(crate) fn speed(&self, going: Going) -> f64 {
+        let slope = going.slope();
+        let level_speed = match going.ground() {
+            // A road is cut into its hillside, whose slope says only how much it winds and climbs.
+            Ground::Road => return self.road / (1.0 + slope),
+            Ground::Open => self.open,
+            Ground::Forest => self.forest,
+            Ground::Swamp => self.swamp,
+            Ground::Buildings => self.buildings,
+            Ground::Water => 0.0,
+        };
+        const ROUNDING: f64 = 1e-9;
+        let steepness = slope / (self.max_slope + ROUNDING);
+        if steepness <= 1.0 { level_speed * (1.0 - LOSS_AT_LIMIT * steepness) } else { 0.0 }
+    }
+}
+
+/// A cell's ground and slope: all that any vehicle's speed depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Going(pub u8);
+
+impl Going {
+    /// Water, and whatever is off the terrain.
+    pub const NONE: Self = Self(u8::MAX);
+
+    /// From the square of the slope, in steps.
+    #[inline(always)]
+    pub fn new(ground: Ground, steps_squared: f32) -> Self {
+        let slope = (steps_squared.sqrt() + 0.5).min(f32::from(SLOPES - 1)) as u8;
+        Self((ground as u8 * SLOPES).saturating_add(slope))
+    }
+
+    pub fn ground(self) -> Ground {
+        Ground::ALL[usize::from(self.0 / SLOPES)]
+    }
+
+    fn slope(self) -> f64 {
+        f64::from(self.0 % SLOPES) * SLOPE_STEP
+    }
+}
+
+impl Terrain {
+    /// The steps of slope that one level of difference across two cells makes.
+    pub(crate) fn slope_scale(&self) -> f32 {
+        (self.step_m / (2.0 * self.layout.cell_m * SLOPE_STEP)) as f32
+    }
+
+    /// The slope is that between the cell's neighbours, or at an edge between it and its neighbour.
+    pub(crate) fn going(&self, column: usize, row: usize) -> Going {
+        let (columns, rows) = (self.layout.columns, self.layout.rows);
+        if column >= columns || row >= rows {
+            return Going::NONE;
+        }
+        let (cell, scale) = (row * columns + column, self.slope_scale());
+        let rise = |index: usize, count: usize, stride: usize| {
+            let (back, ahead) = (usize::from(index > 0), usize::from(index + 1 < count));
+            let rise = i32::from(self.levels[cell + ahead * stride])
+                - i32::from(self.levels[cell - back * stride]);
+            (if back == ahead { rise } else { 2 * rise }) as f32 * scale
+        };
+        let (east, north) = (rise(column, columns, 1), rise(row, rows, columns));
+        Going::new(self.ground[cell], east * east + north * north)
+    }
+
+    /// The going at a point.
+    pub(crate) fn going_at(&self, point: sandtable_geo::Vec2) -> Going {
+        let place = self.layout.to_cells(point);
+        let is_on = place.x >= 0.0 && place.y >= 0.0;
+        if is_on { self.going(place.x as usize, place.y as usize) } else { Going::NONE }
+    }
+}

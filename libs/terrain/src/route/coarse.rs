@@ -1,0 +1,223 @@
+//! The search over regions, which picks the blocks that the fine search may use.
+//!
+//! Costs between regions are estimates. So the corridor holds the best way with a block to spare on
+//! each side, and also the ways that seem only a little worse.
+
+use sandtable_geo::Vec2;
+
+use super::goal::Goal;
+use super::line::cell_of;
+use super::queue::Queue;
+use super::regions::Map;
+use super::threat::Threat;
+
+/// A way that seems dearer than the best by up to this share may yet be better.
+const DOUBT: f32 = 0.10;
+/// The same, as a cost that short routes are allowed too.
+const LEAST_DOUBT: f32 = 24.0;
+/// The most regions on other ways, for each one on the best.
+const RIVALS_PER_REGION: usize = 4;
+/// The flood from the goal takes one step for so many of the search.
+const FLOOD_PERIOD: usize = 8;
+
+/// What one search knows of a region.
+#[derive(Clone, Copy)]
+struct Visit {
+    from_start: f32,
+    to_goal: f32,
+    /// The factor on its costs, or 0 if the search has not come by.
+    threat: f32,
+    previous: u32,
+    is_settled: bool,
+    is_rival: bool,
+    is_flooded: bool,
+    is_end: bool,
+}
+
+const UNVISITED: Visit = Visit {
+    from_start: f32::INFINITY,
+    to_goal: f32::INFINITY,
+    threat: 0.0,
+    previous: u32::MAX,
+    is_settled: false,
+    is_rival: false,
+    is_flooded: false,
+    is_end: false,
+};
+
+/// Only its memory outlasts a search.
+#[derive(Default)]
+pub struct Search {
+    visits: Vec<Visit>,
+    touched: Vec<u32>,
+    queue: Queue,
+    /// The regions that are known to lead to the goal, of which `flooded` have been followed up.
+    /// If they run out first, an island is told from the mainland without searching the mainland.
+    flood: Vec<usize>,
+    flooded: usize,
+    has_met: bool,
+}
+
+impl Search {
+    /// The blocks to search, some of them more than once, unless the goal cannot be reached.
+    pub fn corridor(
+        &mut self,
+        map: &mut Map,
+        start: Vec2,
+        goal: &Goal,
+        threat: &Threat,
+    ) -> Option<Vec<usize>> {
+        self.reset();
+        let first = map.region_at(cell_of(start))?;
+        let ends = self.mark_ends(map, first, goal, threat);
+        let (last, cost) = self.best_end(map, first, goal, threat)?;
+        let previous = |&region: &usize| {
+            Some(self.visits[region].previous as usize).filter(|_| region != first)
+        };
+        let best: Vec<usize> = std::iter::successors(Some(last), previous).collect();
+        let block = |map: &Map, region: usize| map.region(region).block as usize;
+        let mut blocks: Vec<_> =
+            best.iter().flat_map(|&region| map.blocks.around(block(map, region))).collect();
+        let rivals = self.rivals(map, &ends, cost, RIVALS_PER_REGION * best.len());
+        blocks.extend(rivals.into_iter().map(|region| block(map, region)));
+        Some(blocks)
+    }
+
+    fn reset(&mut self) {
+        for region in self.touched.drain(..) {
+            self.visits[region as usize] = UNVISITED;
+        }
+        self.flood.clear();
+        (self.flooded, self.has_met) = (0, false);
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, map: &Map, region: usize, threat: &Threat) -> &mut Visit {
+        if region >= self.visits.len() {
+            self.visits.resize(map.len(), UNVISITED);
+        }
+        let visit = &mut self.visits[region];
+        if visit.threat == 0.0 {
+            visit.threat = threat.factor(map.region(region).centre());
+            self.touched.push(region as u32);
+        }
+        visit
+    }
+
+    /// The regions that the route may end in, but for those known to be out of reach.
+    fn mark_ends(
+        &mut self,
+        map: &mut Map,
+        first: usize,
+        goal: &Goal,
+        threat: &Threat,
+    ) -> Vec<usize> {
+        for block in goal.blocks(map) {
+            for region in map.regions_in(block) {
+                if map.region(region).land == map.region(first).land
+                    && let Some(finish) = goal.finish_from(map, region, threat)
+                {
+                    let visit = self.visit(map, region, threat);
+                    (visit.to_goal, visit.is_end, visit.is_flooded) = (finish, true, true);
+                    self.flood.push(region);
+                }
+            }
+        }
+        self.flood.clone()
+    }
+
+    /// A* from the start. Gives the region to end in and the cost of the way.
+    fn best_end(
+        &mut self,
+        map: &mut Map,
+        first: usize,
+        goal: &Goal,
+        threat: &Threat,
+    ) -> Option<(usize, f32)> {
+        self.queue.clear();
+        self.visit(map, first, threat).from_start = 0.0;
+        self.queue.push(0.0, first);
+        let (mut best, mut settled) = ((first, f32::INFINITY), 0);
+        while let Some(region) = self.queue.pop().filter(|_| self.queue.now() < best.1) {
+            let here = self.visits[region];
+            if here.is_settled {
+                continue;
+            }
+            self.visits[region].is_settled = true;
+            self.has_met |= here.is_flooded;
+            if here.is_end && here.from_start + here.to_goal < best.1 {
+                best = (region, here.from_start + here.to_goal);
+            }
+            if settled % FLOOD_PERIOD == 0 && !self.has_met {
+                self.spread_flood(map, threat)?;
+            }
+            settled += 1;
+            for link in map.links_of(region) {
+                let (to, cost) = (map.link(link).to as usize, map.link(link).cost);
+                let there = self.visit(map, to, threat);
+                let cost = here.from_start + cost * 0.5 * (here.threat + there.threat);
+                if cost < there.from_start && !there.is_settled {
+                    (there.from_start, there.previous) = (cost, region as u32);
+                    self.queue.push(cost + map.region(to).centre().distance(goal.place) as f32, to);
+                }
+            }
+        }
+        if best.1.is_infinite() {
+            let touched = self.touched.iter().map(|&region| region as usize);
+            map.enclose(touched.filter(|&region| self.visits[region].is_settled));
+        }
+        Some(best).filter(|best| best.1.is_finite())
+    }
+
+    /// Gives nothing once it is certain that the goal is cut off.
+    fn spread_flood(&mut self, map: &mut Map, threat: &Threat) -> Option<()> {
+        let region = *self.flood.get(self.flooded)?;
+        self.flooded += 1;
+        for link in map.links_of(region) {
+            let to = map.link(link).to as usize;
+            let there = self.visit(map, to, threat);
+            let (is_new, is_reached) = (!there.is_flooded, there.from_start.is_finite());
+            there.is_flooded = true;
+            self.has_met |= is_reached;
+            if is_new {
+                self.flood.push(to);
+            }
+        }
+        Some(())
+    }
+
+    /// Searches back from the goal. With the costs from the start known, regions come up in the
+    /// order of the best way through each.
+    fn rivals(&mut self, map: &mut Map, ends: &[usize], best: f32, most: usize) -> Vec<usize> {
+        self.queue.clear();
+        let doubt = DOUBT * best + LEAST_DOUBT;
+        let offer = |queue: &mut Queue, visit: &Visit, region: usize| {
+            let excess = visit.from_start + visit.to_goal - best;
+            if excess < doubt {
+                queue.push(excess, region);
+            }
+        };
+        for &end in ends {
+            offer(&mut self.queue, &self.visits[end], end);
+        }
+        let mut rivals = Vec::new();
+        while let Some(region) = self.queue.pop().filter(|_| rivals.len() < most) {
+            let here = self.visits[region];
+            if here.is_rival {
+                continue;
+            }
+            self.visits[region].is_rival = true;
+            rivals.push(region);
+            for link in map.links_of(region) {
+                let link = map.link(link);
+                let Some(there) = self.visits.get_mut(link.to as usize) else { continue };
+                let cost = here.to_goal + link.cost * 0.5 * (here.threat + there.threat);
+                if there.from_start.is_finite() && cost < there.to_goal {
+                    there.to_goal = cost;
+                    offer(&mut self.queue, there, link.to as usize);
+                }
+            }
+        }
+        rivals
+    }
+}

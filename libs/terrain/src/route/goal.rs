@@ -1,0 +1,75 @@
+//! Where a route may end, and what it costs to stop short.
+
+use sandtable_geo::Vec2;
+
+use super::Journey;
+use super::blocks::bits;
+use super::line::{Cell, MARGIN, cell_of, centre_of};
+use super::regions::Map;
+use super::threat::Threat;
+use crate::{Layout, Mobility};
+
+/// A metre short of the goal costs as much as so many metres of level open ground.
+const SHORTFALL_PRICE: f64 = 6.0;
+
+pub struct Goal {
+    pub place: Vec2,
+    /// None if it is off the terrain.
+    cell: Option<Cell>,
+    leeway: f64,
+    /// The cost of each cell's length short of the goal.
+    price: f64,
+}
+
+impl Goal {
+    pub fn new(layout: &Layout, mobility: &Mobility, journey: &Journey, threat: &Threat) -> Self {
+        let place = layout.to_cells(journey.to);
+        let open_pace = if mobility.open > 0.0 { mobility.fastest() / mobility.open } else { 1.0 };
+        Self {
+            place,
+            cell: layout.cell_at(journey.to).map(|_| cell_of(place)),
+            leeway: journey.leeway_m.max(0.0) / layout.cell_m,
+            // With the threat in the price, an enemy at the goal is no reason to stop short.
+            price: SHORTFALL_PRICE * open_pace * f64::from(threat.factor(place)),
+        }
+    }
+
+    /// The cost of ending in a cell, if a route may.
+    #[inline]
+    pub fn shortfall(&self, cell: Cell) -> Option<f32> {
+        if Some(cell) == self.cell {
+            return Some(0.0);
+        }
+        let distance = centre_of(cell).distance(self.place);
+        (distance <= self.leeway).then_some((distance * self.price) as f32)
+    }
+
+    /// The blocks that a route might end in.
+    pub fn blocks(&self, map: &Map) -> impl Iterator<Item = usize> + use<> {
+        map.blocks.within(self.place, self.leeway)
+    }
+
+    /// The cost of ending in a region, from its centre, if a route may.
+    pub fn finish_from(&self, map: &Map, region: usize, threat: &Threat) -> Option<f32> {
+        let region = map.region(region);
+        let cells = bits(region.cells).map(map.blocks.cells_of(region.block as usize));
+        let (shortfall, cell) = cells
+            .filter_map(|cell| Some((self.shortfall(cell)?, cell)))
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let length = centre_of(cell).distance(region.centre()) as f32;
+        Some(shortfall + length * region.pace * threat.factor(region.centre()))
+    }
+
+    /// The very end of a route whose last cell has this centre, if that is the goal's own.
+    pub fn arrival(&self, map: &mut Map, centre: Vec2) -> Option<Vec2> {
+        self.cell.filter(|&cell| cell == cell_of(centre))?;
+        // Rounding could put a vehicle that stops on the very brink over it.
+        const ROUNDING: f64 = 1e-6;
+        let is_safe = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].iter().all(|&(x, y)| {
+            let near = self.place + Vec2::new(x, y) * ROUNDING;
+            let going = map.going(cell_of(near));
+            near.x.min(near.y) >= 0.0 && map.pace(going).is_finite()
+        });
+        Some(if is_safe { self.place } else { self.place + (centre - self.place) * MARGIN })
+    }
+}

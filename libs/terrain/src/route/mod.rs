@@ -1,0 +1,175 @@
+//! Route planning: the quickest way over the ground, with a berth for known enemies.
+//!
+//! A coarse search over [`regions`] picks a corridor, a fine search finds the best chain of cells in
+//! it, and that is smoothed into legs. Below this module, places and lengths are in cells from the
+//! grid's south-west corner, and a cost of 1 is the time to cross a cell at the vehicle's top speed.
+
+mod blocks;
+mod coarse;
+mod fine;
+mod flat;
+mod footing;
+mod goal;
+mod line;
+mod queue;
+mod regions;
+mod smooth;
+mod threat;
+
+use std::fmt;
+use std::sync::Arc;
+
+use sandtable_geo::{Route, Vec2};
+
+pub use flat::plan_on_flat;
+
+use self::blocks::Blocks;
+use self::goal::Goal;
+use self::regions::{Map, Regions};
+use self::threat::Threat;
+use crate::{Ground, Mobility, Terrain};
+
+/// Past this many regions in all, what is known for other mobilities is forgotten.
+const MAX_CACHED_REGIONS: usize = 2_000_000;
+
+/// Where to go, and whom to avoid.
+#[derive(Clone, Copy, Debug)]
+pub struct Journey<'a> {
+    /// The start, which can be driven on.
+    pub from: Vec2,
+    /// The goal.
+    pub to: Vec2,
+    /// How far short of the goal the route may end, if the rest is impassable or very slow.
+    pub leeway_m: f64,
+    /// Where enemies are known to be.
+    pub enemies: &'a [Vec2],
+    /// From 0, which ignores the enemies, to 1, which keeps 2.5 km from them where it can.
+    pub caution: f64,
+}
+
+/// Why there is no route. It reads after "there is no way to X: ".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoWay {
+    /// The goal is off the terrain.
+    OffTerrain,
+    /// The goal is on a kind of ground that the vehicle cannot enter.
+    Impassable(Ground),
+    /// The goal is on too steep a slope.
+    TooSteep,
+    /// The goal can be driven on, but nothing leads there.
+    CutOff,
+    /// The start cannot be driven on.
+    Stranded,
+}
+
+impl fmt::Display for NoWay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::OffTerrain => "it is off the terrain",
+            Self::Impassable(Ground::Water) => "it is in water",
+            Self::Impassable(Ground::Swamp) => "it is in swamp",
+            Self::Impassable(Ground::Forest) => "it is in forest",
+            Self::Impassable(Ground::Buildings) => "it is among buildings",
+            Self::Impassable(Ground::Open) => "it is off the roads",
+            Self::Impassable(Ground::Road) => "it is on a road that the unit cannot use",
+            Self::TooSteep => "it is too steep",
+            Self::CutOff => "water or steep ground cuts it off",
+            Self::Stranded => "the unit cannot move from where it stands",
+        })
+    }
+}
+
+impl std::error::Error for NoWay {}
+
+/// Plans routes on one terrain. It studies the ground as searches reach it and remembers what it
+/// learns, which changes how long an answer takes but never the answer.
+pub struct Planner {
+    terrain: Arc<Terrain>,
+    blocks: Blocks,
+    regions: Vec<Regions>,
+    coarse: coarse::Search,
+    fine: fine::Search,
+}
+
+impl Planner {
+    /// Does no work yet.
+    pub fn new(terrain: Arc<Terrain>) -> Self {
+        Self {
+            blocks: Blocks::new(terrain.clone()),
+            terrain,
+            regions: Vec::new(),
+            coarse: coarse::Search::default(),
+            fine: fine::Search::default(),
+        }
+    }
+
+    /// In m/s, by ground and slope. It is 0 in water, on too steep ground and off the terrain.
+    pub fn speed_at(&self, mobility: &Mobility, point: Vec2) -> f64 {
+        mobility.speed(self.terrain.going_at(point))
+    }
+
+    /// Whether every cell that the straight line touches can be driven on.
+    pub fn is_clear(&self, mobility: &Mobility, from: Vec2, to: Vec2) -> bool {
+        let layout = &self.terrain.layout;
+        layout.cell_at(from).and(layout.cell_at(to)).is_some()
+            && line::walk(layout.to_cells(from), layout.to_cells(to), |(column, row), _| {
+                mobility.speed(self.terrain.going(column as usize, row as usize)) > 0.0
+            })
+    }
+
+    /// The point itself if it can be driven on and is no mere pocket, such as a ledge among cliffs.
+    /// Otherwise the nearest such place within 5 km.
+    pub fn footing(&mut self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
+        let mut map = Map::new(&mut self.blocks, regions_for(&mut self.regions, mobility));
+        footing::nearest(&mut map, &self.terrain.layout, point)
+    }
+
+    /// The quickest route. It starts exactly at `from`, and each leg [is clear](Self::is_clear).
+    pub fn plan(&mut self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
+        if self.speed_at(mobility, journey.from) <= 0.0 {
+            return Err(NoWay::Stranded);
+        }
+        self.search(mobility, journey).ok_or_else(|| self.obstacle(mobility, journey.to))
+    }
+
+    fn search(&mut self, mobility: &Mobility, journey: &Journey) -> Option<Route> {
+        let layout = &self.terrain.layout;
+        let mut map = Map::new(&mut self.blocks, regions_for(&mut self.regions, mobility));
+        let threat = Threat::new(layout, journey);
+        let goal = Goal::new(layout, mobility, journey, &threat);
+        let start = layout.to_cells(journey.from);
+        let corridor = self.coarse.corridor(&mut map, start, &goal, &threat)?;
+        let mut places = self.fine.path(&mut map, &corridor, start, &goal, &threat)?;
+        places.insert(0, start);
+        let last = places[places.len() - 1];
+        places.extend(goal.arrival(&mut map, last));
+        let corners = smooth::corners(&mut map, &threat, &places);
+        let points = corners[1..].iter().map(|&place| {
+            if place == goal.place { journey.to } else { line::to_point(layout, place) }
+        });
+        Some(Route::new(journey.from, points))
+    }
+
+    fn obstacle(&self, mobility: &Mobility, goal: Vec2) -> NoWay {
+        let Some(ground) = self.terrain.ground_at(goal) else { return NoWay::OffTerrain };
+        if self.speed_at(mobility, goal) > 0.0 {
+            NoWay::CutOff
+        } else if self.speed_at(&Mobility { max_slope: f64::INFINITY, ..*mobility }, goal) > 0.0 {
+            NoWay::TooSteep
+        } else {
+            NoWay::Impassable(ground)
+        }
+    }
+}
+
+fn regions_for<'a>(cache: &'a mut Vec<Regions>, mobility: &Mobility) -> &'a mut Regions {
+    if cache.iter().map(Regions::len).sum::<usize>() > MAX_CACHED_REGIONS {
+        cache.retain(|regions| regions.mobility == *mobility);
+    }
+    let known = cache.iter().position(|regions| regions.mobility == *mobility);
+    let index = known.unwrap_or_else(|| {
+        cache.push(Regions::new(*mobility));
+        cache.len() - 1
+    });
+    &mut cache[index]
+}

@@ -1,0 +1,144 @@
+//! Turns a chain of cells into a few straight legs.
+
+use sandtable_geo::Vec2;
+
+use super::line::{self, cell_of, centre_of};
+use super::regions::Map;
+use super::threat::Threat;
+use crate::Ground;
+
+/// A chain follows a road, and does not just cross it, if it has so many cells of it in a row.
+const ROAD_RUN: usize = 5;
+/// A corner is kept only if it saves the time of so many cells' length.
+const CORNER_WORTH: f64 = 0.25;
+/// Sums of the same costs in another order differ by less than this share.
+const ROUNDING: f64 = 1e-9;
+
+/// A corner, with the leg that leads to it.
+#[derive(Clone, Copy)]
+struct Corner {
+    place: Vec2,
+    cost: f64,
+    /// The cost of the part of the chain that the leg stands for, which it never exceeds.
+    chain_cost: f64,
+    /// Whether the leg follows a road, and so may not leave it.
+    is_road: bool,
+    /// Whether it could not be cut, and its neighbours have not changed since.
+    is_needed: bool,
+}
+
+/// The places worth turning at on the way along a chain, with its first and its last.
+pub fn corners(map: &mut Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
+    let mut legs = Legs { map, threat, local: Threat::default() };
+    let chain = legs.along_road_middles(places);
+    let mut corners = legs.straight_runs(&chain);
+    while legs.cut_corners(&mut corners) {}
+    corners.iter().map(|corner| corner.place).collect()
+}
+
+struct Legs<'a, 'b> {
+    map: &'a mut Map<'b>,
+    threat: &'a Threat,
+    local: Threat,
+}
+
+impl Legs<'_, '_> {
+    fn is_road(&mut self, place: Vec2) -> bool {
+        let going = self.map.going(cell_of(place));
+        going.ground() == Ground::Road && self.map.pace(going).is_finite()
+    }
+
+    /// The chain, with whether each place follows a road. A slanting road is a staircase of cells,
+    /// whose middle line runs through the edges between them and not through their centres.
+    fn along_road_middles(&mut self, places: &[Vec2]) -> Vec<(Vec2, bool)> {
+        let marked: Vec<_> = places.iter().map(|&place| (place, self.is_road(place))).collect();
+        let mut chain = Vec::with_capacity(places.len());
+        for run in marked.chunk_by(|a, b| a.1 == b.1) {
+            if !run[0].1 || run.len() < ROAD_RUN {
+                chain.extend(run.iter().map(|&(place, _)| (place, false)));
+                continue;
+            }
+            chain.push(run[0]);
+            for step in run.windows(2) {
+                let [a, b] = [step[0].0, step[1].0].map(|place| centre_of(cell_of(place)));
+                let sides = [Vec2::new(a.x, b.y), Vec2::new(b.x, a.y)];
+                if a.x == b.x || a.y == b.y {
+                    chain.extend((a != b).then_some(((a + b) * 0.5, true)));
+                } else if let Some(side) = sides.into_iter().find(|&side| self.is_road(side)) {
+                    chain.extend([((a + side) * 0.5, true), ((side + b) * 0.5, true)]);
+                } else {
+                    chain.extend([(a, true), (b, true)]);
+                }
+            }
+            chain.push(run[run.len() - 1]);
+        }
+        chain.dedup();
+        chain
+    }
+
+    fn straight_runs(&mut self, chain: &[(Vec2, bool)]) -> Vec<Corner> {
+        let (places, is_road): (Vec<Vec2>, Vec<bool>) = chain.iter().copied().unzip();
+        let leg = |to: usize| (places[to] - places[to - 1], is_road[to - 1] && is_road[to]);
+        let corner = |place, cost, is_road| Corner {
+            place,
+            cost,
+            chain_cost: cost,
+            is_road,
+            is_needed: false,
+        };
+        let mut corners = vec![corner(places[0], 0.0, false)];
+        for to in (1..places.len()).filter(|&to| to + 1 == places.len() || leg(to) != leg(to + 1)) {
+            let cost = self.cost(corners[corners.len() - 1].place, places[to], false, f64::MAX);
+            corners.push(corner(places[to], cost.unwrap_or(f64::MAX), leg(to).1));
+        }
+        corners
+    }
+
+    /// Tries to cut each corner, but never two in a row, so that legs grow evenly and the work
+    /// stays near n log n. Says whether any went.
+    fn cut_corners(&mut self, corners: &mut Vec<Corner>) -> bool {
+        let (count, mut kept, mut next) = (corners.len(), 1, 1);
+        while next < count {
+            let mut corner = corners[next];
+            next += 1;
+            if next < count && !corner.is_needed {
+                corner.is_needed = true;
+                if let Some(merged) = self.merge(corners[kept - 1].place, corner, corners[next]) {
+                    corners[kept - 1].is_needed = false;
+                    corner = merged;
+                    next += 1;
+                }
+            }
+            corners[kept] = corner;
+            kept += 1;
+        }
+        corners.truncate(kept);
+        kept < count
+    }
+
+    fn merge(&mut self, from: Vec2, via: Corner, to: Corner) -> Option<Corner> {
+        if via.is_road != to.is_road {
+            return None;
+        }
+        let (chain_cost, cost) = (via.chain_cost + to.chain_cost, via.cost + to.cost);
+        let pace = cost / (from.distance(via.place) + via.place.distance(to.place));
+        let limit = (cost + CORNER_WORTH * pace).min(chain_cost) * (1.0 + ROUNDING);
+        let cost = self.cost(from, to.place, to.is_road, limit)?;
+        Some(Corner { cost, chain_cost, is_needed: false, ..to })
+    }
+
+    /// The cost of a straight leg, if it is clear and within the limit.
+    fn cost(&mut self, from: Vec2, to: Vec2, keeps_to_road: bool, limit: f64) -> Option<f64> {
+        let length = from.distance(to);
+        self.threat.narrow((from + to) * 0.5, length / 2.0 + 1.0, &mut self.local);
+        let mut cost = 0.0;
+        let is_clear = line::walk(from, to, |cell, share| {
+            let going = self.map.going(cell);
+            let pace = self.map.pace(going) * self.local.factor(centre_of(cell));
+            cost += f64::from(pace) * share * length;
+            let strays = keeps_to_road && share > ROUNDING && going.ground() != Ground::Road;
+            pace.is_finite() && cost <= limit && !strays
+        });
+        is_clear.then_some(cost)
+    }
+}

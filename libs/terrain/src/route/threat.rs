@@ -1,0 +1,70 @@
+//! How much dearer known enemies make the ground around them.
+
+use sandtable_geo::Vec2;
+
+use super::Journey;
+use crate::Layout;
+
+/// The berth at full caution.
+const FULL_BERTH_M: f64 = 2500.0;
+/// What is added to a cost of 1 at an enemy's own place. It falls evenly to nothing at the berth.
+const SURCHARGE: f64 = 5.0;
+/// Enemies within this share of the berth of each other count as one.
+const CLUSTER: f64 = 0.04;
+
+impl Journey<'_> {
+    pub(super) fn berth_m(&self) -> f64 {
+        if self.caution > 0.0 { self.caution.min(1.0) * FULL_BERTH_M } else { 0.0 }
+    }
+}
+
+/// Only the nearest enemy counts, so that a company gets the same berth as one vehicle.
+#[derive(Default)]
+pub struct Threat {
+    enemies: Vec<Vec2>,
+    berth: f64,
+}
+
+impl Threat {
+    pub fn new(layout: &Layout, journey: &Journey) -> Self {
+        let mut threat = Self { enemies: Vec::new(), berth: journey.berth_m() / layout.cell_m };
+        if threat.berth > 0.0 {
+            for enemy in journey.enemies.iter().map(|&enemy| layout.to_cells(enemy)) {
+                if threat.nearest(enemy) > CLUSTER * threat.berth {
+                    threat.enemies.push(enemy);
+                }
+            }
+        }
+        threat
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.enemies.is_empty()
+    }
+
+    /// What the cost at a place is multiplied by.
+    #[inline]
+    pub fn factor(&self, place: Vec2) -> f32 {
+        if self.is_empty() {
+            return 1.0;
+        }
+        (1.0 + SURCHARGE * (1.0 - self.nearest(place) / self.berth).max(0.0)) as f32
+    }
+
+    /// Makes `local` the same as this within `radius` of a place, but with fewer enemies to try.
+    pub fn narrow(&self, place: Vec2, radius: f64, local: &mut Self) {
+        let reach = (self.nearest(place) + radius).min(self.berth) + radius;
+        local.berth = self.berth;
+        local.enemies.clear();
+        local.enemies.extend(self.enemies.iter().filter(|&&e| squared(e - place) <= reach * reach));
+    }
+
+    fn nearest(&self, place: Vec2) -> f64 {
+        let squares = self.enemies.iter().map(|&enemy| squared(enemy - place));
+        squares.fold(f64::INFINITY, |least, next| if next < least { next } else { least }).sqrt()
+    }
+}
+
+fn squared(offset: Vec2) -> f64 {
+    offset.dot(offset)
+}

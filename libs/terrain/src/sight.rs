@@ -1,0 +1,185 @@
+//! Line of sight over the ground, through trees and houses, and through the air.
+
+use sandtable_geo::Vec2;
+
+use crate::{Ground, Terrain};
+
+/// Below this product of [`Terrain::clarity`] and [`haze`], nothing is seen.
+pub const FAINTEST: f64 = 0.05;
+
+const TREES_M: f64 = 12.0;
+const HOUSES_M: f64 = 8.0;
+/// The depth of forest that leaves [`FAINTEST`] of the light.
+const HIDING_DEPTH_M: f64 = 100.0;
+/// Houses this near to either end of a ray only dim it: one can look between them.
+const FIRST_HOUSES_M: f64 = 30.0;
+/// The metres of forest that a metre of the first houses counts as.
+const HOUSE_DENSITY: u32 = 2;
+/// The ground falls away by this times the square of the range. Refraction takes back a seventh.
+const CURVATURE_PER_M: f64 = (6.0 / 7.0) / (2.0 * 6_378_137.0);
+/// Most rays end in a hill, which a first look at one step in so many finds.
+const GLANCE_STEPS: usize = 8;
+
+/// The share of contrast that the air leaves (Koschmieder: 5% at `visibility_m`).
+pub fn haze(range_m: f64, visibility_m: f64) -> f64 {
+    if range_m > 0.0 { fading(range_m / visibility_m) } else { 1.0 }
+}
+
+/// What is left after so many of the lengths that each leave [`FAINTEST`].
+fn fading(lengths: f64) -> f64 {
+    const LN_FAINTEST: f64 = -(std::f64::consts::LN_10 + std::f64::consts::LN_2);
+    libm::exp(LN_FAINTEST * lengths)
+}
+
+impl Terrain {
+    /// The share of light that gets from one point to the other: 0 if the ground or houses are
+    /// between, and falling with the depth of forest that the ray passes through below the tree
+    /// tops. A share under [`FAINTEST`] is given as 0.
+    ///
+    /// Heights are above the ground. Swapping the ends gives the same bits. Nothing off the terrain
+    /// is in the way.
+    pub fn clarity(&self, from: Vec2, from_height_m: f64, to: Vec2, to_height_m: f64) -> f64 {
+        let ray = Ray::new(self, [(from, from_height_m), (to, to_height_m)]);
+        match ray.forest_depth_m() {
+            Some(0.0) => 1.0,
+            Some(depth_m) if depth_m <= HIDING_DEPTH_M => fading(depth_m / HIDING_DEPTH_M),
+            _ => 0.0,
+        }
+    }
+}
+
+/// A ray that is sampled once in each column of cells between those of its ends, or in each row if
+/// it runs more north than east. The samples are the same whichever end looks.
+struct Ray<'a> {
+    terrain: &'a Terrain,
+    /// The first sample's column, as an offset into the cells.
+    first_cell: usize,
+    steps: usize,
+    /// How far apart neighbouring cells are stored, along the ray and across it.
+    strides: [usize; 2],
+    cells_across: usize,
+    /// A line in the step's number: the place across, in cells from the middle of the first.
+    across: [f64; 2],
+    /// A parabola in the step's number: the height of the ray, in the terrain's levels.
+    level: [f64; 3],
+    step_m: f64,
+    /// How far the first and the last sample are from their ends.
+    lead_m: [f64; 2],
+    /// The cover in the two columns that the ends stand in, as metres of forest.
+    end_depth_m: f64,
+    is_reversed: bool,
+}
+
+impl<'a> Ray<'a> {
+    fn new(terrain: &'a Terrain, mut ends: [(Vec2, f64); 2]) -> Self {
+        let layout = &terrain.layout;
+        let offset = ends[1].0 - ends[0].0;
+        let (counts, strides, is_turned) = if offset.x.abs() >= offset.y.abs() {
+            ([layout.columns, layout.rows], [1, layout.columns], false)
+        } else {
+            ([layout.rows, layout.columns], [layout.columns, 1], true)
+        };
+        let turn = |v: Vec2| if is_turned { Vec2::new(v.y, v.x) } else { v };
+        let is_reversed = turn(offset).x < 0.0;
+        if is_reversed {
+            ends.swap(0, 1);
+        }
+        let [a, b] = ends.map(|(point, _)| turn(layout.to_cells(point)));
+        let [low, high] = ends.map(|(point, height_m)| terrain.height_at(point) + height_m);
+        let span = (b.x - a.x).max(f64::MIN_POSITIVE);
+        let step_m = offset.length() / span;
+        let first = (a.x + 1.0).max(0.0) as usize;
+        let steps = (b.x as usize).min(counts[0]).saturating_sub(first);
+        let lead = first as f64 + 0.5 - a.x;
+        let (drift, climb) = ((b.y - a.y) / span, (high - low) / span);
+        let bulge = CURVATURE_PER_M * step_m * step_m;
+        let level = [
+            low - terrain.lowest_m + lead * (climb - bulge * (span - lead)),
+            climb - bulge * (span - 2.0 * lead),
+            bulge,
+        ];
+        let in_own_column = [first as f64 - a.x, b.x - (b.x as usize) as f64];
+        let end_depth_m = |end: usize| {
+            terrain.depth_around(ends[end], in_own_column[end].min(span / 2.0) * step_m)
+        };
+        Self {
+            terrain,
+            first_cell: first * strides[0],
+            steps,
+            strides,
+            cells_across: counts[1],
+            across: [a.y - 0.5 + lead * drift, drift],
+            level: level.map(|term| term / terrain.step_m),
+            step_m,
+            lead_m: [lead * step_m, (span - lead - steps as f64 + 1.0) * step_m],
+            end_depth_m: end_depth_m(0) + end_depth_m(1),
+            is_reversed,
+        }
+    }
+
+    /// How many levels the ray is above the ground at a step, and the cell that it is over.
+    #[inline(always)]
+    fn sample(&self, step: usize) -> Option<(f64, usize)> {
+        let t = f64::from(step as i32);
+        let across = self.across[0] + t * self.across[1];
+        let last = self.cells_across as i32 - 1;
+        if !(across >= -0.5 && across < f64::from(last) + 0.5) {
+            return None;
+        }
+        let near = (across as i32).min(last - 1);
+        let share = across - f64::from(near);
+        let cell = self.first_cell + step * self.strides[0] + near as usize * self.strides[1];
+        let levels = &self.terrain.levels;
+        let (this, next) = (f64::from(levels[cell]), f64::from(levels[cell + self.strides[1]]));
+        let ray = self.level[0] + t * (self.level[1] + t * self.level[2]);
+        let over = cell + usize::from(share >= 0.5) * self.strides[1];
+        Some((ray - (this + (next - this) * share), over))
+    }
+
+    /// The cover that the ray passes through, unless it is stopped.
+    fn forest_depth_m(&self) -> Option<f64> {
+        let from_viewer = |step| if self.is_reversed { self.steps - 1 - step } else { step };
+        let mut glance = (GLANCE_STEPS / 2..self.steps).step_by(GLANCE_STEPS);
+        if glance.any(|step| self.sample(from_viewer(step)).is_some_and(|(gap, _)| gap < 0.0)) {
+            return None;
+        }
+        let (trees, houses) = (TREES_M / self.terrain.step_m, HOUSES_M / self.terrain.step_m);
+        // Whole steps are counted, so that the sum does not depend on the direction.
+        let mut covered = 0;
+        let depth_m = |covered: u32| self.end_depth_m + f64::from(covered) * self.step_m;
+        for step in (0..self.steps).map(from_viewer) {
+            let Some((gap, cell)) = self.sample(step).filter(|&(gap, _)| gap < trees) else {
+                continue;
+            };
+            covered += match self.terrain.ground[cell] {
+                _ if gap < 0.0 => return None,
+                Ground::Forest => 1,
+                Ground::Buildings if gap < houses => {
+                    self.is_near_an_end(step).then_some(HOUSE_DENSITY)?
+                }
+                _ => continue,
+            };
+            if depth_m(covered) > HIDING_DEPTH_M {
+                return None;
+            }
+        }
+        Some(depth_m(covered))
+    }
+
+    fn is_near_an_end(&self, step: usize) -> bool {
+        let from_start = self.lead_m[0] + step as f64 * self.step_m;
+        let from_end = self.lead_m[1] + (self.steps - 1 - step) as f64 * self.step_m;
+        from_start.min(from_end) <= FIRST_HOUSES_M
+    }
+}
+
+impl Terrain {
+    /// The metres of forest that `length_m` through the cover around an end of a ray count as.
+    fn depth_around(&self, (point, height_m): (Vec2, f64), length_m: f64) -> f64 {
+        match self.ground_at(point) {
+            Some(Ground::Forest) if height_m < TREES_M => length_m,
+            Some(Ground::Buildings) if height_m < HOUSES_M => length_m * f64::from(HOUSE_DENSITY),
+            _ => 0.0,
+        }
+    }
+}
