@@ -22,7 +22,7 @@ impl Scripted {
     fn batch(&self, time: i64, news: News) -> Batch {
         match news {
             News::Note { class, text } => model::note(class, time, text),
-            News::Discovery => model::register(BALL, time, self.object, self.script.name),
+            News::Discovery => model::register(BALL, time, self.object, self.script.object),
             News::Update(value) => model::update(BALL, time, self.object, &[(0, value)]),
             News::Removal => model::delete(BALL, time, self.object),
             News::Stop => model::stop(time),

@@ -53,16 +53,36 @@ fn late_joins_evictions_and_input_agree_with_the_reference_and_repeat_from_the_j
         let seats = scripts.iter().map(|script| unreliable_seat(script, &mut dice)).collect();
         let network = Network::new(federation(&scripts, &mut dice), seats, dice.fork());
         let run = network.with_inputs(dice.pick(&[0, 0, 3])).run();
-        let fates = compare(&scripts, &run, reached).fates;
-
-        let has_come = |(script, fate): &(&Script, Fate)| !script.is_late || fate.joins.is_some();
-        let (cast, _): (Vec<_>, Vec<_>) = scripts.iter().zip(fates).filter(has_come).unzip();
-        let seats = cast.into_iter().map(seat).collect();
-        let network = Network::new(federation(&scripts, &mut dice), seats, dice.fork());
-        let replay = network.replaying(&run).run();
-        assert_eq!(replay.ending.digest, run.ending.digest);
-        assert_eq!(replay.ending.time_us, run.ending.time_us);
+        compare(&scripts, &run, reached);
+        check_replay(&scripts, &run, &mut dice);
     });
+}
+
+/// A clash of names shows only in the final order, however far its loser has got by then.
+#[test]
+fn a_run_in_which_object_names_clash_repeats_from_the_journal() {
+    tally::check(1_500, &["a clash"], |seed, reached| {
+        let mut dice = Dice::new(seed);
+        let mut scripts = random_scripts(&mut dice, true);
+        scripts.dedup_by_key(|script| script.name);
+        scripts.iter_mut().for_each(|script| script.object = "the one");
+        let seats = scripts.iter().map(|script| unreliable_seat(script, &mut dice)).collect();
+        let run = Network::new(federation(&scripts, &mut dice), seats, dice.fork()).run();
+        check_replay(&scripts, &run, &mut dice);
+        let is_clash =
+            |event: &Event| matches!(event, Event::Left(_, Some(e)) if e.contains("one"));
+        reached.note("a clash", run.events.iter().any(is_clash));
+    });
+}
+
+/// Plays again with other delays, and with no lost connections or input but those of the journal.
+fn check_replay(scripts: &[Script], run: &Run, dice: &mut Dice) {
+    let fates = outside(run, &grants(run)).fates;
+    let has_come = |(script, fate): &(&Script, Fate)| !script.is_late || fate.joins.is_some();
+    let seats = scripts.iter().zip(fates).filter(has_come).map(|(script, _)| seat(script));
+    let network = Network::new(federation(scripts, dice), seats.collect(), dice.fork());
+    let replayed = network.replaying(run).run().ending;
+    assert_eq!((&replayed.digest, replayed.time_us), (&run.ending.digest, run.ending.time_us));
 }
 
 /// How late joiners get in, and the size of the queues, must make no difference.
@@ -92,8 +112,7 @@ fn unreliable_seat(script: &Script, dice: &mut Dice) -> Seat {
     seat
 }
 
-/// Checks a run against the reference, and returns what the reference had to be told of it.
-fn compare(scripts: &[Script], run: &Run, reached: &mut Reached) -> Outside {
+fn compare(scripts: &[Script], run: &Run, reached: &mut Reached) {
     let found = grants(run);
     let outside = outside(run, &found);
     let mut expected = reference::play(scripts, &outside);
@@ -123,7 +142,6 @@ fn compare(scripts: &[Script], run: &Run, reached: &mut Reached) -> Outside {
     reached.note("a stop by a federate", run.ending.reason == "enough");
     reached.note("a stop as all wait", run.ending.reason.starts_with("every federate waits"));
     reached.note("a stop as all have left", run.ending.reason == "every federate has left");
-    outside
 }
 
 fn outside(run: &Run, found: &[Vec<Grant>]) -> Outside {

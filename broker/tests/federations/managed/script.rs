@@ -75,6 +75,8 @@ pub struct Script {
     /// Whether time starts without it.
     pub is_late: bool,
     pub lookahead: i64,
+    /// The name of its object.
+    pub object: &'static str,
     /// The classes of notes that it subscribes to.
     pub notes: Vec<u32>,
     pub sees_objects: bool,
@@ -133,6 +135,7 @@ impl Author<'_> {
         }
         Script {
             name,
+            object: name,
             is_late,
             lookahead: self.dice.pick(self.lookaheads),
             notes: [NOTE, OTHER].into_iter().filter(|_| !self.dice.one_in(3)).collect(),

@@ -1,6 +1,6 @@
 use sandtable_sdk::*;
 
-use crate::harness::{Harness, messages, seconds};
+use crate::harness::{Harness, managed, messages, seconds};
 
 #[test]
 fn a_grant_waits_for_all_that_a_slower_federate_could_send() {
@@ -72,7 +72,7 @@ fn a_stop_gives_everyone_a_last_step_with_the_messages_up_to_it() {
 
 #[test]
 fn sending_inside_the_lookahead_fails_with_both_times() {
-    let error = Harness::new(["hasty"]).try_join("hasty", 2, |_, classes, outbox| {
+    let error = Harness::new(["hasty"]).try_join("hasty", managed(2), |_, classes, outbox| {
         outbox.set_time(seconds(1));
         classes.say(outbox, EVERYONE, "");
         Next::Resign
@@ -99,8 +99,9 @@ fn time_does_not_start_before_the_whole_roster_has_joined() {
 fn strangers_and_doubles_are_refused_and_the_federation_goes_on() {
     let mut federation = Harness::new(["a"]);
     federation.act("a", |_, _| {});
-    let mut refusal =
-        |name| federation.try_join(name, 1, |_, _, _| Next::Resign).unwrap_err().to_string();
+    let mut refusal = |name| {
+        federation.try_join(name, managed(1), |_, _, _| Next::Resign).unwrap_err().to_string()
+    };
     assert_eq!(refusal("b"), "the broker refused: \"b\" is not on the roster, which has a");
     assert_eq!(refusal("a"), "the broker refused: \"a\" has already joined");
     assert_eq!(federation.run().reason(), "every federate has left");
