@@ -1,0 +1,117 @@
+//! Carries heights from a file's cells to the terrain's.
+
+use sandtable_geo::{Plane, Vec2};
+use sandtable_input::Diagnostic;
+use sandtable_terrain::{Ground, Layout};
+
+use super::crop;
+use crate::Bounds;
+use crate::raster::{Frame, Raster, Span, Window};
+
+/// Coordinates are converted exactly for every so many cells, and are as good as linear between.
+const LATTICE_CELLS: usize = 32;
+
+/// Gives heights to the cells that have none yet, and opens the ground that the raster covers.
+/// Returns the number of voids among the raster's cells that were read.
+pub(super) fn resample(
+    raster: &Raster,
+    layout: &Layout,
+    heights: &mut [f32],
+    ground: &mut [Ground],
+) -> Result<usize, Diagnostic> {
+    let Some(window) = window(&raster.frame, layout) else { return Ok(0) };
+    let samples = raster.read(window)?;
+    let patch = Patch::new(&raster.frame, window, &samples);
+    let lattice = lattice(&raster.frame, layout, window);
+    let share = (LATTICE_CELLS as f64).recip();
+    let rows = heights.chunks_mut(layout.columns).zip(ground.chunks_mut(layout.columns));
+    for (row, (heights, ground)) in rows.enumerate() {
+        let (south, north) = (&lattice[row / LATTICE_CELLS], &lattice[row / LATTICE_CELLS + 1]);
+        let node =
+            |n: usize| south[n] + (north[n] - south[n]) * ((row % LATTICE_CELLS) as f64 * share);
+        let runs = heights.chunks_mut(LATTICE_CELLS).zip(ground.chunks_mut(LATTICE_CELLS));
+        for (n, (heights, ground)) in runs.enumerate() {
+            patch.sample_run(node(n), (node(n + 1) - node(n)) * share, heights, ground);
+        }
+    }
+    Ok(samples.iter().filter(|height| height.is_nan()).count())
+}
+
+/// A file much finer than the terrain is thinned as it is read, which bounds the memory it takes.
+fn window(frame: &Frame, layout: &Layout) -> Option<Window> {
+    let Bounds { low, high } = crop::part_of(frame, layout.origin, Bounds::of(layout))?;
+    let span = |low: f64, high: f64, all: usize, cell_m: f64| {
+        let first = (low as usize).min(all - 2);
+        let last = (high as usize).clamp(first + 1, all - 1);
+        let stride = ((layout.cell_m / cell_m) as usize).clamp(1, last - first);
+        Span { first, count: (last - first) / stride + 1, stride }
+    };
+    Some(Window {
+        columns: span(low.x, high.x, frame.columns, frame.cell_m().x),
+        rows: span(low.y, high.y, frame.rows, frame.cell_m().y),
+    })
+}
+
+/// A place among a frame's cells as a place among a window's samples, the first being at zero.
+fn in_window(place: Vec2, window: Window) -> Vec2 {
+    let along = |place: f64, span: Span| (place - 0.5 - span.first as f64) / span.stride as f64;
+    Vec2::new(along(place.x, window.columns), along(place.y, window.rows))
+}
+
+/// Where the lattice's cells are among the window's samples, by row and column.
+fn lattice(frame: &Frame, layout: &Layout, window: Window) -> Vec<Vec<Vec2>> {
+    let (plane, first) = (Plane::at(layout.origin), layout.centre_of(0));
+    let node = |column: usize, row: usize| {
+        let offset = Vec2::new(column as f64, row as f64) * (LATTICE_CELLS as f64 * layout.cell_m);
+        in_window(frame.to_cells(plane.to_lat_lon(first + offset)), window)
+    };
+    let nodes = |cells: usize| 0..=cells.div_ceil(LATTICE_CELLS);
+    nodes(layout.rows).map(|row| nodes(layout.columns).map(|n| node(n, row)).collect()).collect()
+}
+
+/// The samples of a window.
+struct Patch<'a> {
+    samples: &'a [f32],
+    columns: usize,
+    /// The place of the last sample.
+    last: Vec2,
+    /// The frame, which reaches half a cell past its outer samples.
+    covered: Bounds,
+}
+
+impl<'a> Patch<'a> {
+    fn new(frame: &Frame, window: Window, samples: &'a [f32]) -> Self {
+        let Bounds { low, high } = frame.bounds();
+        Self {
+            samples,
+            columns: window.columns.count,
+            last: Vec2::new(window.columns.count as f64 - 1.0, window.rows.count as f64 - 1.0),
+            covered: Bounds { low: in_window(low, window), high: in_window(high, window) },
+        }
+    }
+
+    /// Past the outer samples the height is left void, so that filling joins two tiles smoothly.
+    fn sample_run(&self, start: Vec2, step: Vec2, heights: &mut [f32], ground: &mut [Ground]) {
+        let Vec2 { mut x, mut y } = start;
+        for (height, ground) in heights.iter_mut().zip(ground) {
+            if x >= 0.0 && y >= 0.0 && x < self.last.x && y < self.last.y {
+                *ground = Ground::Open;
+                if height.is_nan() {
+                    *height = self.between(x, y);
+                }
+            } else if self.covered.contains(Vec2::new(x, y)) {
+                *ground = Ground::Open;
+            }
+            (x, y) = (x + step.x, y + step.y);
+        }
+    }
+
+    fn between(&self, x: f64, y: f64) -> f32 {
+        let (column, row) = (x as u32, y as u32);
+        let (across, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
+        let four =
+            &self.samples[row as usize * self.columns + column as usize..][..self.columns + 2];
+        let along = |at: usize| four[at] + (four[at + 1] - four[at]) * across;
+        along(0) + (along(self.columns) - along(0)) * down
+    }
+}
