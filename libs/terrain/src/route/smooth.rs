@@ -11,6 +11,9 @@ use crate::Ground;
 const ROAD_RUN: usize = 5;
 /// A corner is kept only if it saves the time of so many cells' length.
 const CORNER_WORTH: f64 = 0.25;
+/// How many corners past the last good one a longer leg is tried to.
+const TRIES: usize = 3;
+const ROAD_TRIES: usize = 16;
 /// Sums of the same costs in another order differ by less than this share.
 const ROUNDING: f64 = 1e-9;
 
@@ -33,7 +36,7 @@ pub fn corners(map: &mut Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
     let chain = legs.along_road_middles(places);
     let mut corners = legs.straight_runs(&chain);
     while legs.cut_corners(&mut corners) {}
-    corners.iter().map(|corner| corner.place).collect()
+    legs.cut_runs(&corners)
 }
 
 struct Legs<'a, 'b> {
@@ -101,9 +104,10 @@ impl Legs<'_, '_> {
         while next < count {
             let mut corner = corners[next];
             next += 1;
-            if next < count && !corner.is_needed {
+            if next < count && !corner.is_needed && !corner.is_road {
                 corner.is_needed = true;
-                if let Some(merged) = self.merge(corners[kept - 1].place, corner, corners[next]) {
+                if let Some(merged) = self.merge(corners[kept - 1].place, &[corner, corners[next]])
+                {
                     corners[kept - 1].is_needed = false;
                     corner = merged;
                     next += 1;
@@ -116,13 +120,38 @@ impl Legs<'_, '_> {
         kept < count
     }
 
-    fn merge(&mut self, from: Vec2, via: Corner, to: Corner) -> Option<Corner> {
-        if via.is_road != to.is_road {
+    /// Makes each leg in turn as long as it can be. This cuts corners that could not go alone, and
+    /// is the only thing that works on roads, which few straight lines stay within.
+    fn cut_runs(&mut self, corners: &[Corner]) -> Vec<Vec2> {
+        let (mut places, mut last) = (vec![corners[0].place], 0);
+        while last + 1 < corners.len() {
+            let (from, ahead) = (corners[last].place, &corners[last + 1..]);
+            let patience = if ahead[0].is_road { ROAD_TRIES } else { TRIES };
+            let (mut taken, mut tried, mut failures) = (1, 1, 0);
+            while tried < ahead.len() && failures < patience {
+                // Longer strides on long legs keep the work from growing with the square.
+                tried = ahead.len().min(tried + 1 + taken / 32);
+                failures += 1;
+                if self.merge(from, &ahead[..tried]).is_some() {
+                    (taken, failures) = (tried, 0);
+                }
+            }
+            last += taken;
+            places.push(corners[last].place);
+        }
+        places
+    }
+
+    /// One leg in place of several, if it is as good.
+    fn merge(&mut self, from: Vec2, legs: &[Corner]) -> Option<Corner> {
+        let to = legs[legs.len() - 1];
+        if legs.iter().any(|leg| leg.is_road != to.is_road) {
             return None;
         }
-        let (chain_cost, cost) = (via.chain_cost + to.chain_cost, via.cost + to.cost);
-        let pace = cost / (from.distance(via.place) + via.place.distance(to.place));
-        let limit = (cost + CORNER_WORTH * pace).min(chain_cost) * (1.0 + ROUNDING);
+        let cost: f64 = legs.iter().map(|leg| leg.cost).sum();
+        let chain_cost: f64 = legs.iter().map(|leg| leg.chain_cost).sum();
+        let worth = CORNER_WORTH * (legs.len() - 1) as f64 * cost / from.distance(to.place);
+        let limit = (cost + worth).min(chain_cost) * (1.0 + ROUNDING);
         let cost = self.cost(from, to.place, to.is_road, limit)?;
         Some(Corner { cost, chain_cost, is_needed: false, ..to })
     }
