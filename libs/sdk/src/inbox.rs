@@ -24,7 +24,8 @@ impl Inbox {
     }
 
     /// The greatest available logical time: no federate that regulates now can send this one anything
-    /// earlier. It is `None` if no other regulates.
+    /// earlier, unless something unforeseen such as outside input wakes it. It is `None` if no other
+    /// regulates.
     ///
     /// It depends on how fast the others run, so a federate that acts on it does not repeat.
     pub fn available_time(&self) -> Option<LogicalTime> {
