@@ -11,6 +11,7 @@ mod formats;
 mod layer;
 mod prepare;
 mod raster;
+mod survey;
 pub mod synthetic;
 mod tags;
 
@@ -18,3 +19,4 @@ pub use bounds::Bounds;
 pub use formats::is_terrain;
 pub use layer::Layer;
 pub use prepare::{Place, Prepared, prepare};
+pub use survey::Survey;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 
 use sandtable_geo::{LatLon, Vec2};
 use sandtable_input::Diagnostic;
@@ -10,7 +11,7 @@ use crate::Bounds;
 use crate::crs::Crs;
 
 /// No ground is deeper or higher, so a value outside is a void that the file does not declare.
-const EARTHLY_M: std::ops::RangeInclusive<f64> = -11_500.0..=9_000.0;
+const EARTHLY_M: RangeInclusive<f64> = -11_500.0..=9_000.0;
 /// The usual mark of a void, and the only one that could be a depth.
 const USUAL_VOID: f64 = -9_999.0;
 
@@ -105,6 +106,12 @@ impl Span {
 pub(crate) struct Window {
     pub columns: Span,
     pub rows: Span,
+}
+
+impl Window {
+    pub fn cell(column: usize, row: usize) -> Self {
+        Self { columns: Span::adjacent(column, 1), rows: Span::adjacent(row, 1) }
+    }
 }
 
 /// The values of a file, which a large one decodes only when they are asked for.

@@ -11,6 +11,7 @@ use sandtable_geo::LatLon;
 use sandtable_input::Diagnostic;
 use sandtable_terrain::{Ground, Layout, MAX_CELLS, Terrain};
 
+pub(crate) use self::crop::cell_at;
 use crate::Layer;
 use crate::features::Features;
 use crate::layer::Content;
@@ -89,7 +90,7 @@ fn use_as_it_is(
             Diagnostic::error(message).help("give it alone, or give the files it came from")
         );
     }
-    require_on([layer], places, |at| crop::cell_at(terrain.layout(), at).is_some())?;
+    require_on([layer], places, |at| cell_at(terrain.layout(), at).is_some())?;
     Ok(Prepared { terrain: terrain.clone(), warnings: Vec::new() })
 }
 
@@ -154,7 +155,7 @@ fn merge_heights(
 }
 
 fn require_heights(layout: &Layout, distant: &[bool], places: &[Place]) -> Result<(), Diagnostic> {
-    let is_known = |at| crop::cell_at(layout, at).is_none_or(|cell| !distant[cell]);
+    let is_known = |at| cell_at(layout, at).is_none_or(|cell| !distant[cell]);
     let message = match list_failing(places, is_known) {
         Some(list) => format!("the terrain has only voids at and around {list}"),
         None if distant.contains(&false) => return Ok(()),
@@ -173,10 +174,7 @@ fn gaps(ground: &[Ground]) -> Option<Diagnostic> {
 fn unused(layer: &Layer, features: &Features) -> Diagnostic {
     let name = &layer.name;
     if features.shapes.is_empty() {
-        return Diagnostic::warning(format!(
-            "{name} has no roads, water, forest, swamp or buildings"
-        ))
-        .help("`sandtable check` lists the tags that are ignored");
+        return layer.nothing_understood();
     }
     Diagnostic::warning(format!(
         "nothing in {name} lies on the terrain: it spans {}",

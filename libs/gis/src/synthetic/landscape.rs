@@ -13,7 +13,7 @@ const CELLS_PER_NODE: usize = 5;
 /// Heights are rounded to this, which is finer than a terrain keeps them and compresses well.
 const STEPS_PER_METRE: f32 = 32.0;
 /// Where the forest field is above this there are trees: on about a quarter of the land.
-const FOREST_THRESHOLD: f64 = 0.02;
+const FOREST_THRESHOLD: f64 = 0.11;
 const HOUSES_PER_HAMLET: u32 = 14;
 
 /// An outline, then its holes.
@@ -93,8 +93,8 @@ fn spot(sketch: &Sketch, point: Vec2) -> Spot {
     let sheltered = 0.12 * ease(hills / 50.0) - 0.8 * above_trees;
     Spot {
         height_m: sketch.lowland_m + mix(0.0, land, ease((shore - 1.05) / 2.0)),
-        forest: field(8, bent, 2.0) + ragged + sheltered - 0.6 * evenness - 0.1 - FOREST_THRESHOLD,
-        swamp: bog - 0.45 + 1.1 * ragged - 0.3 * small.abs(),
+        forest: field(8, bent, 2.0) + ragged + sheltered - 0.6 * evenness - FOREST_THRESHOLD,
+        swamp: 0.35 * ease(1.5 * bog) - 0.27 + ragged * ease(4.0 * bog) - 0.2 * small,
         water: 1.0 - shore,
     }
 }

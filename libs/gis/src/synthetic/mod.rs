@@ -34,8 +34,10 @@ pub fn layers() -> Vec<Layer> {
         features.add(&Tags::new([tag]), vec![geometry]);
     }
     let raster = Raster { frame, samples: Box::new(heights) };
-    let contents = [Content::Heights(raster), Content::Features(features)];
-    FILES.into_iter().zip(contents).map(|(name, content)| Layer::new(name, content)).collect()
+    vec![
+        Layer { name: FILES[0].into(), dialect: "GeoTIFF", content: Content::Heights(raster) },
+        Layer { name: FILES[1].into(), dialect: "GeoJSON", content: Content::Features(features) },
+    ]
 }
 
 /// A GeoTIFF and a GeoJSON file, each with its name.
