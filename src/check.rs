@@ -10,7 +10,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// FOM modules, scenarios, orders or exercises; those that belong together are checked together
+    /// FOM modules, scenarios, orders, terrain or exercises; those that belong together are checked together
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print one JSON object for each file, a line each
@@ -39,6 +39,7 @@ fn describe(finding: &Finding) -> String {
     if !counts.is_empty() {
         text += &format!("  {}\n", counts.join(", "));
     }
+    text.extend(finding.details.iter().map(|line| format!("  {line}\n")));
     for diagnostic in &finding.diagnostics {
         text.extend(diagnostic.to_string().lines().map(|line| format!("  {line}\n")));
     }

@@ -8,6 +8,7 @@ mod result;
 mod run;
 mod status;
 mod terminal;
+mod terrain;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -34,6 +35,9 @@ enum Command {
         /// The folder to write it to
         dir: PathBuf,
     },
+    /// Look into terrain files, or draw them or a run
+    #[command(subcommand)]
+    Terrain(terrain::Command),
     /// Show where each federate of a running federation is, and who waits for whom
     Status(status::Arguments),
     /// Pause, resume, step, pace or stop a running federation
@@ -53,6 +57,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => arguments.run(),
         Command::Check(arguments) => return arguments.run(),
         Command::Init { dir } => init(&dir).map_err(|error| vec![error]),
+        Command::Terrain(command) => command.run().map_err(|error| vec![error]),
         Command::Status(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Clock(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Broker(arguments) => return arguments.run(),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_c2::Plan;
 use sandtable_fom::{Fom, Module};
+use sandtable_gis::{Layer, Survey, is_terrain};
 use sandtable_input::xml::Tree;
 use sandtable_input::{Diagnostic, Severity, Source};
 use serde_json::{Map, json};
@@ -17,18 +18,21 @@ const FOM: &str = "fom";
 const SCENARIO: &str = "scenario";
 const ORDER: &str = "order";
 const EXERCISE: &str = "exercise";
+const TERRAIN: &str = "terrain";
 
 /// What was found in one file.
 #[derive(Default)]
 pub struct Finding {
     /// Its path, as the user gave it.
     pub file: String,
-    /// `fom`, `scenario`, `order` or `exercise`, if that could be told.
+    /// `fom`, `scenario`, `order`, `terrain` or `exercise`, if that could be told.
     pub kind: Option<&'static str>,
     /// The standard or edition that it is written in.
     pub dialect: Option<String>,
     /// How much of each thing it declares by itself.
     pub counts: Vec<(&'static str, usize)>,
+    /// What else there is to say of it, a line each.
+    pub details: Vec<String>,
     /// Its warnings and errors.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -54,6 +58,7 @@ impl Finding {
             "warnings": lines(Severity::Warning),
             "errors": lines(Severity::Error),
             "counts": counts.collect::<Map<_, _>>(),
+            "details": self.details,
         });
         object.to_string()
     }
@@ -90,6 +95,9 @@ fn read(
     finding: &mut Finding,
     together: &mut Together,
 ) -> Result<(), Diagnostic> {
+    if is_terrain(path) {
+        return read_terrain(path, finding);
+    }
     let file = if path.is_dir() { None } else { Some(InputFile::read(path)?) };
     match file.filter(|file| !is_exercise_file(path, &file.source)) {
         None => {
@@ -112,6 +120,15 @@ fn read(
             together.documents.push((index, source));
         }
     }
+    Ok(())
+}
+
+fn read_terrain(path: &Path, finding: &mut Finding) -> Result<(), Diagnostic> {
+    finding.kind = Some(TERRAIN);
+    let layer = Layer::read(path)?;
+    finding.dialect = Some(layer.dialect().into());
+    let Survey { counts, details, warnings } = layer.survey()?;
+    (finding.counts, finding.details, finding.diagnostics) = (counts, details, warnings);
     Ok(())
 }
 

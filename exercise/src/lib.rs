@@ -8,6 +8,7 @@ mod exercise;
 mod exercise_file;
 mod files;
 mod launch;
+pub mod picture;
 mod roster;
 mod run_folder;
 mod summary;

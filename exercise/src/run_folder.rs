@@ -9,7 +9,7 @@ use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE};
 
 const SUMMARY_FILE: &str = "summary.json";
 const REPORTS_FOLDER: &str = "reports";
-const INPUTS_FOLDER: &str = "inputs";
+pub(crate) const INPUTS_FOLDER: &str = "inputs";
 /// Everything that a run puts in its folder.
 const CONTENTS: [&str; 6] =
     [ADDRESS_FILE, SUMMARY_FILE, RECORDING_FILE, JOURNAL_FILE, REPORTS_FOLDER, INPUTS_FOLDER];

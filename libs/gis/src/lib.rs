@@ -9,6 +9,7 @@ mod crs;
 mod features;
 mod formats;
 mod layer;
+pub mod picture;
 mod prepare;
 mod raster;
 mod survey;
