@@ -1,6 +1,7 @@
 //! The `sandtable` command: arguments and terminal output.
 
 mod address;
+mod backend;
 mod check;
 mod clock;
 mod progress;

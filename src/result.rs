@@ -23,11 +23,12 @@ pub fn describe(summary: &Summary, folder: &Path) -> String {
         text +=
             &table(["Task", "Side", "Unit", "Verb", "Start", "End", "Status"], task_rows(outcome));
     }
-    let sides = outcome
-        .sides
-        .iter()
-        .map(|side| [side.name.clone(), side.vehicles.to_string(), side.lost.to_string()]);
-    text += &table(["Side", "Vehicles", "Lost"], sides.collect());
+    let sides = outcome.sides.iter().map(|side| {
+        let counts = [side.vehicles, side.lost, side.wear.damaged].map(|count| count.to_string());
+        let [vehicles, lost, damaged] = counts;
+        [side.name.clone(), vehicles, lost, damaged]
+    });
+    text += &table(["Side", "Vehicles", "Lost", "Damaged"], sides.collect());
     let speed = HumanCount((sim_seconds / wall_seconds).round() as u64);
     text += &format!("Speed    {speed}× real time, in {wall_seconds:.2} s\nDigest   {digest}\n");
     text + &format!("Results  {}: summary.json, recording.mcap, reports/\n", folder.display())

@@ -11,6 +11,7 @@ use sandtable_exercise::{Exercise, Launch, Mode, Overrides, RunFolder, parse_unt
 use sandtable_input::{Diagnostic, Severity};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+use crate::backend::Choice;
 use crate::progress::Progress;
 use crate::{result, terminal};
 
@@ -41,16 +42,31 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "in_process")]
     paused: bool,
     /// Run the broker and the federates in one thread, with the same result
-    #[arg(long)]
+    #[arg(long, conflicts_with = "cgf_command")]
     in_process: bool,
     /// Use this FOM module in place of the built-in one; repeat it for several
     #[arg(long, value_name = "FILE")]
     fom: Vec<PathBuf>,
+    /// Use this file of heights or map features in place of the exercise's; repeat it for several
+    #[arg(long, value_name = "FILE")]
+    terrain: Vec<PathBuf>,
+    #[command(flatten)]
+    cgf: Choice,
+    /// Give each side a CGF of its own, with the same outcome
+    #[arg(long)]
+    cgf_per_side: bool,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<(), Vec<Diagnostic>> {
-        let overrides = Overrides { seed: self.seed, until: self.until, fom: self.fom.clone() };
+        let overrides = Overrides {
+            seed: self.seed,
+            until: self.until,
+            fom: self.fom.clone(),
+            terrain: self.terrain.clone(),
+            backend: self.cgf.backend(),
+            cgf_per_side: self.cgf_per_side,
+        };
         let exercise = Exercise::load(&self.files, &overrides)?;
         self.play(&exercise).map_err(|error| vec![error])
     }
@@ -65,6 +81,11 @@ impl Arguments {
         };
         let diagnostics = exercise.diagnostics();
         terminal::complain(diagnostics);
+        if let Some(line) = exercise.cgf_command().filter(|_| self.cgf.backend().is_none()) {
+            terminal::complain(&[Diagnostic::warning(format!(
+                "the exercise file has this program run as its CGF: {line}"
+            ))]);
+        }
 
         let progress = Progress::new(exercise.until());
         let launch = Launch {

@@ -30,7 +30,7 @@ fn a_mistake_in_any_file_is_placed() {
         ("exercise.toml", "version = 1", "version = 2", "version 2 of this format is unknown"),
         ("scenario.xml", "</Name>", "</Nome>", "</Nome> closes nothing"),
         ("scenario.xml", "<Latitude>69.", "<Latitude>96.", "beyond ±90 degrees"),
-        ("equipment.toml", "speed_kmh = 40", "speed_kmh = -4", "expected a number above 0"),
+        ("equipment.toml", "open = 40", "open = -4", "expected a number above 0"),
         ("organisation.toml", "[\"T-72\"]", "[\"T-27\"]", "the closest name is \"T-72\""),
         ("doctrine.toml", "\"at-will\"", "\"freely\"", "unknown variant `freely`"),
     ] {

@@ -31,15 +31,15 @@ fn assert_near(summary: &Value, unit: &str, (x, y): (f64, f64)) {
 }
 
 #[test]
-fn a_bare_company_moves_at_march_speed_with_a_lane_for_each_platoon() {
+fn a_bare_company_moves_at_march_speed_and_ends_with_a_lane_for_each_platoon() {
     let summary = play(
         &[unit("A", BLUE_COMPANY, "", HOME)],
         &[task("T", "A", "MOVE", &[(0.0, 6.0), (3.0, 6.0)], "")],
     );
     assert_eq!(status(&summary, "T"), "completed");
     assert!(
-        (1900.0..1950.0).contains(&time(&summary, "T", "end_s")),
-        "the outer lane is 9.5 km, at 18 km/h"
+        (1800.0..1850.0).contains(&time(&summary, "T", "end_s")),
+        "the way is 9 km, at 18 km/h"
     );
     for (platoon, y) in [("A.1", 6.25), ("A.2", 6.0), ("A.3", 5.75)] {
         assert_near(&summary, platoon, (3.0, y));

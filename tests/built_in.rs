@@ -46,8 +46,14 @@ fn init_writes_the_same_exercise_and_overwrites_nothing() {
     assert_eq!(desk.call(&["init", "alta"]).code, Some(0));
     let digest = desk.run(&["--in-process"])["digest"].clone();
     assert_eq!(desk.run(&["alta/exercise.toml", "--in-process"])["digest"], digest);
-    let documents =
-        ["alta/blue-order.xml", "alta/scenario.xml", "alta/red-order.xml", "--in-process"];
+    let documents = [
+        "alta/blue-order.xml",
+        "alta/scenario.xml",
+        "alta/red-order.xml",
+        "alta/heights.tif",
+        "--terrain=alta/ground.geojson",
+        "--in-process",
+    ];
     assert_eq!(desk.run(&documents)["digest"], digest);
 
     desk.write("alta/exercise.toml", "mine");

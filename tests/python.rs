@@ -44,7 +44,7 @@ fn a_python_federate_gives_the_digest_of_its_rust_twin() {
         .federate(RosterEntry::new("a").audience("staff").essential())
         .federate(RosterEntry::new("b").essential());
     let mut local = LocalBroker::new(federation.clone()).unwrap();
-    ["a", "b"].into_iter().for_each(|name| local.join(name, Tour::new).unwrap());
+    ["a", "b"].into_iter().for_each(|name| drop(local.join(name, Tour::new).unwrap()));
     let all_rust = local.run().unwrap();
     assert_eq!(all_rust.reason(), "the tour is over");
 

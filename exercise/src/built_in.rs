@@ -29,14 +29,16 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 /// Writes the built-in exercise into a folder, and returns the paths of its files, `exercise.toml`
 /// first. If any of them exists, nothing is written.
 pub fn write_built_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let paths: Vec<PathBuf> = FILES.iter().map(|(name, _)| folder.join(name)).collect();
+    let texts = FILES.into_iter().map(|(name, text)| (name, text.into()));
+    let files: Vec<(_, Vec<u8>)> = texts.chain(sandtable_gis::synthetic::files()).collect();
+    let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
         return Err(Diagnostic::error(format!("{} exists already", taken.display()))
             .help("name another folder"));
     }
     fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))?;
-    for (path, (_, text)) in paths.iter().zip(FILES) {
-        let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+    for (path, (_, bytes)) in paths.iter().zip(files) {
+        let written = File::create_new(path).and_then(|mut file| file.write_all(&bytes));
         written.map_err(|error| Diagnostic::io("write", path, &error))?;
     }
     Ok(paths)

@@ -1,11 +1,14 @@
 //! `exercise.toml`. The built-in one explains each key.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::Duration;
 
 use sandtable_input::toml_file::{self, Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::{Backend, Program};
 
 pub(crate) const EXERCISE_FILE: &str = "exercise.toml";
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -28,12 +31,41 @@ pub(crate) struct ExerciseFile<S = Spanned<String>> {
     pub doctrine: Option<S>,
     #[serde(default)]
     pub fom: Vec<S>,
+    #[serde(default)]
+    pub terrain: Vec<S>,
+    #[serde(default, deserialize_with = "some_positive")]
+    pub visibility_m: Option<f64>,
+    pub cgf: Option<S>,
+    pub cgf_command: Option<S>,
+    pub cgf_folder: Option<String>,
+    #[serde(default)]
+    pub cgf_per_side: bool,
 }
 
 impl ExerciseFile {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         toml_file::parse(source, FORMAT_VERSION)
     }
+
+    /// The CGF that it names, if any. `folder` is where the file is.
+    pub fn backend(&self, source: &Source, folder: &Path) -> Result<Option<Backend>, Diagnostic> {
+        let (text, backend) = match (&self.cgf, &self.cgf_command) {
+            (None, None) => return Ok(None),
+            (Some(name), None) => (name, name.get_ref().parse().map(Backend::Own)),
+            (None, Some(line)) => {
+                let folder = folder.join(self.cgf_folder.as_deref().unwrap_or_default());
+                (line, Program::new(line.get_ref(), &folder).map(Backend::Outside))
+            }
+            (Some(name), Some(_)) => {
+                (name, Err("give `cgf` or `cgf_command`, and not both".into()))
+            }
+        };
+        backend.map(Some).map_err(|cause| error_at(source, text, cause))
+    }
+}
+
+fn some_positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    toml_file::positive(deserializer).map(Some)
 }
 
 /// Reads how long a run may last, such as `90m`.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use sandtable_gis::Layer;
 use sandtable_input::toml_file::Spanned;
 use sandtable_input::{Diagnostic, Source, read_bytes};
 
@@ -57,14 +58,41 @@ impl Origin {
     pub fn read(&self, exercise: &Source, name: &Spanned<String>) -> Result<InputFile, Diagnostic> {
         let file = match self {
             Self::BuiltIn => InputFile::built_in(name.get_ref()),
-            // Exercises are passed between Windows and other systems.
-            Self::Beside(path) => {
-                InputFile::read(&path.with_file_name(name.get_ref().trim().replace('\\', "/")))
-            }
+            Self::Beside(_) => InputFile::read(&self.path_of(name)),
         };
-        file.map_err(|error| match error.place {
-            Some(_) => error,
-            None => error.at(exercise.place(name.span().start)),
-        })
+        file.map_err(|error| placed(error, exercise, name))
+    }
+
+    /// The built-in terrain is generated, and never passes through its files.
+    pub fn terrain(
+        &self,
+        exercise: &Source,
+        names: &[Spanned<String>],
+    ) -> Result<Vec<Layer>, Diagnostic> {
+        let read =
+            |name| Layer::read(&self.path_of(name)).map_err(|error| placed(error, exercise, name));
+        match self {
+            Self::BuiltIn => Ok(sandtable_gis::synthetic::layers()),
+            Self::Beside(_) => names.iter().map(read).collect(),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        match self {
+            Self::BuiltIn => Path::new(""),
+            Self::Beside(path) => path.parent().unwrap_or(path),
+        }
+    }
+
+    /// Exercises are passed between Windows and other systems.
+    fn path_of(&self, name: &Spanned<String>) -> PathBuf {
+        self.folder().join(name.get_ref().trim().replace('\\', "/"))
+    }
+}
+
+fn placed(error: Diagnostic, exercise: &Source, name: &Spanned<String>) -> Diagnostic {
+    match error.place {
+        Some(_) => error,
+        None => error.at(exercise.place(name.span().start)),
     }
 }

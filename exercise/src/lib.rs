@@ -2,20 +2,25 @@
 //!
 //! This and the `sandtable` command are the only crates that know more than one federate.
 
+mod backend;
 mod built_in;
 pub mod check;
 mod exercise;
 mod exercise_file;
 mod files;
+mod inputs;
 mod launch;
 pub mod picture;
 mod roster;
 mod run_folder;
 mod summary;
+mod terrain;
 
+pub use backend::{Backend, OwnCgf, Program};
 pub use built_in::write_built_in;
-pub use exercise::{Exercise, Overrides};
+pub use exercise::Exercise;
 pub use exercise_file::parse_until;
+pub use inputs::Overrides;
 pub use launch::{Launch, Mode};
 pub use run_folder::RunFolder;
 pub use summary::Summary;

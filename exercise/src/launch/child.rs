@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 /// Is killed when dropped, if it still runs.
 pub(super) struct Child {
-    name: String,
+    pub name: String,
     process: process::Child,
     stderr: Option<JoinHandle<String>>,
     /// What it wrote to standard error, once it has exited.
@@ -24,8 +24,9 @@ impl Child {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .process_group(0);
+        let program = command.get_program().to_string_lossy().into_owned();
         let mut process =
-            command.spawn().map_err(|error| format!("cannot start {name}: {error}"))?;
+            command.spawn().map_err(|error| format!("cannot start {name} ({program}): {error}"))?;
         let stderr = process.stderr.take().map(collect);
         Ok(Self { name: name.into(), process, stderr, last_words: String::new(), status: None })
     }
@@ -86,4 +87,9 @@ pub(super) fn collect(mut pipe: impl Read + Send + 'static) -> JoinHandle<String
         let _ = io::copy(&mut pipe, &mut bytes);
         String::from_utf8_lossy(&bytes).into()
     })
+}
+
+/// Like [`collect`], and keeps nothing.
+pub(super) fn discard(mut pipe: impl Read + Send + 'static) {
+    thread::spawn(move || io::copy(&mut pipe, &mut io::sink()));
 }

@@ -2,13 +2,12 @@ use std::time::Duration;
 
 use sandtable_broker::{Archive, Core, Ending, Pace};
 use sandtable_c2_gateway::{Gateway, Outcome};
-use sandtable_cgf::Cgf;
 use sandtable_mas::Mas;
 use sandtable_sdk::{Error, Federation, LocalBroker, LogicalTime};
 
 use super::Launch;
-use crate::roster::{CGF, GATEWAY};
-use crate::{Exercise, RunFolder};
+use crate::roster::GATEWAY;
+use crate::{Backend, Exercise, RunFolder};
 
 /// How much logical time passes between looks at the interrupt.
 const SLICE: Duration = Duration::from_secs(30);
@@ -19,24 +18,27 @@ pub(super) fn run(
     federation: Federation,
     folder: &RunFolder,
 ) -> Result<(Ending, Outcome), String> {
-    let mut gateway = None;
-    let slot = &mut gateway;
+    let Backend::Own(cgf) = exercise.inputs.backend else {
+        return Err("an outside CGF is a process of its own; leave out --in-process".into());
+    };
     let mut broker = LocalBroker::new(federation).map_err(|error| error.to_string())?;
     let mut archive =
         Archive::create(folder.path(), broker.core()).map_err(|error| error.message)?;
-    let played = broker
-        .join(GATEWAY, move |briefing| Ok(slot.insert(Gateway::new(briefing, &folder.reports())?)))
-        .and_then(|()| broker.join(CGF, Cgf::new))
-        .and_then(|()| exercise.mas_names().try_for_each(|name| broker.join(&name, Mas::new)))
-        .and_then(|()| play(launch, &mut broker, &mut archive));
-    if let Err(error) = played {
+    let mut join_and_play = || -> Result<Outcome, Error> {
+        let gateway = broker.join(GATEWAY, |briefing| Gateway::new(briefing, &folder.reports()))?;
+        exercise.cgf_names().iter().try_for_each(|name| cgf.join(&mut broker, name))?;
+        exercise.mas_names().try_for_each(|name| broker.join(&name, Mas::new).map(drop))?;
+        play(launch, &mut broker, &mut archive)?;
+        Ok(gateway.borrow().outcome())
+    };
+    let outcome = join_and_play();
+    if let Err(error) = &outcome {
         broker.core().handle_failure(error.to_string());
     }
     let ending = broker.core().ending().cloned().ok_or("the federation did not end")?;
-    drop(broker);
     let closed = archive.finish(&ending).map_err(|error| error.message);
-    match gateway {
-        Some(gateway) if !ending.failed => closed.map(|()| (ending, gateway.outcome())),
+    match outcome {
+        Ok(outcome) if !ending.failed => closed.map(|()| (ending, outcome)),
         _ => Err(ending.reason),
     }
 }

@@ -11,8 +11,8 @@ use sandtable_c2_gateway::Outcome;
 use sandtable_sdk::LogicalTime;
 
 use super::Launch;
-use super::child::{Child, collect};
-use crate::roster::{CGF, GATEWAY};
+use super::child::{Child, collect, discard};
+use crate::roster::GATEWAY;
 use crate::{Exercise, RunFolder};
 
 /// How often the children and the interrupt are looked at.
@@ -41,6 +41,7 @@ struct Supervisor<'a> {
     notices: Receiver<Notice>,
     /// The gateway's standard output.
     outcome: Option<JoinHandle<String>>,
+    joined: Vec<String>,
     ending: Option<Ending>,
     /// When and why the run was cut off.
     cut_off: Option<(Instant, String)>,
@@ -74,6 +75,7 @@ impl<'a> Supervisor<'a> {
             children,
             notices,
             outcome: None,
+            joined: Vec::new(),
             ending: None,
             cut_off: None,
         })
@@ -87,7 +89,10 @@ impl<'a> Supervisor<'a> {
                     self.handle(notice);
                     false
                 }
-                Err(reason) => reason == RecvTimeoutError::Disconnected,
+                Err(reason) => {
+                    self.miss_absentees();
+                    reason == RecvTimeoutError::Disconnected
+                }
             };
             let running = self.children.iter_mut().map(Child::poll).filter(Option::is_none).count();
             if let Some(reason) =
@@ -105,8 +110,19 @@ impl<'a> Supervisor<'a> {
         }
     }
 
+    /// A program that is no federate at all may well exit with success. Call this only when there is no
+    /// notice left to read.
+    fn miss_absentees(&mut self) {
+        let is_absent =
+            |child: &&Child| child.has_succeeded() && !self.joined.contains(&child.name);
+        if let Some(child) = self.children[1..].iter().find(is_absent) {
+            self.cut_off(format!("{} ended without joining the federation", child.name));
+        }
+    }
+
     fn handle(&mut self, notice: Notice) {
         match notice {
+            Notice::Joined { federate, .. } => self.joined.push(federate),
             Notice::Listening { address } => {
                 if let Err(reason) = self.start_federates(address) {
                     self.cut_off(reason);
@@ -136,7 +152,13 @@ impl<'a> Supervisor<'a> {
         for name in self.exercise.mas_names() {
             self.children.push(Child::spawn(&name, &mut command("mas", &name))?);
         }
-        self.children.push(Child::spawn(CGF, &mut command("cgf", CGF))?);
+        for name in self.exercise.cgf_names() {
+            let mut command = self.exercise.inputs.backend.command(self.program);
+            command.args(["--broker", &address.to_string(), "--name", &name]);
+            let mut cgf = Child::spawn(&name, &mut command)?;
+            cgf.take_stdout().map(discard);
+            self.children.push(cgf);
+        }
         Ok(())
     }
 

@@ -7,16 +7,17 @@ use jiff::Timestamp;
 use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal, audience, parse_file};
 use sandtable_c2::report::{Content, Progress, Report};
 use sandtable_c2::{Plan, Side};
-use sandtable_equipment::Equipment;
+use sandtable_equipment::{Equipment, category_name};
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::LatLon;
 use sandtable_input::{Diagnostic, Source};
-use sandtable_proto::bml::contact::State;
+use sandtable_proto::bml::contact::{Identification, State};
+use sandtable_proto::bml::message::Body as Bml;
 use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::{OrderOfBattle, SightingReport};
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
-use crate::{Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, forces};
+use crate::{Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, forces};
 
 /// The time between the gateway's steps. Reports keep the times of what they tell of.
 const STEP: Duration = Duration::from_secs(10);
@@ -29,6 +30,8 @@ pub(crate) struct Exchange {
     equipment: Equipment,
     radio: Radio,
     aggregates: Aggregates,
+    /// By aggregate.
+    wear: BTreeMap<String, Wear>,
     start: Timestamp,
     now: LogicalTime,
     sides: Vec<SideState>,
@@ -61,6 +64,7 @@ impl Exchange {
             equipment: parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?,
             radio: Radio::new(briefing)?,
             aggregates: Aggregates::new(briefing)?,
+            wear: BTreeMap::new(),
             start: plan.start,
             now: LogicalTime::ZERO,
             sides: plan.sides.into_iter().map(state).collect(),
@@ -85,10 +89,13 @@ impl Exchange {
         };
         for state in &self.sides {
             let (name, units) = (&state.side.name, self.survey(state));
-            let top = units.iter().filter(|unit| unit.superior.is_none());
-            let (vehicles, lost) =
-                (top.clone().map(|unit| unit.vehicles).sum(), top.map(|unit| unit.lost).sum());
-            outcome.sides.push(SideOutcome { name: name.clone(), vehicles, lost });
+            let mut side =
+                SideOutcome { name: name.clone(), vehicles: 0, lost: 0, wear: Wear::default() };
+            for top in units.iter().filter(|unit| unit.superior.is_none()) {
+                (side.vehicles, side.lost) = (side.vehicles + top.vehicles, side.lost + top.lost);
+                side.wear.add(&top.wear);
+            }
+            outcome.sides.push(side);
             outcome.warnings.extend(
                 state.order_of_battle.warnings.iter().map(|warning| format!("{name}: {warning}")),
             );
@@ -98,7 +105,25 @@ impl Exchange {
     }
 
     fn survey(&self, state: &SideState) -> Vec<UnitOutcome> {
-        forces::survey(&state.side.name, &state.order_of_battle.units, &self.aggregates, self.now)
+        forces::survey(
+            &state.side.name,
+            &state.order_of_battle.units,
+            &self.aggregates,
+            &self.wear,
+            self.now,
+        )
+    }
+
+    /// Without this, a CGF that does nothing would pass for a battle in which nothing happened.
+    fn check_aggregates(&self) -> Result<(), String> {
+        let units = self.sides.iter().flat_map(|state| &state.order_of_battle.units);
+        let is_missing = |name: &&String| !name.is_empty() && self.aggregates.get(name).is_none();
+        match units.map(|unit| &unit.aggregate).find(is_missing) {
+            Some(name) => {
+                Err(format!("the CGF has not published the aggregate {name} by {}", self.now))
+            }
+            None => Ok(()),
+        }
     }
 
     fn handle(&mut self, side: usize, body: Body, time: LogicalTime) {
@@ -138,10 +163,11 @@ impl Exchange {
             let name = self
                 .equipment
                 .of_type(entity_type)
+                .filter(|_| contact.identification() != Identification::Recognised)
                 .map(|kind| self.equipment.vehicles[kind].name());
             let content = Content::Sighting {
                 track: contact.track,
-                type_name: name.map_or_else(|| entity_type.to_string(), String::from),
+                type_name: name.unwrap_or(category_name(entity_type)).into(),
                 location: contact.location.unwrap_or_default().into(),
                 destroyed: contact.state() == State::Destroyed,
             };
@@ -220,14 +246,20 @@ impl Federate for Exchange {
         self.now = inbox.time();
         for message in inbox.messages() {
             self.aggregates.reflect(&message)?;
-            if let Some(Signal::C2(body)) = self.radio.receive(&message)?
-                && let Some(side) = self
-                    .sides
-                    .iter()
-                    .position(|s| audience::c2(s.side.scenario.force) == message.audience())
-            {
-                self.handle(side, body, message.time());
+            let is_from =
+                |state: &SideState| audience::c2(state.side.scenario.force) == message.audience();
+            match self.radio.receive(&message)? {
+                Some(Signal::C2(body)) if let Some(side) = self.sides.iter().position(is_from) => {
+                    self.handle(side, body, message.time());
+                }
+                Some(Signal::Bml(Bml::ForceAssessment(assessment))) => {
+                    self.wear.insert(assessment.aggregate.clone(), assessment.into());
+                }
+                _ => {}
             }
+        }
+        if self.now == LogicalTime::ZERO + STEP {
+            self.check_aggregates()?;
         }
         if self.now >= self.next_positions || inbox.stop_reason().is_some() {
             self.report_positions();

@@ -1,4 +1,4 @@
-//! Where each of a side's units is and what it has lost, added up from the CGF's aggregates.
+//! Where each of a side's units is and what it has lost and used, added up from the CGF's aggregates.
 
 use std::collections::BTreeMap;
 
@@ -7,18 +7,19 @@ use sandtable_geo::{Geocentric, LatLon};
 use sandtable_proto::LogicalTime;
 use sandtable_proto::c2::order_of_battle::Entry;
 
-use crate::UnitOutcome;
+use crate::{UnitOutcome, Wear};
 
 /// What a destroyed platoon weighs beside one vehicle, in finding a unit's centre. It is so little
 /// that it counts only when nothing else is left.
 const WRECK_WEIGHT: f64 = 1e-9;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Total {
     vehicles: u32,
     left: u32,
     weight: f64,
     weighted_position: Geocentric,
+    wear: Wear,
 }
 
 impl Total {
@@ -27,6 +28,7 @@ impl Total {
         self.left += other.left;
         self.weight += other.weight;
         self.weighted_position = self.weighted_position + other.weighted_position;
+        self.wear.add(&other.wear);
     }
 }
 
@@ -34,15 +36,19 @@ pub(crate) fn survey(
     side: &str,
     units: &[Entry],
     aggregates: &Aggregates,
+    wear: &BTreeMap<String, Wear>,
     now: LogicalTime,
 ) -> Vec<UnitOutcome> {
     let indices: BTreeMap<&str, usize> =
         units.iter().enumerate().map(|(i, unit)| (unit.id.as_str(), i)).collect();
-    let mut totals: Vec<Total> =
-        units.iter().map(|unit| own_total(unit, aggregates, now)).collect();
+    let own = |unit: &Entry| Total {
+        wear: wear.get(&unit.aggregate).cloned().unwrap_or_default(),
+        ..own_total(unit, aggregates, now)
+    };
+    let mut totals: Vec<Total> = units.iter().map(own).collect();
     for (index, unit) in units.iter().enumerate().rev() {
         if let Some(&superior) = indices.get(unit.superior.as_str()) {
-            let total = totals[index];
+            let total = totals[index].clone();
             totals[superior].add(total);
         }
     }
@@ -60,6 +66,7 @@ pub(crate) fn survey(
             lon: to_centimetres(lon),
             vehicles: total.vehicles,
             lost: total.vehicles.saturating_sub(total.left),
+            wear: total.wear,
         }
     };
     units.iter().zip(totals).map(outcome).collect()
@@ -74,7 +81,13 @@ fn own_total(unit: &Entry, aggregates: &Aggregates, now: LogicalTime) -> Total {
     let start = || LatLon::from(unit.location.unwrap_or_default()).to_geocentric();
     let position = aggregate.and_then(|aggregate| aggregate.location(now)).unwrap_or_else(start);
     let weight = f64::from(left).max(WRECK_WEIGHT);
-    Total { vehicles: unit.vehicles, left, weight, weighted_position: position * weight }
+    Total {
+        vehicles: unit.vehicles,
+        left,
+        weight,
+        weighted_position: position * weight,
+        wear: Wear::default(),
+    }
 }
 
 fn to_centimetres(degrees: f64) -> f64 {

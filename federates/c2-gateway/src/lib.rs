@@ -19,7 +19,7 @@ use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox, Timing};
 
 use crate::exchange::Exchange;
-pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome};
+pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear};
 pub use crate::settings::Settings;
 
 /// Joins an exercise as its C2 gateway, and prints the outcome as JSON at the end.

@@ -1,3 +1,6 @@
+use std::collections::BTreeMap;
+
+use sandtable_proto::bml::ForceAssessment;
 use serde::{Deserialize, Serialize};
 
 /// How an exercise stands at its end.
@@ -57,6 +60,44 @@ pub struct SideOutcome {
     pub vehicles: u32,
     /// How many of them were destroyed.
     pub lost: u32,
+    /// What it has used.
+    #[serde(flatten)]
+    pub wear: Wear,
+}
+
+/// The damage and the use of supplies of a unit or a side.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Wear {
+    /// Its vehicles that are not destroyed, but cannot move or cannot fire.
+    pub damaged: u32,
+    /// To the litre.
+    pub fuel_used_l: u64,
+    /// By weapon, for those that fired.
+    pub rounds_used: BTreeMap<String, u64>,
+}
+
+impl Wear {
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.damaged += other.damaged;
+        self.fuel_used_l += other.fuel_used_l;
+        for (weapon, rounds) in &other.rounds_used {
+            *self.rounds_used.entry(weapon.clone()).or_default() += rounds;
+        }
+    }
+}
+
+impl From<ForceAssessment> for Wear {
+    fn from(assessment: ForceAssessment) -> Self {
+        let fired =
+            assessment.ammunition.into_iter().filter(|ammunition| ammunition.rounds_used > 0);
+        Self {
+            damaged: assessment.damaged,
+            fuel_used_l: assessment.fuel_used_litres.round() as u64,
+            rounds_used: fired
+                .map(|ammunition| (ammunition.weapon, ammunition.rounds_used))
+                .collect(),
+        }
+    }
 }
 
 /// Where a unit is, and what it has lost, with all its subordinates.
@@ -78,4 +119,7 @@ pub struct UnitOutcome {
     pub vehicles: u32,
     /// How many of them were destroyed.
     pub lost: u32,
+    /// What it has used.
+    #[serde(flatten)]
+    pub wear: Wear,
 }

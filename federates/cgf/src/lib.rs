@@ -1,24 +1,21 @@
-//! Computer generated forces: vehicles that move, see and fight on flat, open ground.
+//! The entity CGF: vehicles that move, see and fight on terrain.
 //!
-//! `world` is the model, and knows nothing of the federation. `orders` and `reports` translate
-//! Low-level BML to and from it, and `publisher` shows it as RPR FOM objects and interactions.
+//! [`World`] is the model. It takes and gives Low-level BML, and knows nothing of the federation.
+//! `wire` carries what it shows of its vehicles and shots, as RPR FOM objects and interactions, and
+//! brings in those of other CGFs.
 
-mod orders;
-mod publisher;
-mod reports;
+mod wire;
 mod world;
 
 use std::process::ExitCode;
 
-use sandtable_battlespace::{FRAME, Radio, Signal, parse_file};
+use sandtable_battlespace::{FRAME, Landscape, Radio, Signal, audience, parse_file};
 use sandtable_equipment::Equipment;
-use sandtable_geo::Plane;
 use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
-use crate::publisher::Publisher;
-use crate::reports::Reporter;
-use crate::world::World;
+use crate::wire::Wire;
+pub use crate::world::World;
 
 /// Joins an exercise as its computer generated forces.
 #[derive(Debug, clap::Parser)]
@@ -35,26 +32,21 @@ impl Arguments {
     }
 }
 
-/// The CGF federate.
+/// The CGF federate. It plays the forces whose nets it hears.
 pub struct Cgf {
     world: World,
-    /// Touches the Earth where the first aggregate is created.
-    plane: Option<Plane>,
     radio: Radio,
-    publisher: Publisher,
-    reporter: Reporter,
+    wire: Wire,
 }
 
 impl Cgf {
-    /// An empty world. The briefing must hold the equipment table.
+    /// An empty world, with the equipment and the landscape of the briefing.
     pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
         let equipment = parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?;
         Ok(Self {
-            world: World::new(equipment, briefing.seed()),
-            plane: None,
+            world: World::new(equipment, Landscape::from_briefing(briefing)?, briefing.seed()),
             radio: Radio::new(briefing)?,
-            publisher: Publisher::new(briefing)?,
-            reporter: Reporter::default(),
+            wire: Wire::new(briefing)?,
         })
     }
 }
@@ -66,26 +58,26 @@ impl Federate for Cgf {
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
         self.radio.switch_on(outbox);
-        self.publisher.declare(outbox);
+        self.wire.declare(outbox);
         Ok(Next::MessageUntil(LogicalTime::NEVER))
     }
 
     /// Plays the frame that starts now, and sends the state at its end.
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
         for message in inbox.messages() {
-            if let Some(Signal::Bml(order)) = self.radio.receive(&message)? {
-                orders::obey(order, &mut self.world, &mut self.plane)?;
+            if let Some(Signal::Bml(order)) = self.radio.receive(&message)?
+                && let Some(force) = audience::force_of_bml(message.audience())
+            {
+                self.world.obey(force, order, inbox.time())?;
+            } else if let Some(truth) = self.wire.receive(&message)? {
+                self.world.witness(truth, message.time())?;
             }
         }
         let end = inbox.time() + FRAME;
-        let events = self.world.play_frame(end);
-        if let Some(plane) = &self.plane {
-            self.publisher.publish(&self.world, &events, plane, outbox);
-            for (force, report) in
-                events.iter().filter_map(|e| self.reporter.report(e, &self.world, plane))
-            {
-                self.radio.send(outbox, force, Signal::Bml(report))?;
-            }
+        let reports = self.world.play_frame(end)?;
+        self.wire.send(&self.world, outbox);
+        for (force, report) in reports {
+            self.radio.send(outbox, force, Signal::Bml(report))?;
         }
         Ok(if self.world.is_idle() {
             Next::MessageUntil(LogicalTime::NEVER)

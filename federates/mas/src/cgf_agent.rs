@@ -3,12 +3,13 @@
 use std::fmt::Write;
 
 use sandtable_battlespace::Aggregates;
-use sandtable_geo::{Plane, Route};
+use sandtable_geo::{Plane, Route, Vec2};
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
-use sandtable_proto::bml::task_status::State;
+use sandtable_proto::bml::task_status::{Cause, State};
 use sandtable_proto::bml::{self, Formation, RulesOfEngagement};
 
+use crate::context::Leeway;
 use crate::order_of_battle::Unit;
 use crate::staff::{Progress, Situation};
 use crate::tables::Tables;
@@ -19,6 +20,9 @@ pub(crate) struct Leg {
     pub formation: Formation,
     /// Metres per second.
     pub speed: f64,
+    pub leeway: Leeway,
+    /// From 0 to 1.
+    pub caution: f64,
 }
 
 pub(crate) struct CgfAgent {
@@ -27,6 +31,7 @@ pub(crate) struct CgfAgent {
     /// The name and force value of each vehicle.
     vehicles: Vec<(String, u64)>,
     rules: RulesOfEngagement,
+    is_concealed: bool,
     /// The number of the last task sent.
     task: u32,
     pub progress: Progress,
@@ -61,6 +66,7 @@ impl CgfAgent {
                 .collect(),
             name,
             rules: RulesOfEngagement::FireWhenFiredUpon,
+            is_concealed: false,
             task: 0,
             progress: Progress::Completed,
             fired_upon: None,
@@ -90,40 +96,58 @@ impl CgfAgent {
     /// The status of a task that has since been replaced is passed over.
     pub fn handle_status(&mut self, status: bml::TaskStatus) {
         if status.task == self.task {
-            self.progress = match status.state() {
-                State::Completed => Progress::Completed,
-                State::Failed => Progress::Failed(status.reason),
-                State::Unspecified => return,
+            self.progress = match (status.state(), status.cause()) {
+                (State::Completed, _) => Progress::Completed,
+                (State::Failed, Cause::NoWay) => Progress::Blocked(status.reason),
+                (State::Failed, _) => Progress::Failed(status.reason),
+                _ => return,
             };
         }
     }
 
     pub fn set_rules(&mut self, rules: RulesOfEngagement) -> Option<Body> {
-        let message =
-            bml::SetRulesOfEngagement { aggregate: self.name.clone(), rules: rules.into() };
+        let (aggregate, area) = (self.name.clone(), String::new());
+        let message = bml::SetRulesOfEngagement { aggregate, rules: rules.into(), area };
         (std::mem::replace(&mut self.rules, rules) != rules)
             .then_some(Body::SetRulesOfEngagement(message))
     }
 
-    pub fn drive(&mut self, leg: &Leg, plane: &Plane) -> Body {
+    /// The posture lasts until the aggregate next drives.
+    pub fn conceal(&mut self) -> Option<Body> {
+        (!std::mem::replace(&mut self.is_concealed, true)).then(|| {
+            Body::SetConcealedPosture(bml::SetConcealedPosture {
+                aggregate: self.name.clone(),
+                concealed: true,
+            })
+        })
+    }
+
+    pub fn drive(&mut self, leg: &Leg, enemies: &[Vec2], plane: &Plane) -> Body {
         self.task += 1;
-        self.progress = Progress::Underway;
+        (self.progress, self.is_concealed) = (Progress::Underway, false);
+        let locations =
+            |points: &[Vec2]| points.iter().map(|&point| plane.to_lat_lon(point).into()).collect();
         Body::MoveAlongRoute(bml::MoveAlongRoute {
             aggregate: self.name.clone(),
             task: self.task,
-            route: leg.route.points()[1..]
-                .iter()
-                .map(|&point| plane.to_lat_lon(point).into())
-                .collect(),
+            route: locations(&leg.route.points()[1..]),
             formation: leg.formation.into(),
             speed_metres_per_second: leg.speed,
+            leeway_metres: leg.leeway.metres,
+            end_leeway_metres: leg.leeway.at_end_of(&leg.route),
+            caution: leg.caution,
+            known_enemies: locations(if leg.caution > 0.0 { enemies } else { &[] }),
+            ..Default::default()
         })
     }
 
     pub fn halt(&mut self) -> Option<Body> {
         let was_driving =
             std::mem::replace(&mut self.progress, Progress::Completed) == Progress::Underway;
-        was_driving.then(|| Body::Wait(bml::Wait { aggregate: self.name.clone() }))
+        was_driving.then(|| {
+            self.task += 1;
+            Body::Wait(bml::Wait { aggregate: self.name.clone(), task: self.task, duration_us: 0 })
+        })
     }
 }
 

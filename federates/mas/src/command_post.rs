@@ -101,8 +101,11 @@ impl CommandPost {
         std::mem::take(&mut self.signals)
     }
 
-    /// Takes a message, which makes a round due.
+    /// Takes a message, which makes a round due if it is news to the agents.
     pub fn handle(&mut self, signal: Signal, now: LogicalTime) {
+        if matches!(signal, Signal::Bml(Bml::ForceAssessment(_))) {
+            return;
+        }
         (self.next_round, self.quiet_at) = (now, now + self.quiet);
         match signal {
             Signal::C2(C2::Order(order)) => {
@@ -114,7 +117,7 @@ impl CommandPost {
                 };
                 order.tasks.into_iter().for_each(|task| self.schedule.add(task, &self.staff, &at));
             }
-            Signal::Bml(Bml::SpotReport(report)) => self.handle_spot_report(report),
+            Signal::Bml(Bml::SpotReport(report)) => self.handle_spot_report(report, now),
             Signal::Bml(Bml::TaskStatus(status)) => {
                 if let Some(cgf) = self.cgf_agent(&status.aggregate) {
                     cgf.handle_status(status);
@@ -133,9 +136,11 @@ impl CommandPost {
         self.staff.agents[*self.platoons.get(aggregate)?].cgf.as_mut()
     }
 
-    fn handle_spot_report(&mut self, bml::SpotReport { aggregate, mut contacts }: bml::SpotReport) {
+    fn handle_spot_report(&mut self, report: bml::SpotReport, now: LogicalTime) {
+        let bml::SpotReport { aggregate, mut contacts } = report;
         let Some(&agent) = self.platoons.get(&aggregate) else { return };
-        contacts.retain(|contact| self.picture.merge(agent, contact, &self.plane, &self.tables));
+        contacts
+            .retain(|contact| self.picture.merge((agent, now), contact, &self.plane, &self.tables));
         if !contacts.is_empty() {
             let observer = self.staff.agents[agent].id.clone();
             self.signals
@@ -152,6 +157,7 @@ impl CommandPost {
             // The round stays due, and the CGF's first updates bring it on.
             return LogicalTime::NEVER;
         }
+        let fading = self.picture.age(now);
         let at = Circumstances {
             now,
             doctrine: &self.tables.doctrine,
@@ -179,6 +185,7 @@ impl CommandPost {
             changed.then(|| now + FRAME),
             review,
             watch,
+            fading,
             self.staff.next_deadline(),
             self.schedule.next_deadline(now),
         ];

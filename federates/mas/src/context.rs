@@ -33,6 +33,24 @@ pub(crate) enum Context {
     Regroup(Route),
 }
 
+/// How closely a unit must keep to the points of its route, where the ground is bad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Leeway {
+    /// It grows with a lane's distance from the ordered route, and so always takes in the ordered points.
+    pub metres: f64,
+    /// Whether the route ends at what was ordered. If not, as near as the ground allows will do.
+    pub ends_at_goal: bool,
+}
+
+impl Leeway {
+    pub fn at_end_of(self, route: &Route) -> f64 {
+        match route.points() {
+            [.., before, last] if !self.ends_at_goal => self.metres + before.distance(*last),
+            _ => self.metres,
+        }
+    }
+}
+
 /// Which of the lanes of a mission or context fall to one unit. There is a lane for each platoon,
 /// counted from the left.
 #[derive(Clone, Copy, Debug)]
@@ -52,9 +70,21 @@ impl Share {
         })
     }
 
-    pub fn of_route(self, route: &Route, doctrine: &Doctrine) -> Route {
+    /// How many metres to the right of the whole its middle is.
+    pub fn offset(self, doctrine: &Doctrine) -> f64 {
         let lanes_right = self.before as f64 + (self.own as f64 - self.total as f64) / 2.0;
-        route.lane(lanes_right * doctrine.movement.lane_m)
+        lanes_right * doctrine.movement.lane_m
+    }
+
+    pub fn of_route(self, route: &Route, doctrine: &Doctrine) -> Route {
+        route.lane(self.offset(doctrine))
+    }
+
+    /// Keeps to the waypoints, which as a rule lie on a road, and takes its lane only at the last.
+    pub fn of_march(self, route: &Route, doctrine: &Doctrine) -> Route {
+        let (lane, points) = (self.of_route(route, doctrine), route.points());
+        let between = points.iter().copied().take(points.len() - 1).skip(1);
+        Route::new(lane.points()[0], between.chain([lane.end()]))
     }
 
     /// A line that is only a point is shared as a route is.
@@ -101,6 +131,7 @@ impl Context {
         match self {
             Self::Direct(mission) => Self::Direct(mission.share(share, doctrine)),
             Self::Deploy(line) => Self::Deploy(share.of_line(line, doctrine)),
+            Self::Move(route) => Self::Move(share.of_march(route, doctrine)),
             other => other.rerouted(|route| share.of_route(route, doctrine)),
         }
     }
@@ -120,17 +151,24 @@ impl Context {
     }
 
     /// What a platoon in this context has its vehicles do, unless that is to stand still.
-    pub fn leg(&self, position: Vec2, doctrine: &Doctrine) -> Option<Leg> {
-        let movement = &doctrine.movement;
-        let (formation, speed_kmh) = match self {
-            Self::Move(_) | Self::Regroup(_) => (Formation::Column, movement.march_kmh),
-            Self::Attack(_) | Self::HastyAttack { .. } => (Formation::Line, movement.assault_kmh),
-            _ => (Formation::Line, movement.cautious_kmh),
+    pub fn leg(&self, position: Vec2, mut leeway: Leeway, doctrine: &Doctrine) -> Option<Leg> {
+        let Doctrine { movement, caution, .. } = doctrine;
+        let (formation, speed_kmh, caution) = match self {
+            Self::Move(_) => (Formation::Column, movement.march_kmh, caution.march),
+            Self::Regroup(_) => (Formation::Column, movement.march_kmh, caution.fall_back),
+            Self::Attack(_) | Self::HastyAttack { .. } => {
+                (Formation::Line, movement.assault_kmh, 0.0)
+            }
+            Self::Occupy(_) => (Formation::Line, movement.cautious_kmh, 0.0),
+            _ => (Formation::Line, movement.cautious_kmh, caution.cautious),
         };
         let route = match self {
-            Self::Deploy(line) => Route::new(position, [line.point_at(line.length() / 2.0)]),
+            Self::Deploy(line) => {
+                leeway.metres += line.length() / 2.0;
+                Route::new(position, [line.point_at(line.length() / 2.0)])
+            }
             other => other.route()?.joined_from(position),
         };
-        Some(Leg { route, formation, speed: from_kmh(speed_kmh) })
+        Some(Leg { route, formation, speed: from_kmh(speed_kmh), leeway, caution })
     }
 }

@@ -40,6 +40,8 @@ pub(crate) struct Mission {
     pub route: Route,
     pub objective: Area,
     pub phase_line: Option<Route>,
+    /// How far from the points of its route a unit may pass.
+    pub leeway_m: f64,
 }
 
 /// An ordered task's geometry, on the side's plane.
@@ -102,13 +104,20 @@ impl Mission {
                 )
             }
         };
-        Self { kind, route, objective, phase_line: phase_line.clone() }
+        Self {
+            kind,
+            route,
+            objective,
+            phase_line: phase_line.clone(),
+            leeway_m: doctrine.movement.leeway_m,
+        }
     }
 
     /// The part of the mission that falls to some of the platoons that carry it out.
     pub fn share(&self, share: Share, doctrine: &Doctrine) -> Self {
         let divide = if self.is_along_a_line() { Share::of_line } else { Share::of_route };
-        Self { route: divide(share, &self.route, doctrine), ..self.clone() }
+        let leeway_m = self.leeway_m + share.offset(doctrine).abs();
+        Self { route: divide(share, &self.route, doctrine), leeway_m, ..self.clone() }
     }
 
     /// Whether its route is a line to stand on, and not a way to go.

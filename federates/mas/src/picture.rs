@@ -2,25 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_equipment::category_of;
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::{Plane, Vec2};
+use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::Contact;
-use sandtable_proto::bml::contact::State;
+use sandtable_proto::bml::contact::{Identification, State};
 
 use crate::tables::Tables;
 
 /// A known enemy is news again once it has moved this many metres.
 const NEWSWORTHY_MOVE: f64 = 500.0;
+/// Enemies this many metres from each other are one to steer clear of.
+const CLUSTER: f64 = 300.0;
 
-/// The enemy vehicles that some platoon has in sight, by track number.
+/// The enemy vehicles that have been seen, and not seen destroyed, by track number.
 #[derive(Default)]
 pub(crate) struct Picture(BTreeMap<u32, Track>);
 
 struct Track {
     position: Vec2,
+    identification: Identification,
     force_value: u64,
     /// The agents that have it in sight.
     watchers: BTreeSet<usize>,
+    /// With none, when it stops being acted on. From then on it is only steered clear of.
+    fades_at: Option<LogicalTime>,
+    is_stale: bool,
     /// Where it was when it last was news.
     reported_at: Vec2,
 }
@@ -29,39 +37,22 @@ impl Picture {
     /// Takes one agent's report of one vehicle, and says whether higher command should hear of it.
     pub fn merge(
         &mut self,
-        watcher: usize,
+        (watcher, now): (usize, LogicalTime),
         contact: &Contact,
         plane: &Plane,
         tables: &Tables,
     ) -> bool {
-        let position = plane.project(contact.location.unwrap_or_default());
         match (contact.state(), self.0.get_mut(&contact.track)) {
             (State::Destroyed, _) => self.0.remove(&contact.track).is_some(),
-            (State::Seen, None) => {
-                let kind = tables.equipment.of_type(EntityType(contact.entity_type));
-                let force_value = kind.map_or(0, |kind| tables.doctrine.force_value(kind));
-                let track = Track {
-                    position,
-                    force_value,
-                    watchers: [watcher].into(),
-                    reported_at: position,
-                };
-                self.0.insert(contact.track, track);
-                true
-            }
-            (State::Seen, Some(track)) => {
-                track.position = position;
-                track.watchers.insert(watcher);
-                let is_news = track.reported_at.distance(position) >= NEWSWORTHY_MOVE;
-                if is_news {
-                    track.reported_at = position;
-                }
-                is_news
-            }
+            (State::Seen, _) => self.see(
+                watcher,
+                contact,
+                plane.project(contact.location.unwrap_or_default()),
+                tables,
+            ),
             (_, Some(track)) => {
-                track.watchers.remove(&watcher);
-                if track.watchers.is_empty() {
-                    self.0.remove(&contact.track);
+                if track.watchers.remove(&watcher) && track.watchers.is_empty() {
+                    track.fades_at = Some(now + tables.doctrine.combat.memory);
                 }
                 false
             }
@@ -69,16 +60,80 @@ impl Picture {
         }
     }
 
+    /// Lets go of the enemies that have been out of sight too long, and says when the next will be.
+    pub fn age(&mut self, now: LogicalTime) -> Option<LogicalTime> {
+        let age = |track: &mut Track| {
+            track.is_stale |= track.fades_at.take_if(|time| *time <= now).is_some();
+            track.fades_at
+        };
+        self.0.values_mut().filter_map(age).min()
+    }
+
     /// Of the enemies whose positions pass a test, the position of the nearest to a point.
     pub fn nearest(&self, to: Vec2, test: impl Fn(Vec2) -> bool) -> Option<Vec2> {
         let positions =
-            self.0.values().map(|track| track.position).filter(|&position| test(position));
+            self.current().map(|track| track.position).filter(|&position| test(position));
         positions.min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))
     }
 
     /// The force value of the enemies within a radius, if there are any.
     pub fn force_near(&self, centre: Vec2, radius: f64) -> Option<u64> {
-        let near = self.0.values().filter(|track| track.position.distance(centre) <= radius);
+        let near = self.current().filter(|track| track.position.distance(centre) <= radius);
         near.map(|track| track.force_value).reduce(u64::saturating_add)
     }
+
+    /// One place for each group of enemies, however long ago it was seen.
+    pub fn dangers(&self) -> Vec<Vec2> {
+        self.0.values().fold(Vec::new(), |mut places: Vec<Vec2>, track| {
+            if places.iter().all(|place| place.distance(track.position) > CLUSTER) {
+                places.push(track.position);
+            }
+            places
+        })
+    }
+
+    fn current(&self) -> impl Iterator<Item = &Track> {
+        self.0.values().filter(|track| !track.is_stale)
+    }
+
+    fn see(&mut self, watcher: usize, contact: &Contact, position: Vec2, tables: &Tables) -> bool {
+        let track = self.0.entry(contact.track).or_insert(Track {
+            position,
+            identification: Identification::Unspecified,
+            force_value: 0,
+            watchers: BTreeSet::new(),
+            fades_at: None,
+            is_stale: false,
+            reported_at: position,
+        });
+        let identification = match contact.identification() {
+            Identification::Unspecified => Identification::Identified,
+            level => level,
+        };
+        let is_clearer = identification > track.identification;
+        if is_clearer {
+            track.identification = identification;
+            track.force_value = worst_case(EntityType(contact.entity_type), identification, tables);
+        }
+        let is_news =
+            is_clearer || track.is_stale || track.reported_at.distance(position) >= NEWSWORTHY_MOVE;
+        (track.position, track.fades_at, track.is_stale) = (position, None, false);
+        track.watchers.insert(watcher);
+        if is_news {
+            track.reported_at = position;
+        }
+        is_news
+    }
+}
+
+/// The force value of the strongest type that a contact could be.
+fn worst_case(reported: EntityType, identification: Identification, tables: &Tables) -> u64 {
+    let could_be = |entity_type| match identification {
+        Identification::Detected => true,
+        Identification::Recognised => category_of(entity_type) == reported,
+        _ => entity_type == reported,
+    };
+    let kinds =
+        tables.equipment.vehicles.iter().enumerate().filter(|(_, kind)| could_be(kind.entity_type));
+    kinds.map(|(kind, _)| tables.doctrine.force_value(kind)).max().unwrap_or(0)
 }

@@ -153,7 +153,9 @@ impl Schedule {
             }),
         };
         let (state, reason) = match staff.progress(entry.agent) {
-            Some(Progress::Failed(reason)) => (State::Failed, reason.clone()),
+            Some(Progress::Failed(reason) | Progress::Blocked(reason)) => {
+                (State::Failed, reason.clone())
+            }
             Some(Progress::Completed) => (State::Completed, entry.caveats(staff)),
             Some(Progress::InPosition) if is_over() => (State::Completed, entry.caveats(staff)),
             _ => return,

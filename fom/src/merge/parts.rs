@@ -109,6 +109,7 @@ impl Part for Enumerator {
 impl Part for Alternative {
     const NOUN: &str = "alternative";
 
+    #[expect(clippy::misnamed_getters, reason = "alternatives are told apart by their selectors")]
     fn name(&self) -> &str {
         &self.selector
     }

@@ -12,6 +12,10 @@ use crate::DecodeError;
 
 /// The object class of a tank, carrier or truck.
 pub const GROUND_VEHICLE: &str = "BaseEntity.PhysicalEntity.Platform.GroundVehicle";
+/// The object class of people.
+pub const HUMAN: &str = "BaseEntity.PhysicalEntity.Lifeform.Human";
+/// The object class above those two.
+pub const PHYSICAL_ENTITY: &str = "BaseEntity.PhysicalEntity";
 /// The object class of a unit.
 pub const AGGREGATE_ENTITY: &str = "BaseEntity.AggregateEntity";
 /// The interaction class of a shot.
@@ -50,6 +54,17 @@ macro_rules! integers {
 }
 
 integers!(u8, u16, u32);
+
+/// An `RPRboolean`.
+impl Value for bool {
+    fn encode(&self) -> Vec<u8> {
+        vec![u8::from(*self)]
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        exactly("RPRboolean", bytes).map(|[byte]| byte != 0)
+    }
+}
 
 /// An enumeration stays open, as in the FOM: a value with no name here is still a value.
 macro_rules! enumeration {
@@ -98,6 +113,8 @@ enumeration! {
     DamageState(u32) {
         /// Unharmed.
         NO_DAMAGE = 0,
+        /// It cannot move, or cannot fire.
+        MODERATE_DAMAGE = 2,
         /// Out of the fight for good.
         DESTROYED = 3,
     }

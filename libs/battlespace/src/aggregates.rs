@@ -24,7 +24,7 @@ pub struct Aggregate {
 }
 
 impl Aggregate {
-    /// Where dead reckoning puts its centre.
+    /// Where dead reckoning puts its centre, at sea level.
     pub fn location(&self, now: LogicalTime) -> Option<Geocentric> {
         let (time, spatial) = self.spatial?;
         Some(Geocentric(spatial.location_after(now.since(time).as_secs_f64()).0))
@@ -44,7 +44,7 @@ impl Aggregates {
         outbox.subscribe_to_members(&self.class, &[self.spatial, self.vehicles]);
     }
 
-    /// Takes a message, if it is about an aggregate. One that is removed keeps its last state.
+    /// Takes a message, if it is about an aggregate.
     pub fn reflect(&mut self, message: &Message) -> Result<(), Failure> {
         match message.kind() {
             Kind::Discovery(id, name) if message.is(&self.class) => {
@@ -54,11 +54,16 @@ impl Aggregates {
                 let Some(name) = self.names.get(&id) else { return Ok(()) };
                 let aggregate = self.by_name.entry(name.clone()).or_default();
                 if let Some(bytes) = message.value(self.spatial) {
-                    aggregate.spatial = Some((message.time(), Spatial::decode(bytes)?));
+                    let mut spatial = Spatial::decode(bytes)?;
+                    spatial.location.0 = Geocentric(spatial.location.0).at_sea_level().0;
+                    aggregate.spatial = Some((message.time(), spatial));
                 }
                 if let Some(bytes) = message.value(self.vehicles) {
                     aggregate.vehicles = ObjectIds::decode(bytes)?.0;
                 }
+            }
+            Kind::Removal(id) if let Some(name) = self.names.get(&id) => {
+                return Err(format!("the CGF has left, or deleted the aggregate {name}").into());
             }
             _ => {}
         }

@@ -16,7 +16,12 @@ pub fn bml(force: u32) -> String {
     format!("bml/{force}")
 }
 
-/// A force's aggregates.
+/// The force whose Low-level BML has this label.
+pub fn force_of_bml(label: &str) -> Option<u32> {
+    label.strip_prefix("bml/")?.parse().ok()
+}
+
+/// A force's aggregates, and their assessments.
 pub fn units(force: u32) -> String {
     format!("units/{force}")
 }

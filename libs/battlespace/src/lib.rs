@@ -1,14 +1,20 @@
-//! What the military federates share above the SDK: who may hear what, the radio, and a mirror of
-//! the CGF's aggregates.
+//! What the military federates share above the SDK: who may hear what, the radio, the landscape, and
+//! both ends of the CGF's aggregates.
 
+mod aggregate_objects;
 mod aggregates;
 pub mod audience;
+mod landscape;
 mod radio;
+mod reckoning;
 
 use std::time::Duration;
 
+pub use aggregate_objects::{AggregateObjects, AggregateView};
 pub use aggregates::{Aggregate, Aggregates};
+pub use landscape::{Landscape, Surroundings};
 pub use radio::{Radio, Signal};
+pub use reckoning::{Motion, Reckoning};
 use sandtable_input::{Diagnostic, Source};
 use sandtable_sdk::{Briefing, Failure};
 

@@ -43,12 +43,15 @@ impl Radio {
         outbox.subscribe(&self.class);
     }
 
-    /// Sends on one of a force's two nets, whichever the message belongs on.
+    /// Sends on one of a force's nets, whichever the message belongs on.
     pub fn send(&self, outbox: &mut Outbox, force: u32, signal: Signal) -> Result<(), Failure> {
         let (protocol, audience, bytes) = match signal {
             Signal::Bml(body) => (
                 radio::LOW_LEVEL_BML,
-                audience::bml(force),
+                match body {
+                    bml::message::Body::ForceAssessment(_) => audience::units(force),
+                    _ => audience::bml(force),
+                },
                 bml::Message { body: Some(body) }.encode_to_vec(),
             ),
             Signal::C2(body) => {

@@ -1,13 +1,20 @@
 //! The table of vehicles and weapons that the MAS and the CGF share. [`BUILT_IN`] explains each
 //! figure.
 
+mod vehicle;
+mod weapon;
+
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use sandtable_fom::rpr::EntityType;
-use sandtable_input::toml_file::{self, Spanned, duration, error_at, fraction, positive};
+use sandtable_input::toml_file::{self, Spanned, duration, error_at, fraction};
 use sandtable_input::{Diagnostic, Source};
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
+
+pub use crate::vehicle::{Armour, Fuel, VehicleType, category_name, category_of};
+pub use crate::weapon::Weapon;
 
 /// The table that is used unless an exercise has its own.
 pub const BUILT_IN: &str = include_str!("../equipment.toml");
@@ -35,124 +42,39 @@ pub struct Equipment {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sight {
-    /// For one crew and one scan, against an exposed vehicle at no range.
+    /// For one crew and one scan, against a moving or firing vehicle at no range.
     #[serde(deserialize_with = "fraction")]
     pub chance_per_scan: f64,
-    /// What is left of that against a hidden one.
+    /// What is left of that against one that stands still.
     #[serde(deserialize_with = "fraction")]
-    pub hidden_target: f64,
+    pub standing_target: f64,
+    /// What is left of it against a concealed one.
+    #[serde(deserialize_with = "fraction")]
+    pub concealed_target: f64,
+    /// The share of its sight within which a crew tells a vehicle's category.
+    #[serde(deserialize_with = "fraction")]
+    pub recognised_within: f64,
+    /// The share within which it tells its type.
+    #[serde(deserialize_with = "fraction")]
+    pub identified_within: f64,
 }
 
-/// What spoils a shot.
+/// What spoils a shot, and what a hit does.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fire {
     /// What is left of the chance to hit when the shooter moves.
     #[serde(deserialize_with = "fraction")]
     pub moving_shooter: f64,
-    /// What is left of it when the target is in cover.
+    /// What is left of it when the target is concealed.
     #[serde(deserialize_with = "fraction")]
-    pub target_in_cover: f64,
-    /// How long a vehicle must stand still to be in cover.
+    pub concealed_target: f64,
+    /// How long a vehicle must stand still before it can be concealed.
     #[serde(deserialize_with = "duration")]
-    pub time_to_take_cover: Duration,
-}
-
-/// A type of vehicle.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct VehicleType {
-    name: Spanned<String>,
-    /// What the federation knows it by.
-    #[serde(deserialize_with = "entity_type")]
-    pub entity_type: EntityType,
-    /// How well it is protected.
-    pub armour: Armour,
-    /// Its top speed across country.
-    #[serde(deserialize_with = "positive")]
-    pub speed_kmh: f64,
-    /// How far its crew can see.
-    #[serde(deserialize_with = "positive")]
-    pub sight_m: f64,
-    /// What it fights with.
-    #[serde(rename = "weapon", default)]
-    pub weapons: Vec<Weapon>,
-}
-
-impl VehicleType {
-    /// What people call it.
-    pub fn name(&self) -> &str {
-        self.name.get_ref()
-    }
-}
-
-/// How well a vehicle is protected.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Armour {
-    /// As a truck.
-    None,
-    /// As a carrier.
-    Light,
-    /// As a tank.
-    Heavy,
-}
-
-/// A direct-fire weapon.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Weapon {
-    /// What people call it.
-    pub name: String,
-    /// What it fires.
-    #[serde(deserialize_with = "entity_type")]
-    pub munition: EntityType,
-    /// The rounds in one shot or burst.
-    pub rounds: u16,
-    /// The time until the crew can fire again.
-    #[serde(deserialize_with = "duration")]
-    pub reload: Duration,
-    #[serde(deserialize_with = "positive")]
-    range_m: f64,
-    hit_chance: HitChance,
-    kill_chance: KillChance,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct HitChance {
+    pub time_to_conceal: Duration,
+    /// The chance that a hit which does not destroy damages, as a share of the kill chance.
     #[serde(deserialize_with = "fraction")]
-    near: f64,
-    #[serde(deserialize_with = "fraction")]
-    far: f64,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct KillChance {
-    #[serde(deserialize_with = "fraction")]
-    none: f64,
-    #[serde(deserialize_with = "fraction")]
-    light: f64,
-    #[serde(deserialize_with = "fraction")]
-    heavy: f64,
-}
-
-impl Weapon {
-    /// The chance that a shot from a halt hits a vehicle in the open.
-    pub fn hit_chance(&self, range_m: f64) -> f64 {
-        let HitChance { near, far } = self.hit_chance;
-        if range_m > self.range_m { 0.0 } else { near + (far - near) * range_m / self.range_m }
-    }
-
-    /// The chance that a hit destroys its target.
-    pub fn kill_chance(&self, armour: Armour) -> f64 {
-        match armour {
-            Armour::None => self.kill_chance.none,
-            Armour::Light => self.kill_chance.light,
-            Armour::Heavy => self.kill_chance.heavy,
-        }
-    }
+    pub damage: f64,
 }
 
 fn entity_type<'de, D: Deserializer<'de>>(deserializer: D) -> Result<EntityType, D::Error> {
@@ -170,6 +92,16 @@ impl Equipment {
                 let message =
                     format!("this vehicle has the name or the entity type of {twin:?} above");
                 return Err(error_at(source, &vehicle.name, message));
+            }
+            // A target's owner tells the weapon by what it fired.
+            let munitions: BTreeSet<_> =
+                vehicle.weapons.iter().map(|weapon| weapon.munition).collect();
+            if munitions.len() < vehicle.weapons.len() {
+                return Err(error_at(
+                    source,
+                    &vehicle.name,
+                    "two of its weapons have the same munition",
+                ));
             }
         }
         Ok(table)
@@ -208,6 +140,14 @@ mod tests {
         let chances =
             [0.0, 1100.0, 2200.0, 2201.0].map(|range| (gun.hit_chance(range) * 100.0).round());
         assert_eq!(chances, [80.0, 46.0, 12.0, 0.0]);
+    }
+
+    #[test]
+    fn the_chance_to_kill_falls_with_range() {
+        let table = Equipment::parse(&Source::new(FILE, BUILT_IN)).unwrap();
+        let gun = &table.vehicles[table.named("t72").unwrap()].weapons[0];
+        let chance = |range| (gun.kill_chance(Armour::Heavy, range) * 100.0).round();
+        assert_eq!([0.0, 1100.0, 9000.0].map(chance), [50.0, 40.0, 30.0]);
     }
 
     #[test]

@@ -62,6 +62,11 @@ impl Geocentric {
         LatLon { lat: lat.to_degrees(), lon: libm::atan2(y, x).to_degrees() }
     }
 
+    /// The point of the ellipsoid below, in these axes.
+    pub fn at_sea_level(self) -> Self {
+        self.to_lat_lon().to_geocentric()
+    }
+
     /// The unit vector that points straight up from this point of the ellipsoid.
     pub fn up(self) -> Self {
         let [x, y, z] = self.0;

@@ -30,8 +30,12 @@ impl Plane {
 
     /// Where a point in Earth-centred axes lies on the plane.
     pub fn project_geocentric(&self, point: Geocentric) -> Vec2 {
-        let offset = point - self.origin;
-        Vec2::new(offset.dot(self.east), offset.dot(self.north))
+        self.project_direction(point - self.origin)
+    }
+
+    /// What a displacement or a velocity in Earth-centred axes comes to on the plane.
+    pub fn project_direction(&self, direction: Geocentric) -> Vec2 {
+        Vec2::new(direction.dot(self.east), direction.dot(self.north))
     }
 
     /// The point of the ellipsoid that lies at `point` on the plane.

@@ -35,6 +35,11 @@ impl Route {
         &self.points
     }
 
+    /// The place of each point.
+    pub fn places(&self) -> &[f64] {
+        &self.distances
+    }
+
     /// The last point.
     pub fn end(&self) -> Vec2 {
         self.points[self.points.len() - 1]

@@ -59,6 +59,14 @@ pub fn positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Er
     }
 }
 
+/// For `deserialize_with`: a finite number, from zero up.
+pub fn not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    match f64::deserialize(deserializer)? {
+        number if number.is_finite() && number >= 0.0 => Ok(number),
+        number => Err(D::Error::custom(format!("expected a number from 0 up, found {number}"))),
+    }
+}
+
 /// For `deserialize_with`: a number from 0 to 1.
 pub fn fraction<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     match f64::deserialize(deserializer)? {

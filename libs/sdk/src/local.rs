@@ -1,4 +1,6 @@
+use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 
 use sandtable_broker::{Core, Ending, FederateId, Output, explain};
 
@@ -10,7 +12,7 @@ use crate::{
 /// A broker that runs its federates in the calling thread, with no network and no files.
 pub struct LocalBroker<'a> {
     core: Core,
-    federates: BTreeMap<FederateId, (Session, Box<dyn Federate + 'a>)>,
+    federates: BTreeMap<FederateId, (Session, Rc<RefCell<dyn Federate + 'a>>)>,
     /// What came for other federates while one was joining.
     backlog: VecDeque<(FederateId, Output)>,
 }
@@ -45,26 +47,28 @@ impl<'a> LocalBroker<'a> {
     }
 
     /// Joins a federate, built from its briefing, and takes its first step. It may do so between two
-    /// runs, as a late joiner. To look at a federate afterwards, have `build` return a `&mut` to it.
+    /// runs, as a late joiner. Returns the federate, which can be borrowed between runs.
     pub fn join<F: Federate + 'a>(
         &mut self,
         name: &str,
         build: impl FnOnce(&Briefing) -> Result<F, Failure>,
-    ) -> Result<(), Error> {
+    ) -> Result<Rc<RefCell<F>>, Error> {
         let (mut session, join) = Session::join("", name);
         let id = self.core.handle_join(&join).map_err(Error::Refused)?;
         let mut briefing = None;
         while let Some(Output::Frame(frame)) = self.output_for(id) {
             briefing = session.handle_greeting(frame)?;
         }
-        match build(&briefing.unwrap_or_default()) {
+        let built =
+            build(&briefing.unwrap_or_default()).map(|federate| Rc::new(RefCell::new(federate)));
+        match &built {
             Ok(federate) => {
-                session.enter(&federate);
+                session.enter(&*federate.borrow());
                 forward(&mut session, id, &mut self.core);
-                self.federates.insert(id, (session, Box::new(federate)));
+                self.federates.insert(id, (session, federate.clone()));
             }
             Err(failure) => {
-                session.fail(&failure);
+                session.fail(failure);
                 forward(&mut session, id, &mut self.core);
             }
         }
@@ -76,7 +80,8 @@ impl<'a> LocalBroker<'a> {
                 output => self.dispatch(id, output)?,
             }
         }
-        self.finish().map(drop)
+        self.finish()?;
+        built.map_err(|failure| Error::Evicted(failure.to_string()))
     }
 
     /// Runs the federation to its end. If it can go no further, the error says who waits for whom.
@@ -145,7 +150,10 @@ impl<'a> LocalBroker<'a> {
     fn dispatch(&mut self, id: FederateId, output: Output) -> Result<(), Error> {
         match (output, self.federates.get_mut(&id)) {
             (Output::Frame(frame), Some((session, federate))) => {
-                session.handle_frame(frame, federate.as_mut())?;
+                match federate.try_borrow_mut() {
+                    Ok(mut federate) => session.handle_frame(frame, &mut *federate)?,
+                    Err(_) => session.fail(&"it was still borrowed when its turn came".into()),
+                }
                 forward(session, id, &mut self.core);
             }
             (Output::Frame(_), None) => {}

@@ -1,56 +1,44 @@
-//! Direct fire. All the shots of a frame are fired before any lands, so no side gains from its
-//! place in a list.
+//! Direct fire. Shots land in the next frame, so no side gains from its place in a list.
 
 use std::time::Duration;
 
 use sandtable_geo::Vec2;
 use sandtable_proto::bml::RulesOfEngagement;
+use sandtable_proto::bml::contact::Identification;
 
-use super::{Event, Moment, Platoon, Vehicle, World};
+use super::mirror::Key;
+use super::platoon::Platoon;
+use super::vehicle::Vehicle;
+use super::{Shot, Truth, World};
 
 /// How long a platoon goes on returning fire after the last shot at it.
 const RETURN_FIRE: Duration = Duration::from_secs(120);
-/// The least time between a platoon's reports that it is fired upon.
-const REPORT_PERIOD: Duration = Duration::from_secs(30);
-
-#[derive(Debug, PartialEq)]
-pub(crate) struct Shot {
-    pub shooter: usize,
-    pub target: usize,
-    /// An index into the shooter's weapons.
-    pub weapon: usize,
-    pub hit: bool,
-    kill: bool,
-}
+/// How long a crew that cannot itself see any of its platoon's targets waits before it looks again.
+const SECOND_LOOK: Duration = Duration::from_secs(5);
 
 /// A crew's best weapon against one target.
+#[derive(Clone, Copy)]
 struct Aim {
-    target: usize,
+    target: Key,
     weapon: usize,
     hit_chance: f64,
-    kill_chance: f64,
-}
-
-impl Aim {
-    fn worth(&self) -> f64 {
-        self.hit_chance * self.kill_chance
-    }
+    /// The chance of destroying it.
+    worth: f64,
 }
 
 impl World {
-    pub(super) fn exchange_fire(&mut self) {
+    pub(super) fn fire(&mut self) {
         let engaged = self
             .platoons
             .iter()
             .filter(|platoon| !platoon.contacts.is_empty() && self.may_fire(platoon));
-        let loaded = engaged
-            .flat_map(|platoon| self.crews(platoon))
-            .filter(|(_, v)| v.loaded_at <= self.now);
-        let shooters: Vec<usize> = loaded.map(|(index, _)| index).collect();
-        let shots: Vec<Shot> =
-            shooters.into_iter().filter_map(|shooter| self.shoot(shooter)).collect();
-        for shot in shots {
-            self.land(shot);
+        let crews = engaged.flat_map(|platoon| self.crews(platoon));
+        let ready =
+            crews.filter(|(_, crew)| crew.ready_at <= self.now && !crew.condition.is_disarmed);
+        for shooter in ready.map(|(index, _)| index).collect::<Vec<_>>() {
+            if let Some(aim) = self.choose(shooter) {
+                self.shoot(shooter, aim);
+            }
         }
     }
 
@@ -62,55 +50,75 @@ impl World {
         }
     }
 
-    /// Picks a target at random, with odds in proportion to the chance of destroying it.
-    fn shoot(&mut self, index: usize) -> Option<Shot> {
+    /// Picks a target that the crew can see at random, with odds in proportion to the chance of
+    /// destroying it.
+    fn choose(&mut self, index: usize) -> Option<Aim> {
         let shooter = &self.vehicles[index];
-        let contacts = self.platoons[shooter.platoon].contacts.keys();
-        let aims: Vec<Aim> = contacts.filter_map(|&target| self.aim(shooter, target)).collect();
-        let last = aims.last()?;
-        let shooter = &mut self.vehicles[index];
-        let mut lot = shooter.fire_dice.uniform() * aims.iter().map(Aim::worth).sum::<f64>();
-        let drawn = aims.iter().find(|aim| {
-            lot -= aim.worth();
-            lot < 0.0
-        });
-        let &Aim { target, weapon, hit_chance, kill_chance } = drawn.unwrap_or(last);
-        let hit = shooter.fire_dice.roll(hit_chance);
-        let kill = hit && shooter.fire_dice.roll(kill_chance);
-        shooter.fired = Moment(Some(self.now));
-        shooter.loaded_at = self.now + self.equipment.vehicles[shooter.kind].weapons[weapon].reload;
-        Some(Shot { shooter: index, target, weapon, hit, kill })
+        let contacts = self.platoons[shooter.platoon].contacts.iter();
+        let known =
+            contacts.filter(|(_, contact)| contact.identification >= Identification::Recognised);
+        let mut aims: Vec<Aim> =
+            known.filter_map(|(&target, _)| self.aim(shooter, target)).collect();
+        while !aims.is_empty() {
+            let shooter = &mut self.vehicles[index];
+            shooter.ready_at = self.now + SECOND_LOOK;
+            let mut lot =
+                shooter.fire_dice.uniform() * aims.iter().map(|aim| aim.worth).sum::<f64>();
+            let drawn = aims.iter().position(|aim| {
+                lot -= aim.worth;
+                lot < 0.0
+            });
+            let aim = aims.swap_remove(drawn.unwrap_or(aims.len() - 1));
+            if self.contrast(&self.vehicles[index], self.mirror.get(aim.target)) > 0.0 {
+                return Some(aim);
+            }
+        }
+        None
     }
 
-    fn aim(&self, shooter: &Vehicle, index: usize) -> Option<Aim> {
-        let target = Some(&self.vehicles[index]).filter(|target| !target.destroyed)?;
-        let (range, armour) =
-            (shooter.position.distance(target.position), self.type_of(target).armour);
-        let fire = &self.equipment.fire;
-        let steadiness = if shooter.velocity == Vec2::ZERO { 1.0 } else { fire.moving_shooter };
-        let exposure = if self.is_in_cover(target) { fire.target_in_cover } else { 1.0 };
-        let aims = self.type_of(shooter).weapons.iter().enumerate().map(|(weapon, figures)| Aim {
-            target: index,
-            weapon,
-            hit_chance: figures.hit_chance(range) * steadiness * exposure,
-            kill_chance: figures.kill_chance(armour),
-        });
-        aims.filter(|aim| aim.worth() > 0.0).max_by(|a, b| a.worth().total_cmp(&b.worth()))
+    fn aim(&self, shooter: &Vehicle, key: Key) -> Option<Aim> {
+        let (target, area) = (self.mirror.get(key), &self.platoons[shooter.platoon].fire_area);
+        if target.is_destroyed
+            || area.as_ref().is_some_and(|area| area.distance(target.position) > 0.0)
+        {
+            return None;
+        }
+        let range = shooter.motion.position.distance(target.position);
+        let (fire, armour) = (&self.equipment.fire, self.equipment.vehicles[target.kind].armour);
+        let steadiness =
+            if shooter.motion.velocity == Vec2::ZERO { 1.0 } else { fire.moving_shooter };
+        let exposure = if target.is_concealed { fire.concealed_target } else { 1.0 };
+        let weapons = self.type_of(shooter).weapons.iter().enumerate();
+        let aims = weapons.filter(|&(weapon, _)| shooter.ammunition[weapon] > 0).map(
+            |(weapon, figures)| {
+                let hit_chance = figures.hit_chance(range) * steadiness * exposure;
+                Aim {
+                    target: key,
+                    weapon,
+                    hit_chance,
+                    worth: hit_chance * figures.kill_chance(armour, range),
+                }
+            },
+        );
+        aims.filter(|aim| aim.worth > 0.0).max_by(|a, b| a.worth.total_cmp(&b.worth))
     }
 
-    fn land(&mut self, shot: Shot) {
-        let target = &mut self.vehicles[shot.target];
-        let index = target.platoon;
-        if shot.kill {
-            (target.destroyed, target.velocity) = (true, Vec2::ZERO);
-            self.locate(index);
-        }
-        let platoon = &mut self.platoons[index];
-        platoon.fired_upon = Moment(Some(self.now));
-        if !platoon.reported_fire.is_within(REPORT_PERIOD, self.now) {
-            platoon.reported_fire = Moment(Some(self.now));
-            self.events.push(Event::FiredUpon { platoon: index });
-        }
-        self.events.push(Event::Shot(shot));
+    fn shoot(&mut self, index: usize, aim: Aim) {
+        let (shooter, target) = (&mut self.vehicles[index], self.mirror.get(aim.target));
+        let weapon = &self.equipment.vehicles[shooter.kind].weapons[aim.weapon];
+        let left = &mut shooter.ammunition[aim.weapon];
+        let rounds = weapon.rounds.get().min(u16::try_from(*left).unwrap_or(u16::MAX));
+        *left -= u32::from(rounds);
+        shooter.ready_at = self.now + weapon.reload;
+        self.platoons[shooter.platoon].has_changed = true;
+        self.shown.push(Truth::Shot(Shot {
+            shooter: shooter.name.clone(),
+            target: target.name.clone(),
+            munition: weapon.munition,
+            rounds,
+            from: self.landscape.world_location(shooter.motion.position),
+            to: self.landscape.world_location(target.position),
+            hit: shooter.fire_dice.roll(aim.hit_chance),
+        }));
     }
 }

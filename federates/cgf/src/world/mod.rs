@@ -1,77 +1,63 @@
-//! The model: platoons of vehicles on a plane. Each frame they move, then look, then fire.
+//! The model: platoons of vehicles in a landscape. In each frame the last one's shots land, and then
+//! all move, look and fire.
+//!
+//! Crews see and fire on the [`Mirror`], which holds only what has been shown to the federation, of
+//! this world's vehicles as of any other's. So it makes no difference to a fight which CGF owns whom.
 
+mod assessment;
+mod creation;
+mod damage;
 mod dice;
 mod firing;
+mod formation;
+mod mirror;
 mod movement;
+mod orders;
+mod platoon;
 mod sensing;
+mod tasks;
 #[cfg(test)]
 mod tests;
+mod track;
+mod truth;
+mod vehicle;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::rc::Rc;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+use sandtable_battlespace::Landscape;
 use sandtable_equipment::{Equipment, VehicleType};
-use sandtable_geo::Vec2;
 use sandtable_proto::LogicalTime;
-use sandtable_proto::bml::{Formation, RulesOfEngagement};
+use sandtable_proto::bml::message::Body;
 
-use self::dice::Dice;
-pub(crate) use self::firing::Shot;
-use self::movement::March;
-pub(crate) use self::sensing::Sighting;
+use self::mirror::Mirror;
+use self::orders::Force;
+use self::platoon::Platoon;
+pub(crate) use self::truth::{EntityNews, Identity, Shot, Truth};
+use self::vehicle::Vehicle;
 
-pub(crate) struct World {
-    pub equipment: Equipment,
-    pub platoons: Vec<Platoon>,
-    pub vehicles: Vec<Vehicle>,
+/// Call [`World::obey`] with the orders that have come, and then [`World::play_frame`].
+pub struct World {
+    pub(crate) equipment: Equipment,
+    pub(crate) landscape: Landscape,
+    pub(crate) platoons: Vec<Platoon>,
+    /// What the last frame has to show the federation.
+    pub(crate) shown: Vec<Truth>,
+    vehicles: Vec<Vehicle>,
+    platoons_by_name: FxHashMap<String, usize>,
+    vehicles_by_name: FxHashMap<Rc<str>, usize>,
+    forces: BTreeMap<u32, Force>,
+    mirror: Mirror,
+    /// The shots at its own vehicles that land in the next frame.
+    incoming: Vec<Shot>,
     seed: u64,
-    /// The end of the frame that is being played.
+    /// The end of the frame that is being played, or between frames the start of the next.
     now: LogicalTime,
-    by_name: BTreeMap<String, usize>,
-    /// The enemies of each force.
-    enemies: BTreeMap<u32, Vec<u32>>,
-    /// Frames in a row in which nothing moved and no enemy was within anyone's sight.
+    /// Frames in a row in which nothing happened, and no enemy was within anyone's range of sight.
     quiet_frames: u64,
-    events: Vec<Event>,
-}
-
-pub(crate) struct Platoon {
-    pub name: String,
-    pub marking: String,
-    pub force: u32,
-    pub vehicles: Range<usize>,
-    /// The centre of its crews or, once all are destroyed, of the last of them.
-    pub centre: Vec2,
-    pub velocity: Vec2,
-    pub facing: Vec2,
-    pub formation: Formation,
-    /// How far its farthest crew is from its centre.
-    radius: f64,
-    rules: RulesOfEngagement,
-    march: Option<March>,
-    /// Which second of the scan period it looks in.
-    scan_turn: u64,
-    /// The enemy vehicles in sight, each where it was last reported.
-    contacts: BTreeMap<usize, Vec2>,
-    fired_upon: Moment,
-    reported_fire: Moment,
-}
-
-pub(crate) struct Vehicle {
-    pub name: String,
-    pub platoon: usize,
-    pub position: Vec2,
-    pub velocity: Vec2,
-    pub facing: Vec2,
-    pub destroyed: bool,
-    /// An index into the equipment table.
-    kind: usize,
-    moved: Moment,
-    fired: Moment,
-    loaded_at: LogicalTime,
-    sight_dice: Dice,
-    fire_dice: Dice,
+    reports: Vec<(u32, Body)>,
 }
 
 /// When something last happened, if ever.
@@ -84,140 +70,73 @@ impl Moment {
     }
 }
 
-pub(crate) struct NewPlatoon {
-    pub name: String,
-    pub marking: String,
-    pub force: u32,
-    pub centre: Vec2,
-    pub facing: Vec2,
-    /// The name of each, and its index in the equipment table.
-    pub vehicles: Vec<(String, usize)>,
-}
-
-/// Something that happened in a frame. Platoons and vehicles are given by index.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Event {
-    Arrived { platoon: usize, task: u32 },
-    WipedOut { platoon: usize, task: u32 },
-    Spotted { platoon: usize, sightings: Vec<Sighting> },
-    FiredUpon { platoon: usize },
-    Shot(Shot),
-}
-
 impl World {
-    pub fn new(equipment: Equipment, seed: u64) -> Self {
+    /// One with no forces.
+    pub fn new(equipment: Equipment, landscape: Landscape, seed: u64) -> Self {
         Self {
+            mirror: Mirror::new(&equipment),
             equipment,
+            landscape,
             platoons: Vec::new(),
+            shown: Vec::new(),
             vehicles: Vec::new(),
+            platoons_by_name: FxHashMap::default(),
+            vehicles_by_name: FxHashMap::default(),
+            forces: BTreeMap::new(),
+            incoming: Vec::new(),
             seed,
             now: LogicalTime::ZERO,
-            by_name: BTreeMap::new(),
-            enemies: BTreeMap::new(),
             quiet_frames: 0,
-            events: Vec::new(),
+            reports: Vec::new(),
         }
     }
 
-    pub fn declare_force(&mut self, force: u32, enemies: Vec<u32>) {
-        self.enemies.insert(force, enemies);
-        self.quiet_frames = 0;
-    }
-
-    pub fn create(&mut self, new: NewPlatoon) -> Result<(), String> {
-        let (index, first, count) = (self.platoons.len(), self.vehicles.len(), new.vehicles.len());
-        if self.by_name.insert(new.name.clone(), index).is_some() {
-            return Err(format!("aggregate {} is to be created twice", new.name));
-        }
-        for (slot, (name, kind)) in new.vehicles.into_iter().enumerate() {
-            self.vehicles.push(Vehicle {
-                sight_dice: Dice::new(self.seed, &name, "sight"),
-                fire_dice: Dice::new(self.seed, &name, "fire"),
-                name,
-                platoon: index,
-                position: new.centre + new.facing.right() * movement::slot_offset(slot, count),
-                velocity: Vec2::ZERO,
-                facing: new.facing,
-                destroyed: false,
-                kind,
-                moved: Moment::default(),
-                fired: Moment::default(),
-                loaded_at: LogicalTime::ZERO,
-            });
-        }
-        self.platoons.push(Platoon {
-            scan_turn: sensing::scan_turn(&new.name),
-            name: new.name,
-            marking: new.marking,
-            force: new.force,
-            vehicles: first..first + count,
-            centre: new.centre,
-            velocity: Vec2::ZERO,
-            facing: new.facing,
-            formation: Formation::Line,
-            radius: 0.0,
-            rules: RulesOfEngagement::FireWhenFiredUpon,
-            march: None,
-            contacts: BTreeMap::new(),
-            fired_upon: Moment::default(),
-            reported_fire: Moment::default(),
-        });
-        self.locate(index);
-        self.quiet_frames = 0;
-        Ok(())
-    }
-
-    pub fn platoon_named(&self, name: &str) -> Result<usize, String> {
-        self.by_name.get(name).copied().ok_or_else(|| format!("no aggregate is named {name}"))
-    }
-
-    pub fn set_rules(&mut self, platoon: usize, rules: RulesOfEngagement) {
-        self.platoons[platoon].rules = rules;
-    }
-
-    /// Plays the frame that ends at `end`.
-    pub fn play_frame(&mut self, end: LogicalTime) -> Vec<Event> {
+    /// Plays the frame that ends at `end`, and returns the reports, each with the force that it is for.
+    pub fn play_frame(&mut self, end: LogicalTime) -> Result<Vec<(u32, Body)>, String> {
         self.now = end;
         self.quiet_frames += 1;
-        self.move_platoons();
+        self.shown.clear();
+        self.land_shots()?;
+        self.carry_out_tasks();
+        if self.mirror.reckon(end) {
+            self.quiet_frames = 0;
+        }
         self.scan();
-        self.exchange_fire();
-        std::mem::take(&mut self.events)
+        self.fire();
+        self.show_vehicles();
+        self.assess_forces();
+        for index in 0..self.shown.len() {
+            self.witness(self.shown[index].clone(), end)?;
+        }
+        Ok(std::mem::take(&mut self.reports))
     }
 
-    /// Whether nothing can happen before the next order, so that frames can be skipped.
+    /// Whether nothing can happen before the next message, so that frames can be skipped.
     pub fn is_idle(&self) -> bool {
         self.quiet_frames > sensing::SCAN_PERIOD_SECONDS
     }
 
-    pub fn type_of(&self, vehicle: &Vehicle) -> &VehicleType {
-        &self.equipment.vehicles[vehicle.kind]
+    /// How many of a force's vehicles are not destroyed.
+    pub fn strength(&self, force: u32) -> usize {
+        let platoons = self.platoons.iter().filter(|platoon| platoon.force == force);
+        platoons.map(|platoon| self.crews(platoon).count()).sum()
     }
 
     /// A platoon's vehicles that are not destroyed, with their indices.
-    pub fn crews(
-        &self,
-        platoon: &Platoon,
-    ) -> impl Iterator<Item = (usize, &Vehicle)> + Clone + use<'_> {
-        platoon
-            .vehicles
-            .clone()
-            .map(|index| (index, &self.vehicles[index]))
-            .filter(|(_, v)| !v.destroyed)
+    pub(crate) fn crews<'a>(
+        &'a self,
+        platoon: &'a Platoon,
+    ) -> impl Iterator<Item = (usize, &'a Vehicle)> + Clone {
+        let vehicles = platoon.vehicles.iter().map(|&index| (index, &self.vehicles[index]));
+        vehicles.filter(|(_, vehicle)| !vehicle.condition.is_destroyed)
     }
 
-    fn is_in_cover(&self, vehicle: &Vehicle) -> bool {
-        !vehicle.moved.is_within(self.equipment.fire.time_to_take_cover, self.now)
+    fn type_of(&self, vehicle: &Vehicle) -> &VehicleType {
+        &self.equipment.vehicles[vehicle.kind]
     }
 
-    /// Brings a platoon's centre, velocity and radius up to date with its crews.
-    fn locate(&mut self, index: usize) {
-        let crews = self.crews(&self.platoons[index]).map(|(_, vehicle)| vehicle);
-        let centre =
-            Vec2::centre(crews.clone().map(|v| v.position)).unwrap_or(self.platoons[index].centre);
-        let velocity = Vec2::centre(crews.clone().map(|v| v.velocity)).unwrap_or_default();
-        let radius = crews.map(|vehicle| vehicle.position.distance(centre)).fold(0.0, f64::max);
-        let platoon = &mut self.platoons[index];
-        (platoon.centre, platoon.velocity, platoon.radius) = (centre, velocity, radius);
+    fn report(&mut self, platoon: usize, report: impl FnOnce(String) -> Body) {
+        let Platoon { force, name, .. } = &self.platoons[platoon];
+        self.reports.push((*force, report(name.clone())));
     }
 }

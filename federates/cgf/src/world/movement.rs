@@ -1,132 +1,167 @@
-//! Movement in formation. The centre of the formation travels the route, and each vehicle steers
-//! for its slot.
+//! Movement in formation. Its centre travels the route, and each vehicle keeps abreast of its slot.
 
-use sandtable_battlespace::{FRAME, from_kmh};
+use sandtable_battlespace::FRAME;
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::Formation;
+use sandtable_terrain::Mobility;
 
-use super::{Event, Moment, World};
+use super::formation::{self, Slot};
+use super::track::{Surveyor, Track};
+use super::{Moment, World};
 
-/// The metres between neighbours in any formation.
-const SPACING: f64 = 50.0;
-/// The formation slows down once a vehicle is this many metres from its slot.
+/// The formation slows down once a vehicle is this many metres behind its slot.
 const SLACK: f64 = 25.0;
 /// It stands still once one is this many more.
 const STRETCH: f64 = 75.0;
+/// Metres per second, for a vehicle that rounding has put a hair's breadth onto bad ground.
+const CRAWL: f64 = 0.5;
 
 pub(super) struct March {
-    task: u32,
     route: Route,
-    /// How far along the route the centre of the formation is.
+    /// The station of the centre of the formation, and the one at which it halts.
     progress: f64,
+    end: f64,
     /// Metres per second.
     speed: f64,
-    /// Each vehicle, and how far ahead of the centre or to its right it belongs.
-    slots: Vec<(usize, f64)>,
+    lanes: Vec<Lane>,
 }
 
-pub(super) fn slot_offset(slot: usize, count: usize) -> f64 {
-    (slot as f64 - (count as f64 - 1.0) / 2.0) * SPACING
+struct Lane {
+    vehicle: usize,
+    /// How far ahead of the centre it belongs.
+    ahead: f64,
+    track: Track,
 }
 
 impl March {
-    fn has_run_out(&self) -> bool {
-        self.progress >= self.route.length()
+    /// Whether no vehicle is left in it.
+    pub fn is_empty(&self) -> bool {
+        self.lanes.is_empty()
     }
 
-    /// Where a slot is, and which way the route runs there.
-    fn slot(&self, offset: f64, formation: Formation, facing: Vec2) -> (Vec2, Vec2) {
-        let (ahead, aside) =
-            if formation == Formation::Line { (0.0, offset) } else { (offset, 0.0) };
-        match self.route.direction_at(self.progress + ahead) {
-            Some(way) => (self.route.point_at(self.progress + ahead) + way.right() * aside, way),
-            None => (self.route.end() + facing * ahead + facing.right() * aside, facing),
-        }
+    pub fn has_arrived(&self) -> bool {
+        self.progress >= self.end && self.lanes.iter().all(|lane| lane.track.is_done())
     }
 }
 
 impl World {
-    pub fn march(
+    /// Where a platoon's route begins: at its centre, unless bad ground lies between that and its crews.
+    pub(super) fn start_of(&self, platoon: usize, mobility: &Mobility) -> Vec2 {
+        let centre = self.platoons[platoon].motion.position;
+        let places = self.drivers(platoon).map(|(_, driver)| driver.motion.position);
+        let nearest = places.min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
+        nearest.filter(|&place| !self.landscape.is_clear(mobility, place, centre)).unwrap_or(centre)
+    }
+
+    /// Lays out a march along a route. A vehicle that cannot get to it is left behind.
+    pub(super) fn march(
         &mut self,
-        index: usize,
-        task: u32,
-        points: Vec<Vec2>,
-        formation: Formation,
+        platoon: usize,
+        mobility: Mobility,
+        route: Route,
+        shape: Formation,
         speed: f64,
-    ) {
-        let platoon = &self.platoons[index];
-        let route = Route::new(platoon.centre, points);
-        let way = route.direction_at(0.0).unwrap_or(platoon.facing);
-        // Slots go to the vehicles in the order that they stand in, so that no paths cross.
-        let axis = if formation == Formation::Line { way.right() } else { way };
-        let mut crews: Vec<_> = self.crews(platoon).collect();
-        crews.sort_by(|a, b| a.1.position.dot(axis).total_cmp(&b.1.position.dot(axis)));
-        let speed =
-            crews.iter().map(|(_, v)| from_kmh(self.type_of(v).speed_kmh)).fold(speed, f64::min);
-        let slots =
-            crews.iter().enumerate().map(|(slot, crew)| (crew.0, slot_offset(slot, crews.len())));
-        let march = March { task, route, progress: 0.0, speed, slots: slots.collect() };
-        (self.platoons[index].march, self.platoons[index].formation) = (Some(march), formation);
+    ) -> March {
+        if route.length() == 0.0 {
+            return self.form_up(
+                platoon,
+                mobility,
+                route.end(),
+                self.platoons[platoon].motion.facing,
+                shape,
+            );
+        }
+        let drivers: Vec<_> = self.drivers(platoon).map(|(index, _)| index).collect();
+        let front = formation::slots(shape, drivers.len()).first().map_or(0.0, |slot| slot.ahead);
+        let length = route.length();
+        // The leader halts beyond the end of the route, if it can.
+        let has_room =
+            self.landscape.is_clear(&mobility, route.end(), route.point_at(length + front));
+        let end = if has_room { length } else { length - front };
+        let mut surveyor =
+            Surveyor { landscape: &mut self.landscape, mobility, route: &route, speed };
+        let position = |vehicle: usize| self.vehicles[vehicle].motion.position;
+        let standing =
+            drivers.into_iter().map(|vehicle| (vehicle, surveyor.standing(position(vehicle))));
+        let slots = formation::assign(shape, standing.collect());
+        let lane = |(vehicle, stands, Slot { ahead, aside })| {
+            let track = surveyor.lay_out(position(vehicle), stands, aside, end + ahead)?;
+            Some(Lane { vehicle, ahead, track })
+        };
+        let lanes = slots.into_iter().filter_map(lane).collect();
+        self.platoons[platoon].formation = shape;
+        March { route, progress: end.min(0.0), end, speed, lanes }
     }
 
-    pub fn halt(&mut self, index: usize) {
-        self.platoons[index].march = None;
-        for vehicle in &mut self.vehicles[self.platoons[index].vehicles.clone()] {
-            vehicle.velocity = Vec2::ZERO;
-        }
-        self.locate(index);
+    /// Lays out each vehicle's own way to its slot in a standing formation.
+    pub(super) fn form_up(
+        &mut self,
+        platoon: usize,
+        mobility: Mobility,
+        centre: Vec2,
+        facing: Vec2,
+        shape: Formation,
+    ) -> March {
+        let standing = self.drivers(platoon).map(|(index, driver)| {
+            let place = driver.motion.position;
+            (index, Slot { ahead: place.dot(facing), aside: place.dot(facing.right()) })
+        });
+        let (slots, route) = (formation::assign(shape, standing.collect()), Route::new(centre, []));
+        let mut surveyor =
+            Surveyor { landscape: &mut self.landscape, mobility, route: &route, speed: 0.0 };
+        let lane = |(vehicle, _, slot): (usize, Slot, Slot)| {
+            let place = slot.place(centre, facing, &mobility, surveyor.landscape);
+            let way = surveyor.join(self.vehicles[vehicle].motion.position, place)?;
+            Some(Lane { vehicle, ahead: 0.0, track: Track::direct(&way) })
+        };
+        let lanes = slots.into_iter().filter_map(lane).collect();
+        (self.platoons[platoon].formation, self.platoons[platoon].motion.facing) = (shape, facing);
+        March { route, progress: 0.0, end: 0.0, speed: 0.0, lanes }
     }
 
-    pub(super) fn move_platoons(&mut self) {
-        for index in 0..self.platoons.len() {
-            let Some(mut march) = self.platoons[index].march.take() else { continue };
-            self.quiet_frames = 0;
-            march.slots.retain(|&(vehicle, _)| !self.vehicles[vehicle].destroyed);
-            let lag = self.steer(index, &march);
-            let (platoon, task) = (index, march.task);
-            if march.slots.is_empty() || (march.has_run_out() && lag == 0.0) {
-                let wiped_out = march.slots.is_empty();
-                self.events.push(if wiped_out {
-                    Event::WipedOut { platoon, task }
-                } else {
-                    Event::Arrived { platoon, task }
-                });
-                self.halt(index);
-                continue;
-            }
-            let pace = (1.0 - (lag - SLACK) / STRETCH).clamp(0.0, 1.0);
-            march.progress = (march.progress + march.speed * pace * FRAME.as_secs_f64())
-                .min(march.route.length());
-            let platoon = &mut self.platoons[index];
-            platoon.facing = march.route.direction_at(march.progress).unwrap_or(platoon.facing);
-            platoon.march = Some(march);
-            self.locate(index);
+    /// Plays one frame of a march.
+    pub(super) fn drive(&mut self, platoon: usize, march: &mut March) {
+        march.lanes.retain(|lane| self.vehicles[lane.vehicle].can_move());
+        let behind = march.lanes.iter().filter(|lane| !lane.track.is_done());
+        let lag =
+            behind.map(|lane| march.progress + lane.ahead - lane.track.station).fold(0.0, f64::max);
+        let pace = (1.0 - (lag - SLACK) / STRETCH).clamp(0.0, 1.0);
+        let speed = march
+            .lanes
+            .iter()
+            .map(|lane| self.type_of(&self.vehicles[lane.vehicle]).mobility().road)
+            .fold(march.speed, f64::min);
+        march.progress = march.end.min(march.progress + speed * pace * FRAME.as_secs_f64());
+        for lane in &mut march.lanes {
+            self.drive_vehicle(lane, march.progress);
+        }
+        let platoon = &mut self.platoons[platoon];
+        platoon.motion.facing =
+            march.route.direction_at(march.progress).unwrap_or(platoon.motion.facing);
+        platoon.has_changed = true;
+    }
+
+    fn drive_vehicle(&mut self, lane: &mut Lane, progress: f64) {
+        let vehicle = &mut self.vehicles[lane.vehicle];
+        let (figures, from) = (&self.equipment.vehicles[vehicle.kind], vehicle.motion.position);
+        let speed = self.landscape.speed_at(&figures.mobility(), from).max(CRAWL);
+        let thirst = figures.litres_per_metre(speed);
+        let (reach, range) = (speed * FRAME.as_secs_f64(), vehicle.fuel / thirst);
+        let (position, metres) = lane.track.drive(from, progress + lane.ahead, reach.min(range));
+        let runs_dry = range <= reach && metres > 0.0;
+        vehicle.fuel = if runs_dry { 0.0 } else { vehicle.fuel - metres * thirst };
+        vehicle.motion.position = position;
+        vehicle.motion.velocity = Vec2::ZERO;
+        if let Some(heading) = (position - from).direction().filter(|_| !runs_dry) {
+            vehicle.motion.velocity = (position - from) * FRAME.as_secs_f64().recip();
+            (vehicle.motion.facing, vehicle.moved) = (heading, Moment(Some(self.now)));
         }
     }
 
-    /// Drives each vehicle towards its slot, and returns how far the farthest still has to go.
-    fn steer(&mut self, index: usize, march: &March) -> f64 {
-        let platoon = &self.platoons[index];
-        let mut lag: f64 = 0.0;
-        for &(vehicle, offset) in &march.slots {
-            let vehicle = &mut self.vehicles[vehicle];
-            let (slot, way) = march.slot(offset, platoon.formation, platoon.facing);
-            let gap = slot - vehicle.position;
-            // A vehicle that is ahead of its slot waits for it, and does not turn back.
-            let heading =
-                gap.direction().filter(|heading| heading.dot(way) > 0.0 || march.has_run_out());
-            let Some(heading) = heading else {
-                vehicle.velocity = Vec2::ZERO;
-                continue;
-            };
-            let reach =
-                from_kmh(self.equipment.vehicles[vehicle.kind].speed_kmh) * FRAME.as_secs_f64();
-            let step = heading * gap.length().min(reach);
-            lag = lag.max(gap.length() - reach);
-            vehicle.position = vehicle.position + step;
-            vehicle.velocity = step * (1.0 / FRAME.as_secs_f64());
-            (vehicle.facing, vehicle.moved) = (heading, Moment(Some(self.now)));
+    pub(super) fn halt(&mut self, platoon: usize) {
+        for &vehicle in &self.platoons[platoon].vehicles {
+            self.vehicles[vehicle].motion.velocity = Vec2::ZERO;
         }
-        lag
+        self.locate(platoon);
     }
 }

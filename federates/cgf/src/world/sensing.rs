@@ -1,13 +1,20 @@
 //! Seeing. Each platoon scans once a period, in a turn of its own. What one crew spots, the whole
-//! platoon knows of for as long as any of its crews has it within sight.
+//! platoon knows of for as long as any of its crews has it in sight.
 
 use std::time::Duration;
 
+use sandtable_equipment::category_of;
+use sandtable_fom::rpr::EntityType;
 use sandtable_geo::Vec2;
-use sandtable_proto::bml::contact::State;
+use sandtable_proto::bml::contact::{Identification, State};
+use sandtable_proto::bml::message::Body;
+use sandtable_proto::bml::{self, SpotReport};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Event, Platoon, Vehicle, World};
+use super::World;
+use super::mirror::{Image, Key};
+use super::platoon::Platoon;
+use super::vehicle::Vehicle;
 
 pub(super) const SCAN_PERIOD_SECONDS: u64 = 10;
 /// How long a shot gives its shooter away.
@@ -15,12 +22,14 @@ const SIGNATURE: Duration = Duration::from_secs(30);
 /// A contact is reported again once it has moved this many metres.
 const REPORTED_MOVE: f64 = 100.0;
 
-#[derive(Debug, PartialEq)]
-pub(crate) struct Sighting {
-    pub vehicle: usize,
-    pub state: State,
-    pub position: Vec2,
+/// An enemy vehicle in sight, as it was last reported.
+#[derive(Clone, Copy)]
+pub(super) struct Contact {
+    position: Vec2,
+    pub identification: Identification,
 }
+
+type Sighting = (Key, State, Contact);
 
 /// Comes from the name, so that it does not shift when other platoons are added.
 pub(super) fn scan_turn(name: &str) -> u64 {
@@ -34,36 +43,64 @@ impl World {
             if self.platoons[platoon].scan_turn != turn {
                 continue;
             }
-            let mut sightings = self.follow_contacts(platoon);
+            let mut sightings = self.follow_contacts(&self.platoons[platoon]);
             sightings.extend(self.search(platoon));
-            for sighting in &sightings {
-                let contacts = &mut self.platoons[platoon].contacts;
-                match sighting.state {
-                    State::Seen => contacts.insert(sighting.vehicle, sighting.position),
-                    _ => contacts.remove(&sighting.vehicle),
+            let contacts = &mut self.platoons[platoon].contacts;
+            for &(key, state, contact) in &sightings {
+                match state {
+                    State::Seen => contacts.insert(key, contact),
+                    _ => contacts.remove(&key),
                 };
             }
-            if !sightings.is_empty() {
-                self.events.push(Event::Spotted { platoon, sightings });
-            }
+            self.report_sightings(platoon, &sightings);
+        }
+    }
+
+    pub(super) fn set_reporting(&mut self, index: usize, sends_spot_reports: bool) {
+        let platoon = &mut self.platoons[index];
+        if !std::mem::replace(&mut platoon.sends_spot_reports, sends_spot_reports) {
+            let seen = platoon.contacts.iter().map(|(&key, &contact)| (key, State::Seen, contact));
+            let seen: Vec<_> = seen.collect();
+            self.report_sightings(index, &seen);
+        }
+    }
+
+    /// What is left of a target's contrast when it reaches a crew, or zero if that cannot see it.
+    pub(super) fn contrast(&self, crew: &Vehicle, target: &Image) -> f64 {
+        let (own, position) = (self.type_of(crew), crew.motion.position);
+        let height_m = self.equipment.vehicles[target.kind].height_m;
+        match position.distance(target.position) < own.sight_m {
+            true => self.landscape.contrast((position, own.height_m), (target.position, height_m)),
+            false => 0.0,
         }
     }
 
     /// What has become of the vehicles that a platoon had in sight.
-    fn follow_contacts(&self, index: usize) -> Vec<Sighting> {
-        let platoon = &self.platoons[index];
-        let news = |(&vehicle, &reported): (&usize, &Vec2)| {
-            let target = &self.vehicles[vehicle];
-            let (state, position) = if target.destroyed {
-                (State::Destroyed, target.position)
-            } else if !self.has_in_sight(platoon, target) {
-                (State::Lost, reported)
-            } else if target.position.distance(reported) >= REPORTED_MOVE {
-                (State::Seen, target.position)
-            } else {
-                return None;
+    fn follow_contacts(&self, platoon: &Platoon) -> Vec<Sighting> {
+        let news = |(&key, &known): (&Key, &Contact)| {
+            let target = self.mirror.get(key);
+            if target.is_destroyed {
+                return Some((
+                    key,
+                    State::Destroyed,
+                    Contact { position: target.position, ..known },
+                ));
+            }
+            let mut views = self.crews(platoon).filter_map(|(_, crew)| {
+                let contrast = self.contrast(crew, target);
+                (contrast > 0.0).then(|| self.identify(crew, target, contrast))
+            });
+            let best = match known.identification {
+                Identification::Identified => views.next(),
+                _ => views.max(),
             };
-            Some(Sighting { vehicle, state, position })
+            let Some(best) = best else { return Some((key, State::Lost, known)) };
+            let contact = Contact {
+                position: target.position,
+                identification: best.max(known.identification),
+            };
+            let has_moved = contact.position.distance(known.position) >= REPORTED_MOVE;
+            (has_moved || best > known.identification).then_some((key, State::Seen, contact))
         };
         platoon.contacts.iter().filter_map(news).collect()
     }
@@ -71,57 +108,100 @@ impl World {
     /// The enemy vehicles that a platoon spots for the first time, or again.
     fn search(&mut self, index: usize) -> Vec<Sighting> {
         let platoon = &self.platoons[index];
-        let targets = self.enemies_in_sight(platoon);
-        let observers: Vec<usize> = self.crews(platoon).map(|(observer, _)| observer).collect();
+        let mut targets = self.enemies_in_range(platoon);
         if !targets.is_empty() || !platoon.contacts.is_empty() {
             self.quiet_frames = 0;
         }
-        let mut sightings = Vec::new();
-        for vehicle in targets {
-            let mut spots = |&observer: &usize| {
-                let chance =
-                    self.spotting_chance(&self.vehicles[observer], &self.vehicles[vehicle]);
-                self.vehicles[observer].sight_dice.roll(chance)
-            };
-            if observers.iter().any(&mut spots) {
-                sightings.push(Sighting {
-                    vehicle,
-                    state: State::Seen,
-                    position: self.vehicles[vehicle].position,
-                });
+        targets.retain(|key| !platoon.contacts.contains_key(key));
+        let crews: Vec<usize> = self.crews(platoon).map(|(crew, _)| crew).collect();
+        let spot =
+            |key| Some((key, State::Seen, crews.iter().find_map(|&crew| self.look(crew, key))?));
+        targets.into_iter().filter_map(spot).collect()
+    }
+
+    /// One crew's look at one target. The ray is cast only if the dice leave it a chance.
+    fn look(&mut self, index: usize, key: Key) -> Option<Contact> {
+        let (crew, target, sight) =
+            (&self.vehicles[index], self.mirror.get(key), &self.equipment.sight);
+        let far = crew.motion.position.distance(target.position) / self.type_of(crew).sight_m;
+        let exposure = match target {
+            _ if self.has_fired(target) => 1.0,
+            Image { is_concealed: true, .. } => sight.concealed_target,
+            Image { velocity: Vec2::ZERO, .. } => sight.standing_target,
+            _ => 1.0,
+        };
+        let chance = sight.chance_per_scan * (1.0 - far * far) * exposure;
+        let lot = (chance > 0.0)
+            .then(|| self.vehicles[index].sight_dice.uniform())
+            .filter(|&lot| lot < chance)?;
+        let crew = &self.vehicles[index];
+        let contrast =
+            Some(self.contrast(crew, target)).filter(|contrast| lot < chance * contrast)?;
+        Some(Contact {
+            position: target.position,
+            identification: self.identify(crew, target, contrast),
+        })
+    }
+
+    fn identify(&self, crew: &Vehicle, target: &Image, contrast: f64) -> Identification {
+        let (sight, range) =
+            (&self.equipment.sight, crew.motion.position.distance(target.position));
+        match range / (self.type_of(crew).sight_m * contrast.sqrt()) {
+            share if share <= sight.identified_within => Identification::Identified,
+            share if share <= sight.recognised_within || self.has_fired(target) => {
+                Identification::Recognised
             }
+            _ => Identification::Detected,
         }
-        sightings
     }
 
-    /// The enemy vehicles within sight of a platoon that it has not spotted.
-    fn enemies_in_sight(&self, platoon: &Platoon) -> Vec<usize> {
-        let enemies = self.enemies.get(&platoon.force).map_or(&[][..], Vec::as_slice);
-        let sight =
-            self.crews(platoon).map(|(_, crew)| self.type_of(crew).sight_m).fold(0.0, f64::max);
-        self.platoons
-            .iter()
-            .filter(|other| enemies.contains(&other.force))
-            .filter(|other| {
-                other.centre.distance(platoon.centre) <= sight + platoon.radius + other.radius
-            })
-            .flat_map(|other| self.crews(other))
-            .filter(|(index, target)| {
-                !platoon.contacts.contains_key(index) && self.has_in_sight(platoon, target)
-            })
-            .map(|(index, _)| index)
-            .collect()
+    fn has_fired(&self, target: &Image) -> bool {
+        target.fired.is_within(SIGNATURE, self.now)
     }
 
-    fn has_in_sight(&self, platoon: &Platoon, target: &Vehicle) -> bool {
-        self.crews(platoon)
-            .any(|(_, crew)| crew.position.distance(target.position) < self.type_of(crew).sight_m)
+    /// Those that may be within some crew's range of sight, in order.
+    fn enemies_in_range(&self, platoon: &Platoon) -> Vec<Key> {
+        let centre = platoon.motion.position;
+        let reach = |(_, crew): (_, &Vehicle)| {
+            crew.motion.position.distance(centre) + self.type_of(crew).sight_m
+        };
+        let reach = self.crews(platoon).map(reach).reduce(f64::max);
+        let (Some(reach), Some(force)) = (reach, self.forces.get(&platoon.force)) else {
+            return Vec::new();
+        };
+        let near = self
+            .mirror
+            .near(centre, reach)
+            .filter(|(_, image)| force.enemies.contains(&image.force));
+        let mut keys: Vec<Key> = near.map(|(key, _)| key).collect();
+        keys.sort_unstable();
+        keys
     }
 
-    fn spotting_chance(&self, observer: &Vehicle, target: &Vehicle) -> f64 {
-        let sight = &self.equipment.sight;
-        let far = observer.position.distance(target.position) / self.type_of(observer).sight_m;
-        let hidden = self.is_in_cover(target) && !target.fired.is_within(SIGNATURE, self.now);
-        sight.chance_per_scan * (1.0 - far * far) * if hidden { sight.hidden_target } else { 1.0 }
+    fn report_sightings(&mut self, platoon: usize, sightings: &[Sighting]) {
+        let Platoon { force, sends_spot_reports, .. } = self.platoons[platoon];
+        if sightings.is_empty() || !sends_spot_reports {
+            return;
+        }
+        let tracks = &mut self.forces.entry(force).or_default().tracks;
+        let contact = |&(key, state, Contact { position, identification }): &Sighting| {
+            let (image, next) = (self.mirror.get(key), tracks.len() as u32 + 1);
+            let entity_type = self.equipment.vehicles[image.kind].entity_type;
+            let (force, EntityType(entity_type)) = match identification {
+                Identification::Detected => (0, EntityType::default()),
+                Identification::Recognised => (0, category_of(entity_type)),
+                _ => (image.force, entity_type),
+            };
+            bml::Contact {
+                track: *tracks.entry(key).or_insert(next),
+                state: state.into(),
+                force,
+                entity_type,
+                location: Some(self.landscape.plane().to_lat_lon(position).into()),
+                identification: identification.into(),
+            }
+        };
+        let contacts = sightings.iter().map(contact).collect();
+        self.report(platoon, |aggregate| Body::SpotReport(SpotReport { aggregate, contacts }));
     }
 }

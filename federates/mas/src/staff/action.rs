@@ -3,7 +3,7 @@
 use sandtable_proto::bml::message::Body;
 
 use super::{Circumstances, Staff};
-use crate::context::Share;
+use crate::context::{Context, Leeway, Share};
 
 impl Staff {
     /// Lets every agent act, adding what is for the CGF to `orders`. Says whether any did.
@@ -18,7 +18,7 @@ impl Staff {
         acted
     }
 
-    /// With no duty a platoon halts, and keeps the rules of engagement that it last had.
+    /// With no duty a platoon halts, hides, and keeps the rules of engagement that it last had.
     fn command_aggregate(
         &mut self,
         index: usize,
@@ -28,15 +28,18 @@ impl Staff {
         let agent = &mut self.agents[index];
         let Some(cgf) = &mut agent.cgf else { return false };
         let Some(duty) = &mut agent.duty else {
-            orders.extend(cgf.halt());
+            orders.extend(cgf.halt().into_iter().chain(cgf.conceal()));
             return false;
         };
         let Some(context) = duty.plan.front().filter(|_| !duty.entered) else { return false };
         duty.entered = true;
         orders.extend(cgf.set_rules(duty.rules));
-        match context.leg(agent.situation.position, at.doctrine) {
-            Some(leg) => orders.push(cgf.drive(&leg, at.plane)),
+        match context.leg(agent.situation.position, duty.leeway(), at.doctrine) {
+            Some(leg) => orders.push(cgf.drive(&leg, &at.picture.dangers(), at.plane)),
             None => orders.extend(cgf.halt()),
+        }
+        if *context == Context::Observe {
+            orders.extend(cgf.conceal());
         }
         true
     }
@@ -67,12 +70,14 @@ impl Staff {
             .iter()
             .zip(Share::all(&platoons))
             .filter(|(subordinate, _)| is_due(**subordinate));
-        let commands: Vec<_> = shares
-            .map(|(&subordinate, share)| (subordinate, context.share(share, at.doctrine)))
-            .collect();
+        let command = |(&subordinate, share): (&usize, Share)| {
+            let metres = duty.leeway.metres + share.offset(at.doctrine).abs();
+            (subordinate, (context.share(share, at.doctrine), Leeway { metres, ..duty.leeway() }))
+        };
+        let commands: Vec<_> = shares.map(command).collect();
         let rules = duty.rules;
-        for (subordinate, context) in commands {
-            self.assign(subordinate, context, rules, false, at.doctrine);
+        for (subordinate, command) in commands {
+            self.assign(subordinate, command, rules, false, at.doctrine);
         }
         if let Some(duty) = &mut self.agents[index].duty {
             (duty.entered, duty.assigned) = (true, alive);

@@ -16,7 +16,7 @@ use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::RulesOfEngagement;
 
 use crate::cgf_agent::CgfAgent;
-use crate::context::Context;
+use crate::context::{Context, Leeway};
 use crate::mission::Mission;
 use crate::picture::Picture;
 use crate::tables::Doctrine;
@@ -60,6 +60,8 @@ impl Situation {
 /// Sorted so that a group has got as far as the least of its members.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Progress {
+    /// The ground keeps it from its goal. That fails the whole group at once.
+    Blocked(String),
     Underway,
     /// A standing mission has got where it is to stay.
     InPosition,
@@ -74,6 +76,7 @@ struct Duty {
     /// The agent has planned it from a mission, and so may react to what it meets.
     planned: bool,
     rules: RulesOfEngagement,
+    leeway: Leeway,
     /// The first is the active context.
     plan: VecDeque<Context>,
     /// Whether the active context has given its commands.
@@ -90,6 +93,21 @@ struct Duty {
     deadline: Option<LogicalTime>,
     /// A hasty attack has been given up, so no other is made.
     stalemate: bool,
+}
+
+impl Duty {
+    /// That of the active context. Of a plan, only the last stretch to the objective ends at the goal.
+    fn leeway(&self) -> Leeway {
+        let ends_at_goal = match (self.plan.front(), self.plan.get(1)) {
+            _ if !self.planned => self.leeway.ends_at_goal,
+            (Some(Context::Deploy(_)), _) => true,
+            (Some(Context::Move(_) | Context::MoveCautiously(_) | Context::Attack(_)), next) => {
+                matches!(next, None | Some(Context::Clear(_)))
+            }
+            _ => false,
+        };
+        Leeway { ends_at_goal, ..self.leeway }
+    }
 }
 
 /// What agents reason from, besides each other.
@@ -154,7 +172,8 @@ impl Staff {
         rules: RulesOfEngagement,
         doctrine: &Doctrine,
     ) {
-        self.assign(index, Context::Direct(mission), rules, true, doctrine);
+        let leeway = Leeway { metres: mission.leeway_m, ends_at_goal: true };
+        self.assign(index, (Context::Direct(mission), leeway), rules, true, doctrine);
     }
 
     /// How far an agent has got with its ordered task, if it has one.
@@ -198,7 +217,7 @@ impl Staff {
     fn assign(
         &mut self,
         index: usize,
-        context: Context,
+        (context, leeway): (Context, Leeway),
         rules: RulesOfEngagement,
         ordered: bool,
         doctrine: &Doctrine,
@@ -218,6 +237,7 @@ impl Staff {
             ordered,
             planned,
             rules,
+            leeway,
             plan: plan.into(),
             entered: false,
             assigned: Vec::new(),

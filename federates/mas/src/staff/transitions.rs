@@ -37,6 +37,8 @@ enum Transition {
     Interrupt(Context),
     /// Drops the plan, and fails after this context, or at once.
     Fail(String, Option<Context>),
+    /// Fails at once, and its superior with it.
+    Block(String),
     /// Stays in the context, and sets its deadline this far off.
     Linger(Duration),
     /// Leaves a hasty attack that got nowhere.
@@ -92,6 +94,10 @@ impl Duty {
         match transition {
             Transition::Linger(span) => {
                 return self.deadline = Some(at.now + span);
+            }
+            Transition::Block(reason) => {
+                (self.progress, self.deadline) = (Progress::Blocked(reason), None);
+                return self.plan.clear();
             }
             Transition::Proceed | Transition::GiveUp => {
                 self.stalemate |= matches!(transition, Transition::GiveUp);
@@ -226,6 +232,7 @@ fn context_over(case: &Case) -> Option<Transition> {
             && case.duty.planned;
     match &case.below {
         Progress::Completed if !lingers => Some(Transition::Proceed),
+        Progress::Blocked(reason) => Some(Transition::Block(reason.clone())),
         Progress::Failed(reason) => {
             Some(Transition::Fail(case.duty.failure.as_ref().unwrap_or(reason).clone(), None))
         }

@@ -18,6 +18,7 @@ pub(crate) struct Doctrine {
     #[serde(rename = "version")]
     _version: IgnoredAny,
     pub movement: Movement,
+    pub caution: Caution,
     pub planning: Planning,
     pub combat: Combat,
     force_values: Spanned<BTreeMap<Spanned<String>, u32>>,
@@ -38,6 +39,19 @@ pub(crate) struct Movement {
     pub assault_kmh: f64,
     #[serde(deserialize_with = "positive")]
     pub lane_m: f64,
+    #[serde(deserialize_with = "positive")]
+    pub leeway_m: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Caution {
+    #[serde(deserialize_with = "fraction")]
+    pub march: f64,
+    #[serde(deserialize_with = "fraction")]
+    pub cautious: f64,
+    #[serde(deserialize_with = "fraction")]
+    pub fall_back: f64,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +76,8 @@ pub(crate) struct Combat {
     pub standoff_m: f64,
     #[serde(deserialize_with = "duration")]
     pub patience: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub memory: Duration,
     #[serde(deserialize_with = "duration")]
     pub search: Duration,
     #[serde(deserialize_with = "duration")]

@@ -134,6 +134,46 @@
             <order>TimeStamp</order>
             <semantics>Its name, cut to fit.</semantics>
           </attribute>
+          <attribute>
+            <name>FirePowerDisabled</name>
+            <dataType>RPRboolean</dataType>
+            <updateType>Conditional</updateType>
+            <ownership>NoTransfer</ownership>
+            <sharing>PublishSubscribe</sharing>
+            <transportation>HLAreliable</transportation>
+            <order>TimeStamp</order>
+            <semantics>Whether damage keeps it from firing.</semantics>
+          </attribute>
+          <attribute>
+            <name>Immobilized</name>
+            <dataType>RPRboolean</dataType>
+            <updateType>Conditional</updateType>
+            <ownership>NoTransfer</ownership>
+            <sharing>PublishSubscribe</sharing>
+            <transportation>HLAreliable</transportation>
+            <order>TimeStamp</order>
+            <semantics>Whether damage keeps it from moving.</semantics>
+          </attribute>
+          <attribute>
+            <name>IsConcealed</name>
+            <dataType>RPRboolean</dataType>
+            <updateType>Conditional</updateType>
+            <ownership>NoTransfer</ownership>
+            <sharing>PublishSubscribe</sharing>
+            <transportation>HLAreliable</transportation>
+            <order>TimeStamp</order>
+            <semantics>Whether it is hard to spot and to hit.</semantics>
+          </attribute>
+          <objectClass>
+            <name>Lifeform</name>
+            <sharing>Subscribe</sharing>
+            <semantics>A living being.</semantics>
+            <objectClass>
+              <name>Human</name>
+              <sharing>PublishSubscribe</sharing>
+              <semantics>A squad on foot.</semantics>
+            </objectClass>
+          </objectClass>
           <objectClass>
             <name>Platform</name>
             <sharing>Subscribe</sharing>

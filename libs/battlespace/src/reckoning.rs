@@ -1,20 +1,25 @@
 //! Dead reckoning: a position is sent only when the last one sent would mislead.
 
-use sandtable_fom::rpr::{Spatial, WorldLocation};
-use sandtable_geo::{Plane, Vec2};
+use sandtable_fom::rpr::Spatial;
+use sandtable_geo::Vec2;
 use sandtable_sdk::LogicalTime;
 
-#[derive(Clone, Copy)]
-pub(super) struct Motion {
+use crate::Landscape;
+
+/// How something moves on the ground.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    /// Where it is.
     pub position: Vec2,
     /// Metres per second.
     pub velocity: Vec2,
+    /// A unit vector.
     pub facing: Vec2,
 }
 
-/// What was last sent, and when.
+/// What was last sent and when, with the height.
 #[derive(Default)]
-pub(super) struct Reckoning(Option<(LogicalTime, Motion)>);
+pub struct Reckoning(Option<(LogicalTime, Motion, f64)>);
 
 impl Reckoning {
     /// The value to send, if the last has drifted too far, or the thing has halted anywhere else.
@@ -23,36 +28,43 @@ impl Reckoning {
         motion: Motion,
         now: LogicalTime,
         max_drift: f64,
-        plane: &Plane,
+        landscape: &Landscape,
     ) -> Option<Spatial> {
-        if let Some((then, sent)) = self.0 {
+        let height = || landscape.height_at(motion.position);
+        if let Some((then, sent, sent_height)) = self.0 {
             let reckoned = sent.position + sent.velocity * now.since(then).as_secs_f64();
             let good_enough = match motion.velocity {
                 Vec2::ZERO => sent.velocity == Vec2::ZERO && sent.position == motion.position,
-                _ => reckoned.distance(motion.position) <= max_drift,
+                _ => {
+                    reckoned.distance(motion.position).max((height() - sent_height).abs())
+                        <= max_drift
+                }
             };
             if good_enough {
                 return None;
             }
         }
-        self.0 = Some((now, motion));
+        self.0 = Some((now, motion, height()));
+        let plane = landscape.plane();
         let here = plane.to_geocentric(motion.position);
         let in_world_axes = |vector| plane.to_geocentric(motion.position + vector) - here;
         let orientation = here.orientation(in_world_axes(motion.facing)).map(|angle| angle as f32);
         let velocity = in_world_axes(motion.velocity).0.map(|speed| speed as f32);
-        Some(Spatial::new(WorldLocation(here.0), orientation, velocity))
+        Some(Spatial::new(landscape.world_location(motion.position), orientation, velocity))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use sandtable_geo::{Geocentric, LatLon};
+    use sandtable_geo::LatLon;
 
     use super::*;
+    use crate::Surroundings;
 
     #[test]
     fn a_steady_course_is_sent_once_and_reckons_true_until_the_halt() {
-        let plane = Plane::at(LatLon { lat: 70.0, lon: 23.0 });
+        let centre = LatLon { lat: 70.0, lon: 23.0 };
+        let flat = Landscape::new(Surroundings { centre, visibility_m: 1.0 }, None);
         let velocity = Vec2::new(3.0, 4.0);
         let at = |second: i64| Motion {
             position: velocity * second as f64,
@@ -61,11 +73,10 @@ mod tests {
         };
         let mut reckoning = Reckoning::default();
         let mut correct =
-            |motion, second| reckoning.correct(motion, LogicalTime::from_secs(second), 5.0, &plane);
+            |motion, second| reckoning.correct(motion, LogicalTime::from_secs(second), 5.0, &flat);
         let sent = correct(at(0), 0).unwrap();
         assert_eq!(correct(at(100), 100), None);
-        let reckoned = plane.project_geocentric(Geocentric(sent.location_after(100.0).0));
-        assert!(reckoned.distance(at(100).position) < 0.01);
+        assert!(flat.point_below(sent.location_after(100.0)).distance(at(100).position) < 0.01);
         let halted = correct(Motion { velocity: Vec2::ZERO, ..at(100) }, 101);
         assert_eq!(halted.unwrap().velocity, [0.0; 3]);
     }

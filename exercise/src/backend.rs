@@ -1,0 +1,109 @@
+//! Which CGF plays an exercise.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::str::FromStr;
+
+use sandtable_sdk::{Error, LocalBroker};
+
+/// A CGF.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Backend {
+    /// One of Sandtable's.
+    Own(OwnCgf),
+    /// Any program that keeps the CGF contract.
+    Outside(Program),
+}
+
+/// Sandtable's own CGFs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum OwnCgf {
+    /// Plays each vehicle.
+    #[default]
+    Entity,
+}
+
+/// A command line, to which `--broker` and `--name` are added.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Program {
+    pub(crate) line: String,
+    words: Vec<String>,
+    /// Where it is started.
+    pub(crate) folder: PathBuf,
+}
+
+impl Backend {
+    /// What starts it, given the path of `sandtable`.
+    pub(crate) fn command(&self, sandtable: &Path) -> Command {
+        let (program, arguments, folder) = match self {
+            Self::Own(own) => (sandtable.into(), vec![own.subcommand().into()], None),
+            Self::Outside(Program { words, folder, .. }) => {
+                // A bare name is sought on the PATH, and a relative path in the folder.
+                let program = if words[0].contains('/') {
+                    folder.join(&words[0])
+                } else {
+                    (&words[0]).into()
+                };
+                (program, words[1..].to_vec(), Some(folder))
+            }
+        };
+        let mut command = Command::new::<PathBuf>(program);
+        command.args::<_, String>(arguments);
+        folder.map(|folder| command.current_dir(folder));
+        command
+    }
+}
+
+impl OwnCgf {
+    const ALL: [Self; 1] = [Self::Entity];
+
+    /// What `--cgf` and the exercise file call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Entity => "entity",
+        }
+    }
+
+    fn subcommand(self) -> &'static str {
+        match self {
+            Self::Entity => "cgf",
+        }
+    }
+
+    /// Whether several can share a battle, a side each.
+    pub(crate) fn can_split(self) -> bool {
+        self == Self::Entity
+    }
+
+    pub(crate) fn join(self, broker: &mut LocalBroker, name: &str) -> Result<(), Error> {
+        match self {
+            Self::Entity => broker.join(name, sandtable_cgf::Cgf::new).map(drop),
+        }
+    }
+}
+
+impl FromStr for OwnCgf {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|own| own.name().eq_ignore_ascii_case(text.trim()));
+        known.ok_or_else(|| {
+            format!(
+                "{text:?} is no CGF of ours: they are {}",
+                Self::ALL.map(Self::name).join(" and ")
+            )
+        })
+    }
+}
+
+impl Program {
+    /// Splits a line into words as a shell would, with quotes but no expansion.
+    pub fn new(line: &str, folder: &Path) -> Result<Self, String> {
+        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words =
+            words.ok_or_else(|| format!("the command {line:?} is empty, or has an open quote"))?;
+        let folder =
+            std::path::absolute(Path::new(".").join(folder)).map_err(|error| error.to_string())?;
+        Ok(Self { line: line.into(), words, folder })
+    }
+}

@@ -1,0 +1,183 @@
+//! Gathers an exercise's files and settings, from its file and from the command line.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sandtable_c2_gateway::Settings;
+use sandtable_fom::SANDTABLE_MODULE;
+use sandtable_gis::{Layer, is_terrain};
+use sandtable_input::Diagnostic;
+use sandtable_mas::tables::{DOCTRINE_FILE, ORGANISATION_FILE};
+
+use crate::exercise_file::{EXERCISE_FILE, ExerciseFile, period};
+use crate::files::{InputFile, Origin};
+use crate::{Backend, OwnCgf};
+
+/// The tables, in the order that [`Inputs::tables`] holds them.
+pub(crate) const TABLE_FILES: [&str; 3] =
+    [sandtable_equipment::FILE, ORGANISATION_FILE, DOCTRINE_FILE];
+
+const DEFAULT_SEED: u64 = 1;
+const DEFAULT_SETTINGS: Settings =
+    Settings { until: Duration::from_hours(24), position_reports: Duration::from_mins(5) };
+const DEFAULT_VISIBILITY_M: f64 = 20_000.0;
+
+/// What the command line says, which outranks the exercise file.
+#[derive(Default)]
+pub struct Overrides {
+    /// The seed.
+    pub seed: Option<u64>,
+    /// How long the run may last.
+    pub until: Option<Duration>,
+    /// FOM modules in place of the exercise's.
+    pub fom: Vec<PathBuf>,
+    /// Terrain files in place of the exercise's.
+    pub terrain: Vec<PathBuf>,
+    /// The CGF.
+    pub backend: Option<Backend>,
+    /// Whether each side is to have a CGF of its own, whatever the exercise says.
+    pub cgf_per_side: bool,
+}
+
+pub(crate) struct Inputs {
+    pub name: Option<String>,
+    pub seed: u64,
+    pub settings: Settings,
+    pub documents: Vec<InputFile>,
+    pub tables: [InputFile; 3],
+    pub fom: Vec<InputFile>,
+    /// Emptied once the grid has been made of them.
+    pub terrain: Vec<Layer>,
+    pub visibility_m: f64,
+    pub backend: Backend,
+    pub cgf_per_side: bool,
+}
+
+impl Inputs {
+    /// Terrain files among the paths count as those of the overrides do.
+    pub fn read(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        let (mut terrain, paths): (Vec<_>, Vec<_>) =
+            paths.iter().partition(|path| is_terrain(path));
+        terrain.extend(&overrides.terrain);
+        let mut inputs = Self::gather(&paths, terrain.is_empty())?;
+        if !terrain.is_empty() {
+            let layers = terrain.into_iter().map(|path| Layer::read(path));
+            inputs.terrain = layers.collect::<Result<_, _>>().map_err(|error| vec![error])?;
+        }
+        inputs.apply(overrides).map_err(|error| vec![error])?;
+        Ok(inputs)
+    }
+
+    fn gather(paths: &[&PathBuf], reads_terrain: bool) -> Result<Self, Vec<Diagnostic>> {
+        if paths.is_empty() {
+            let built_in = InputFile::built_in(EXERCISE_FILE)
+                .and_then(|file| Self::listed_in(&file, &Origin::BuiltIn, reads_terrain));
+            return built_in.map_err(|error| vec![error]);
+        }
+        let (mut exercises, mut documents, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        for &path in paths {
+            let path = if path.is_dir() { path.join(EXERCISE_FILE) } else { path.clone() };
+            match InputFile::read(&path) {
+                Ok(file) if is_exercise_file(&path, &file) => {
+                    exercises.push((file, Origin::Beside(path)))
+                }
+                Ok(file) => documents.push(file),
+                Err(error) => errors.push(error),
+            }
+        }
+        let inputs = match &exercises[..] {
+            _ if !errors.is_empty() => return Err(errors),
+            [] => Self::defaults(),
+            [(file, origin)] => Self::listed_in(file, origin, reads_terrain),
+            [_, (second, _), ..] => {
+                Err(Diagnostic::error("this is a second exercise file").at(second.source.place(0)))
+            }
+        };
+        let mut inputs = inputs.map_err(|error| vec![error])?;
+        inputs.documents.append(&mut documents);
+        Ok(inputs)
+    }
+
+    fn defaults() -> Result<Self, Diagnostic> {
+        let [equipment, organisation, doctrine] = TABLE_FILES.map(InputFile::built_in);
+        Ok(Self {
+            name: None,
+            seed: DEFAULT_SEED,
+            settings: DEFAULT_SETTINGS,
+            documents: Vec::new(),
+            tables: [equipment?, organisation?, doctrine?],
+            fom: vec![InputFile::new(Path::new("sandtable-fom.xml"), SANDTABLE_MODULE.into())?],
+            terrain: Vec::new(),
+            visibility_m: DEFAULT_VISIBILITY_M,
+            backend: Backend::Own(OwnCgf::default()),
+            cgf_per_side: false,
+        })
+    }
+
+    fn listed_in(
+        InputFile { source, .. }: &InputFile,
+        origin: &Origin,
+        reads_terrain: bool,
+    ) -> Result<Self, Diagnostic> {
+        let file = ExerciseFile::parse(source)?;
+        let read_all = |names: &[_]| {
+            names.iter().map(|name| origin.read(source, name)).collect::<Result<Vec<_>, _>>()
+        };
+        let defaults = Self::defaults()?;
+        let mut inputs = Self {
+            backend: file.backend(source, origin.folder())?.unwrap_or(defaults.backend),
+            cgf_per_side: file.cgf_per_side,
+            name: file.name,
+            seed: file.seed.unwrap_or(defaults.seed),
+            documents: read_all(&file.documents)?,
+            visibility_m: file.visibility_m.unwrap_or(defaults.visibility_m),
+            ..defaults
+        };
+        if reads_terrain {
+            inputs.terrain = origin.terrain(source, &file.terrain)?;
+        }
+        let Settings { until, position_reports } = &mut inputs.settings;
+        *until = period(source, file.until.as_ref())?.unwrap_or(*until);
+        *position_reports =
+            period(source, file.position_reports.as_ref())?.unwrap_or(*position_reports);
+        for (table, name) in
+            inputs.tables.iter_mut().zip([file.equipment, file.organisation, file.doctrine])
+        {
+            if let Some(name) = name {
+                *table = origin.read(source, &name)?;
+            }
+        }
+        if !file.fom.is_empty() {
+            inputs.fom = read_all(&file.fom)?;
+        }
+        Ok(inputs)
+    }
+
+    fn apply(&mut self, overrides: &Overrides) -> Result<(), Diagnostic> {
+        self.seed = overrides.seed.unwrap_or(self.seed);
+        self.settings.until = overrides.until.unwrap_or(self.settings.until);
+        self.backend = overrides.backend.clone().unwrap_or(self.backend.clone());
+        self.cgf_per_side |= overrides.cgf_per_side;
+        if let Backend::Own(own) = self.backend
+            && self.cgf_per_side
+            && !own.can_split()
+        {
+            let message =
+                format!("the {} CGF plays all sides, and cannot be one for each", own.name());
+            return Err(Diagnostic::error(message));
+        }
+        if !overrides.fom.is_empty() {
+            self.fom =
+                overrides.fom.iter().map(|path| InputFile::read(path)).collect::<Result<_, _>>()?;
+        }
+        Ok(())
+    }
+}
+
+/// What is neither XML nor plainly an exercise file goes to the XML reader, for its error.
+fn is_exercise_file(path: &Path, file: &InputFile) -> bool {
+    let text = file.source.text().trim_start();
+    let named_so = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    !text.starts_with('<')
+        && (named_so || text.lines().any(|line| line.trim_start().starts_with("documents")))
+}

@@ -1,0 +1,151 @@
+//! Every vehicle in the federation, as its owner has shown it.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use sandtable_battlespace::Landscape;
+use sandtable_equipment::Equipment;
+use sandtable_fom::rpr::DamageState;
+use sandtable_geo::{Geocentric, Vec2};
+use sandtable_proto::LogicalTime;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{EntityNews, Identity, Moment};
+
+/// Stands for an image. Keys sort by a hash of the name, so their order does not depend on who owns
+/// the vehicles or when they were made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(u64, usize);
+
+type Square = (i32, i32);
+
+pub(super) struct Mirror {
+    images: Vec<Image>,
+    by_name: FxHashMap<Rc<str>, Key>,
+    /// Those that are not destroyed, so that a look around costs only as much as there is to see.
+    squares: FxHashMap<Square, Vec<Key>>,
+    square_m: f64,
+}
+
+pub(super) struct Image {
+    pub name: Rc<str>,
+    pub force: u32,
+    /// An index into the equipment table.
+    pub kind: usize,
+    /// Where dead reckoning puts it now.
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub is_destroyed: bool,
+    pub is_concealed: bool,
+    pub fired: Moment,
+    key: Key,
+    /// When and where it was last shown.
+    fix: Option<(LogicalTime, Vec2)>,
+    square: Option<Square>,
+}
+
+impl Mirror {
+    pub fn new(equipment: &Equipment) -> Self {
+        let sight_m = equipment.vehicles.iter().map(|kind| kind.sight_m).fold(1.0, f64::max);
+        let (images, by_name, squares) = Default::default();
+        Self { images, by_name, squares, square_m: sight_m / 2.0 }
+    }
+
+    pub fn get(&self, key: Key) -> &Image {
+        &self.images[key.1]
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Image> {
+        self.by_name.get(name).map(|&key| self.get(key))
+    }
+
+    pub fn reflect(
+        &mut self,
+        news: EntityNews,
+        time: LogicalTime,
+        equipment: &Equipment,
+        landscape: &Landscape,
+    ) -> Result<(), String> {
+        if let Some(identity) = news.identity.filter(|_| !self.by_name.contains_key(&news.name)) {
+            self.add(news.name.clone(), identity, equipment)?;
+        }
+        let unknown =
+            || format!("{} was shown before its EntityType and ForceIdentifier", news.name);
+        let image = &mut self.images[self.by_name.get(&news.name).ok_or_else(unknown)?.1];
+        if let Some(spatial) = news.spatial {
+            image.fix = Some((time, landscape.point_below(spatial.location)));
+            image.velocity =
+                landscape.plane().project_direction(Geocentric(spatial.velocity.map(f64::from)));
+        }
+        image.is_destroyed |= news.damage == Some(DamageState::DESTROYED);
+        image.is_concealed = news.is_concealed.unwrap_or(image.is_concealed);
+        Ok(())
+    }
+
+    pub fn note_shot(&mut self, shooter: &str, time: LogicalTime) {
+        if let Some(key) = self.by_name.get(shooter) {
+            self.images[key.1].fired = Moment(Some(time));
+        }
+    }
+
+    /// Moves every image on to a time, and says whether any is moving.
+    pub fn reckon(&mut self, now: LogicalTime) -> bool {
+        let mut is_any_moving = false;
+        for image in &mut self.images {
+            let Some((time, position)) = image.fix else { continue };
+            image.position = position + image.velocity * now.since(time).as_secs_f64();
+            is_any_moving |= image.velocity != Vec2::ZERO && !image.is_destroyed;
+            let square = (!image.is_destroyed).then(|| square_of(image.position, self.square_m));
+            if square != image.square {
+                if let Some(left) = std::mem::replace(&mut image.square, square) {
+                    self.squares.entry(left).or_default().retain(|&key| key != image.key);
+                }
+                square
+                    .into_iter()
+                    .for_each(|to| self.squares.entry(to).or_default().push(image.key));
+            }
+        }
+        is_any_moving
+    }
+
+    /// Those within a distance of a point that are not destroyed, in no order.
+    pub fn near(&self, centre: Vec2, distance: f64) -> impl Iterator<Item = (Key, &Image)> {
+        let [low, high] =
+            [-distance, distance].map(|by| square_of(centre + Vec2::new(by, by), self.square_m));
+        let squares = (low.0..=high.0).flat_map(move |x| (low.1..=high.1).map(move |y| (x, y)));
+        let keys = squares.filter_map(|square| self.squares.get(&square)).flatten();
+        keys.map(|&key| (key, self.get(key)))
+            .filter(move |(_, image)| image.position.distance(centre) <= distance)
+    }
+
+    fn add(
+        &mut self,
+        name: Rc<str>,
+        identity: Identity,
+        equipment: &Equipment,
+    ) -> Result<(), String> {
+        let Identity { entity_type, force } = identity;
+        let unknown =
+            || format!("{name} has the type {entity_type}, which the equipment table lacks");
+        let key = Key(xxh3_64(name.as_bytes()), self.images.len());
+        self.images.push(Image {
+            kind: equipment.of_type(entity_type).ok_or_else(unknown)?,
+            name: name.clone(),
+            force,
+            position: Vec2::ZERO,
+            velocity: Vec2::ZERO,
+            is_destroyed: false,
+            is_concealed: false,
+            fired: Moment::default(),
+            key,
+            fix: None,
+            square: None,
+        });
+        self.by_name.insert(name, key);
+        Ok(())
+    }
+}
+
+fn square_of(point: Vec2, square_m: f64) -> Square {
+    ((point.x / square_m).floor() as i32, (point.y / square_m).floor() as i32)
+}

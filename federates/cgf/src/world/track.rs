@@ -1,0 +1,162 @@
+//! The line that one vehicle drives, to keep its slot while its formation follows a route.
+//!
+//! It is laid out in advance over ground that can be driven, and the vehicle never leaves it. So no
+//! vehicle ends up in a lake, or stuck behind one.
+
+use std::collections::VecDeque;
+
+use sandtable_battlespace::Landscape;
+use sandtable_geo::{Route, Vec2};
+use sandtable_terrain::{Journey, Mobility};
+
+use super::formation::{NARROWINGS, Slot};
+
+/// The metres between the points at which a slot is fitted to the ground.
+const STRIDE: f64 = 25.0;
+/// A formation faces along this many metres of its route either way, so that it wheels smoothly.
+const WHEEL: f64 = 100.0;
+/// A vehicle is sought on this many metres at the start of the route.
+const START: f64 = 200.0;
+/// It closes in rather than take ground that holds it below this share of the formation's speed.
+const SLOWEST_SHARE: f64 = 0.6;
+
+/// A *station* is a place along the formation's route. A vehicle is at the station that it is abreast of.
+pub(super) struct Track {
+    pub station: f64,
+    /// The points still to be driven to, with their stations.
+    points: VecDeque<(f64, Vec2)>,
+}
+
+impl Track {
+    /// Along a route of its own, all of which is abreast of station zero.
+    pub fn direct(route: &Route) -> Self {
+        Self {
+            station: 0.0,
+            points: route.points()[1..].iter().map(|&point| (0.0, point)).collect(),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.points.is_empty()
+    }
+
+    /// Drives at most `reach` metres, and no further than a station. Returns the place and the metres.
+    pub fn drive(&mut self, mut position: Vec2, station: f64, reach: f64) -> (Vec2, f64) {
+        let mut left = reach;
+        while let Some(&(next_station, next)) = self.points.front() {
+            let (gap, length) = (next_station - self.station, position.distance(next));
+            let allowed =
+                if next_station <= station { 1.0 } else { (station - self.station) / gap };
+            let share = if length <= left { allowed } else { allowed.min(left / length) };
+            if share >= 1.0 {
+                (position, self.station, left) = (next, next_station, left - length);
+                self.points.pop_front();
+                continue;
+            }
+            if share > 0.0 {
+                position = position + (next - position) * share;
+                (self.station, left) = (self.station + gap * share, left - length * share);
+            }
+            break;
+        }
+        (position, reach - left)
+    }
+}
+
+/// Lays out the tracks of one formation.
+pub(super) struct Surveyor<'a> {
+    pub landscape: &'a mut Landscape,
+    pub mobility: Mobility,
+    /// It has a direction.
+    pub route: &'a Route,
+    /// Metres per second.
+    pub speed: f64,
+}
+
+impl Surveyor<'_> {
+    /// Where a vehicle stands, as a slot of a formation whose centre is at the start.
+    pub fn standing(&self, position: Vec2) -> Slot {
+        let station = self.route.section(0.0, START.min(self.route.length())).nearest(position);
+        let (offset, way) = (position - self.route.point_at(station), self.way(station));
+        let behind = if station == 0.0 { offset.dot(way).min(0.0) } else { 0.0 };
+        Slot { ahead: station + behind, aside: offset.dot(way.right()) }
+    }
+
+    /// The track from where a vehicle stands up to a last station, unless it is cut off from the route.
+    /// It merges at 45°, and so never turns back for its slot.
+    pub fn lay_out(
+        &mut self,
+        position: Vec2,
+        stands: Slot,
+        aside: f64,
+        last: f64,
+    ) -> Option<Track> {
+        let mut track = Track { station: stands.ahead.min(last), points: VecDeque::new() };
+        if last < 0.0 || (last <= stands.ahead && aside == 0.0) {
+            return Some(track);
+        }
+        let first = (stands.ahead + (stands.aside - aside).abs()).clamp(0.0, last);
+        let joining = self.join(position, self.beside(first, aside, |_| true))?;
+        let per_metre = (first - track.station) / joining.length().max(f64::MIN_POSITIVE);
+        let stations =
+            joining.places().iter().map(|place| first.min(track.station + place * per_metre));
+        track.points.extend(stations.zip(joining.points().iter().copied()).skip(1));
+        let (mut station, mut here) = (first, joining.end());
+        for next in self.stations(first, last) {
+            let can_go = |place| self.landscape.is_clear(&self.mobility, here, place);
+            let place = self.beside(next, aside, can_go);
+            // On the inside of a bend it waits for the others to wheel.
+            if aside != 0.0 && next < last && (place - here).dot(self.way(next)) <= 0.0 {
+                continue;
+            }
+            if !can_go(place) {
+                let detour = self.route.section(station, next);
+                track.points.extend(detour.points().iter().map(|&point| (next, point)));
+            }
+            track.points.push_back((next, place));
+            (station, here) = (next, place);
+        }
+        Some(track)
+    }
+
+    /// The way between two points near each other.
+    pub fn join(&mut self, from: Vec2, to: Vec2) -> Option<Route> {
+        if self.landscape.is_clear(&self.mobility, from, to) {
+            return Some(Route::new(from, [to]));
+        }
+        let journey = Journey { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0 };
+        self.landscape.plan(&self.mobility, &journey).ok()
+    }
+
+    /// Each corner of the route after `first`, and strides between them, up to and with `last`.
+    fn stations(&self, first: f64, last: f64) -> Vec<f64> {
+        let strides =
+            (1..).map(|count| first + STRIDE * f64::from(count)).take_while(|&at| at < last);
+        let corners = self.route.places().iter().copied().filter(|&at| first < at && at < last);
+        let mut stations: Vec<f64> = strides.chain(corners).chain([last]).collect();
+        stations.sort_by(f64::total_cmp);
+        stations
+    }
+
+    /// The place that far to the right of a station or, where the ground is bad, nearer to it.
+    fn beside(&self, station: f64, aside: f64, can_go: impl Fn(Vec2) -> bool) -> Vec2 {
+        let centre = self.route.point_at(station);
+        if aside == 0.0 {
+            return centre;
+        }
+        let (offset, speed_at) =
+            (self.way(station).right() * aside, |at| self.landscape.speed_at(&self.mobility, at));
+        let slowest = SLOWEST_SHARE * self.speed.min(speed_at(centre));
+        let is_good = |&place: &Vec2| {
+            speed_at(place) >= slowest
+                && self.landscape.is_clear(&self.mobility, centre, place)
+                && can_go(place)
+        };
+        NARROWINGS.into_iter().map(|share| centre + offset * share).find(is_good).unwrap_or(centre)
+    }
+
+    fn way(&self, station: f64) -> Vec2 {
+        let chord = self.route.point_at(station + WHEEL) - self.route.point_at(station - WHEEL);
+        chord.direction().or(self.route.direction_at(station)).unwrap_or(Vec2::NORTH)
+    }
+}

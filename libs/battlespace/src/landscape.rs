@@ -1,0 +1,145 @@
+//! The ground and the air of an exercise, as a CGF meets them.
+
+use std::sync::Arc;
+
+use sandtable_fom::rpr::WorldLocation;
+use sandtable_geo::{Geocentric, LatLon, Plane, Route, Vec2};
+use sandtable_proto::bml::{Location, MoveAlongRoute};
+use sandtable_sdk::{Briefing, Failure, RosterEntry};
+use sandtable_terrain::{FAINTEST, Journey, Mobility, NoWay, Planner, Terrain, haze, plan_on_flat};
+
+const CENTRE: &str = "centre";
+const VISIBILITY: &str = "visibility_m";
+
+/// What a CGF is told of an exercise on its roster entry.
+#[derive(Clone, Copy, Debug)]
+pub struct Surroundings {
+    /// The middle of the play area.
+    pub centre: LatLon,
+    /// The weather's visibility.
+    pub visibility_m: f64,
+}
+
+impl Surroundings {
+    /// Puts them on a roster entry.
+    pub fn add_to(self, entry: RosterEntry) -> RosterEntry {
+        let LatLon { lat, lon } = self.centre;
+        entry
+            .setting(CENTRE, format!("{lat},{lon}"))
+            .setting(VISIBILITY, self.visibility_m.to_string())
+    }
+
+    fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
+        let number = |key, text: &str| {
+            text.trim().parse().map_err(|_| format!("the setting {key} has {text:?} for a number"))
+        };
+        let (lat, lon) = briefing.setting(CENTRE)?.split_once(',').unwrap_or_default();
+        let centre = LatLon { lat: number(CENTRE, lat)?, lon: number(CENTRE, lon)? };
+        Ok(Self { centre, visibility_m: number(VISIBILITY, briefing.setting(VISIBILITY)?)? })
+    }
+}
+
+/// The terrain or, if the exercise has none, a flat and open plane without end.
+pub struct Landscape {
+    plane: Plane,
+    visibility_m: f64,
+    ground: Option<(Arc<Terrain>, Planner)>,
+}
+
+impl Landscape {
+    /// The terrain, if there is one, brings its own plane.
+    pub fn new(surroundings: Surroundings, terrain: Option<Arc<Terrain>>) -> Self {
+        let plane = terrain.as_ref().map_or(Plane::at(surroundings.centre), |t| t.plane());
+        let ground = terrain.map(|terrain| (terrain.clone(), Planner::new(terrain)));
+        Self { plane, visibility_m: surroundings.visibility_m, ground }
+    }
+
+    /// That of a CGF's briefing.
+    pub fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
+        let terrain = briefing.file(sandtable_terrain::FILE).ok().map(Terrain::from_bytes);
+        Ok(Self::new(Surroundings::from_briefing(briefing)?, terrain.transpose()?.map(Arc::new)))
+    }
+
+    /// The plane that all points are on.
+    pub fn plane(&self) -> &Plane {
+        &self.plane
+    }
+
+    /// The height of the ground, in metres.
+    pub fn height_at(&self, point: Vec2) -> f64 {
+        self.ground.as_ref().map_or(0.0, |(terrain, _)| terrain.height_at(point))
+    }
+
+    /// A point of the ground, in world axes.
+    pub fn world_location(&self, point: Vec2) -> WorldLocation {
+        let below = self.plane.to_geocentric(point);
+        WorldLocation((below + below.up() * self.height_at(point)).0)
+    }
+
+    /// The point below a place in world axes.
+    pub fn point_below(&self, location: WorldLocation) -> Vec2 {
+        self.plane.project_geocentric(Geocentric(location.0).at_sea_level())
+    }
+
+    /// What is left of a thing's contrast, through air and forest, or zero if it cannot be seen. Each
+    /// end is a point and a height above the ground.
+    pub fn contrast(&self, from: (Vec2, f64), to: (Vec2, f64)) -> f64 {
+        let clarity =
+            |(terrain, _): &(Arc<Terrain>, _)| terrain.clarity(from.0, from.1, to.0, to.1);
+        let air = haze(from.0.distance(to.0), self.visibility_m);
+        let contrast =
+            if air < FAINTEST { 0.0 } else { air * self.ground.as_ref().map_or(1.0, clarity) };
+        if contrast < FAINTEST { 0.0 } else { contrast }
+    }
+
+    /// In metres per second: zero where it cannot drive.
+    pub fn speed_at(&self, mobility: &Mobility, point: Vec2) -> f64 {
+        self.ground.as_ref().map_or(mobility.open, |(_, planner)| planner.speed_at(mobility, point))
+    }
+
+    /// Whether it can drive straight from one point to the other.
+    pub fn is_clear(&self, mobility: &Mobility, from: Vec2, to: Vec2) -> bool {
+        self.ground.as_ref().is_none_or(|(_, planner)| planner.is_clear(mobility, from, to))
+    }
+
+    /// The nearest point that it can stand on and leave, unless there is none for kilometres.
+    pub fn footing(&mut self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
+        self.ground.as_mut().map_or(Some(point), |(_, planner)| planner.footing(mobility, point))
+    }
+
+    /// The quickest way from one point to another.
+    pub fn plan(&mut self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
+        match &mut self.ground {
+            Some((_, planner)) => planner.plan(mobility, journey),
+            None => Ok(plan_on_flat(journey)),
+        }
+    }
+
+    /// The way through the points of a task, with its leeways and caution, or the reason for none.
+    pub fn plan_task(
+        &mut self,
+        mobility: &Mobility,
+        start: Vec2,
+        task: &MoveAlongRoute,
+    ) -> Result<Route, String> {
+        let enemies: Vec<Vec2> =
+            task.known_enemies.iter().map(|&at| self.plane.project(at)).collect();
+        let mut way = vec![start];
+        for (index, &location) in task.route.iter().enumerate() {
+            let is_last = index + 1 == task.route.len();
+            let journey = Journey {
+                from: way[way.len() - 1],
+                to: self.plane.project(location),
+                leeway_m: if is_last { task.end_leeway_metres } else { task.leeway_metres },
+                enemies: &enemies,
+                caution: task.caution,
+            };
+            let Location { latitude, longitude } = location;
+            let leg = self.plan(mobility, &journey).map_err(|no_way| {
+                format!("there is no way to {latitude:.5}, {longitude:.5}: {no_way}")
+            })?;
+            way.extend(leg.points());
+        }
+        Ok(Route::new(start, way))
+    }
+}
