@@ -11,9 +11,9 @@ use super::legend::round_down;
 const CONTOURS: f64 = 10.0;
 const CONTOUR_BRIGHTNESS: f64 = 0.86;
 /// The share of its brightness that a slope gains or loses at the most.
-const SHADE: f64 = 0.42;
+const SHADE: f64 = 0.36;
 /// The brightness of level ground, from the lowest in view to the highest.
-const LEVEL_BRIGHTNESS: [f64; 2] = [0.86, 1.0];
+const LEVEL_BRIGHTNESS: [f64; 2] = [0.84, 0.93];
 
 pub(super) fn colour(ground: Ground) -> Colour {
     match ground {

@@ -139,8 +139,9 @@ fn merge_heights(
     for (layer, raster) in rasters {
         let voids = resample::resample(raster, layout, &mut heights, &mut ground)?;
         if voids > 0 {
-            let message = format!("{} has {voids} void cells in the area used", layer.name);
-            warnings.push(Diagnostic::warning(message + "; they are filled from those around"));
+            let cells = if voids == 1 { "cell" } else { "cells" };
+            let message = format!("{} has {voids} void {cells} in the area used", layer.name);
+            warnings.push(Diagnostic::warning(message + ", filled from the heights around"));
         }
     }
     if voids::any(&heights) {

@@ -92,26 +92,40 @@ impl<'a> Patch<'a> {
 
     /// Past the outer samples the height is left void, so that filling joins two tiles smoothly.
     fn sample_run(&self, start: Vec2, step: Vec2, heights: &mut [f32], ground: &mut [Ground]) {
-        let Vec2 { mut x, mut y } = start;
-        for (height, ground) in heights.iter_mut().zip(ground) {
-            if x >= 0.0 && y >= 0.0 && x < self.last.x && y < self.last.y {
-                *ground = Ground::Open;
-                if height.is_nan() {
-                    *height = self.between(x, y);
-                }
-            } else if self.covered.contains(Vec2::new(x, y)) {
+        if self.surrounds(start) && self.surrounds(start + step * heights.len() as f64) {
+            ground.fill(Ground::Open);
+            return self.interpolate(start, step, heights);
+        }
+        for (n, (height, ground)) in heights.iter_mut().zip(ground).enumerate() {
+            let place = start + step * n as f64;
+            if self.covered.contains(place) {
                 *ground = Ground::Open;
             }
-            (x, y) = (x + step.x, y + step.y);
+            if self.surrounds(place) {
+                self.interpolate(place, Vec2::ZERO, std::slice::from_mut(height));
+            }
         }
     }
 
-    fn between(&self, x: f64, y: f64) -> f32 {
-        let (column, row) = (x as u32, y as u32);
-        let (across, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
-        let four =
-            &self.samples[row as usize * self.columns + column as usize..][..self.columns + 2];
-        let along = |at: usize| four[at] + (four[at + 1] - four[at]) * across;
-        along(0) + (along(self.columns) - along(0)) * down
+    /// Whether there are samples on all sides, with room for the rounding in `interpolate`.
+    fn surrounds(&self, place: Vec2) -> bool {
+        Bounds { low: Vec2::ZERO, high: self.last }.grown(-1e-6).contains(place)
+    }
+
+    /// In fixed point, where splitting a place into a sample and a share costs next to nothing.
+    fn interpolate(&self, start: Vec2, step: Vec2, heights: &mut [f32]) {
+        const ONE: f64 = (1_u64 << 32) as f64;
+        let [mut x, mut y, step_x, step_y] =
+            [start.x, start.y, step.x, step.y].map(|n| (n * ONE) as i64);
+        let split = |fixed: i64| ((fixed >> 32) as usize, fixed as u32 as f32 / ONE as f32);
+        for height in heights {
+            if height.is_nan() {
+                let ((column, across), (row, down)) = (split(x), split(y));
+                let four = &self.samples[row * self.columns + column..][..self.columns + 2];
+                let along = |at: usize| four[at] + (four[at + 1] - four[at]) * across;
+                *height = along(0) + (along(self.columns) - along(0)) * down;
+            }
+            (x, y) = (x + step_x, y + step_y);
+        }
     }
 }

@@ -3,6 +3,7 @@
 use sandtable_geo::Vec2;
 
 /// Gradient noise, mostly between -0.5 and 0.5, with features about `size` across.
+#[inline]
 pub(super) fn noise(seed: u32, point: Vec2, size: f64) -> f64 {
     // Far enough from zero that truncating rounds down.
     const SHIFT: f64 = 4096.37;
@@ -11,16 +12,24 @@ pub(super) fn noise(seed: u32, point: Vec2, size: f64) -> f64 {
     let y = (0.8 * point.y - 0.6 * point.x) / size + SHIFT;
     let (column, row) = (x as u32, y as u32);
     let (x, y) = (x - f64::from(column), y - f64::from(row));
-    let corner = |east: u32, north: u32| {
-        let bits = hash(seed, column + east, row + north);
-        let slope = |bits: u32| f64::from(bits as i16) / f64::from(i16::MAX);
-        slope(bits) * (x - f64::from(east)) + slope(bits >> 16) * (y - f64::from(north))
+    let along = |row: u32, y: f64| {
+        mix(
+            tilt(hash(seed, column, row), x, y),
+            tilt(hash(seed, column + 1, row), x - 1.0, y),
+            ease(x),
+        )
     };
-    let along = |north| mix(corner(0, north), corner(1, north), ease(x));
-    mix(along(0), along(1), ease(y))
+    mix(along(row, y), along(row + 1, y - 1.0), ease(y))
+}
+
+/// The height at an offset from a node of a plane through it, whose slopes the bits give.
+#[inline]
+fn tilt(bits: u32, x: f64, y: f64) -> f64 {
+    (f64::from(bits as i16) * x + f64::from((bits >> 16) as i16) * y) / 32_768.0
 }
 
 /// Rises smoothly from 0 to 1 as `share` does, and is level beyond.
+#[inline]
 pub(super) fn ease(share: f64) -> f64 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
@@ -31,6 +40,7 @@ pub(super) fn mix(from: f64, to: f64, share: f64) -> f64 {
 }
 
 /// Well-mixed bits.
+#[inline]
 pub(super) fn hash(seed: u32, a: u32, b: u32) -> u32 {
     let key =
         (u64::from(a) << 32 | u64::from(b)) ^ u64::from(seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);

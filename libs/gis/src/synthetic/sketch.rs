@@ -43,6 +43,7 @@ impl Patch {
     }
 
     /// 1 on the line, falling smoothly to 0 at the radius.
+    #[inline]
     pub fn weight(&self, point: Vec2) -> f64 {
         let Self { from, to, radius } = *self;
         let is_near =
