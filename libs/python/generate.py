@@ -14,32 +14,35 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSe
 
 HERE = Path(__file__).resolve().parent
 PROTO = HERE.parent.parent / "proto"
-# This one imports all the others that a client needs.
-ROOT_FILE = "sandtable/pipe/v1/pipe.proto"
-PACKAGE = "sandtable.rti.v1"
+# For each module of the package: the file that imports all that it needs, and its protobuf package.
+MODULES = {
+    "_proto": ("sandtable/pipe/v1/pipe.proto", "sandtable.rti.v1"),
+    "bml": ("sandtable/bml/v1/bml.proto", "sandtable.bml.v1"),
+}
 
 
 def protoc(*arguments: str) -> None:
     subprocess.run([sys.executable, "-m", "grpc_tools.protoc", *arguments], check=True)
 
 
-def merge(files: FileDescriptorSet) -> FileDescriptorProto:
+def merge(files: FileDescriptorSet, module: str, package: str) -> FileDescriptorProto:
     """Puts all messages into one file, so that one module and one stub can hold them."""
-    merged = FileDescriptorProto(name="_proto.proto", package=PACKAGE, syntax="proto3")
+    merged = FileDescriptorProto(name=f"{module}.proto", package=package, syntax="proto3")
     for file in files.file:
+        merged.enum_type.extend(file.enum_type)
         for message in file.message_type:
             for field in message.field:
                 if field.type_name:
-                    field.type_name = field.type_name.replace(file.package, PACKAGE)
+                    field.type_name = field.type_name.replace(file.package, package)
             merged.message_type.append(message)
     return merged
 
 
-def generate(folder: Path) -> None:
+def generate(folder: Path, module: str, root_file: str, package: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         descriptors = Path(scratch, "descriptors")
-        protoc(f"-I{PROTO}", "--include_imports", f"--descriptor_set_out={descriptors}", ROOT_FILE)
-        merged = merge(FileDescriptorSet.FromString(descriptors.read_bytes()))
+        protoc(f"-I{PROTO}", "--include_imports", f"--descriptor_set_out={descriptors}", root_file)
+        merged = merge(FileDescriptorSet.FromString(descriptors.read_bytes()), module, package)
         descriptors.write_bytes(FileDescriptorSet(file=[merged]).SerializeToString())
         protoc(
             f"--descriptor_set_in={descriptors}",
@@ -47,9 +50,11 @@ def generate(folder: Path) -> None:
             f"--mypy_out=quiet:{scratch}",
             merged.name,
         )
-        (folder / "_proto.pyi").write_bytes(Path(scratch, "_proto_pb2.pyi").read_bytes())
-        (folder / "_proto.bin").write_bytes(merged.SerializeToString())
+        (folder / f"{module}.pyi").write_bytes(Path(scratch, f"{module}_pb2.pyi").read_bytes())
+        (folder / f"{module}.bin").write_bytes(merged.SerializeToString())
 
 
 if __name__ == "__main__":
-    generate(Path(sys.argv[1]) if sys.argv[1:] else HERE / "src" / "sandtable")
+    folder = Path(sys.argv[1]) if sys.argv[1:] else HERE / "src" / "sandtable"
+    for module, (root_file, package) in MODULES.items():
+        generate(folder, module, root_file, package)
