@@ -54,7 +54,7 @@ fn add<'a>(
         serde_json::from_str(text).map_err(|error| malformed(source, text, &error))?;
     let place = |error: Diagnostic| error.at(source.place(offset_in(source, text)));
     require_degrees(&object.crs).map_err(place)?;
-    match (object.r#type.to_lowercase().as_str(), &object.features) {
+    match (object.r#type.trim().to_lowercase().as_str(), &object.features) {
         ("featurecollection", Some(_)) => {}
         ("feature", None) => {
             let mut parts = Vec::new();
@@ -129,7 +129,7 @@ fn add_parts(geometry: &Value, parts: &mut Vec<Geometry>) -> Result<(), Diagnost
         return Ok(());
     }
     let kind = geometry["type"].as_str().unwrap_or_default();
-    let lower_case = kind.to_lowercase();
+    let lower_case = kind.trim().to_lowercase();
     let part: fn(&Value) -> Result<Geometry, Diagnostic> = match lower_case
         .trim_start_matches("multi")
     {

@@ -4,7 +4,7 @@ use sandtable_geo::{Plane, Vec2};
 use sandtable_input::Diagnostic;
 use sandtable_terrain::{Ground, Layout};
 
-use super::crop;
+use super::{crop, voids};
 use crate::Bounds;
 use crate::raster::{Frame, Raster, Span, Window};
 
@@ -34,7 +34,7 @@ pub(super) fn resample(
             patch.sample_run(node(n), (node(n + 1) - node(n)) * share, heights, ground);
         }
     }
-    Ok(samples.iter().filter(|height| height.is_nan()).count())
+    Ok(voids::count(&samples))
 }
 
 /// A file much finer than the terrain is thinned as it is read, which bounds the memory it takes.

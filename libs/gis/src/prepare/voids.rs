@@ -7,8 +7,13 @@ const FILL_REACH_M: f64 = 2_000.0;
 /// The coarser grids give the broad shape, so few passes are needed on each.
 const SMOOTHING_PASSES: usize = 8;
 
+/// Does not stop at the first, since a loop without a branch goes through many at once.
 pub(super) fn any(heights: &[f32]) -> bool {
-    heights.iter().filter(|height| height.is_nan()).count() > 0
+    heights.iter().fold(false, |found, height| found | height.is_nan())
+}
+
+pub(super) fn count(heights: &[f32]) -> usize {
+    if any(heights) { heights.iter().filter(|height| height.is_nan()).count() } else { 0 }
 }
 
 /// For each cell, whether it is out of reach of the known heights, along rows and columns.

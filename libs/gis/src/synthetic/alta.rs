@@ -8,7 +8,7 @@ use super::sketch::{Sketch, patch};
 #[rustfmt::skip]
 pub(super) const ALTA: Sketch = Sketch {
     centre: LatLon { lat: 69.775, lon: 23.685 },
-    size: Vec2::new(21.6, 27.4),
+    size: Vec2::new(21.6, 27.36),
     seed: 1,
     lowland_m: 320.0,
     hills: &[

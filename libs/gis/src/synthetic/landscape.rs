@@ -7,9 +7,9 @@ use super::noise::{ease, hash, mix, noise};
 use super::sketch::{Patch, Sketch};
 
 /// The fields are computed this far apart, in kilometres, and interpolated between.
-const LATTICE_KM: f64 = 0.05;
+const LATTICE_KM: f64 = 0.08;
 pub(super) const CELL_KM: f64 = LATTICE_KM / CELLS_PER_NODE as f64;
-const CELLS_PER_NODE: usize = 5;
+const CELLS_PER_NODE: usize = 8;
 /// Heights are rounded to this, which is finer than a terrain keeps them and compresses well.
 const STEPS_PER_METRE: f32 = 32.0;
 /// Where the forest field is above this there are trees: on about a quarter of the land.
@@ -81,14 +81,14 @@ fn spot(sketch: &Sketch, point: Vec2) -> Spot {
     let hills: f64 = sketch.hills.iter().map(|(hill, height)| height * hill.weight(bent)).sum();
 
     let (broad, middling) = (field(2, bent, 3.4), field(3, bent, 1.3));
-    let (small, fine) = (field(4, bent, 0.55), field(5, point, 0.21));
+    let (small, fine) = (field(4, bent, 0.55), field(5, point, 0.24));
     let rolling = 50.0 * broad + 30.0 * middling + 10.0 * small + 2.5 * fine;
     let gullies = 0.15 - 0.55 * middling.abs() - 0.25 * small.abs() + 0.03 * fine;
     let evenness = heath.max(ease(1.5 * bog));
     let land = 12.0 + rolling * (1.0 - 0.9 * evenness) + hills * (1.0 + gullies * (1.0 - heath));
 
     let shore = sketch.lake.radii(bent) + 0.7 * small + 0.25 * fine;
-    let ragged = 0.45 * field(6, point, 0.6) + 0.22 * field(7, point, 0.19);
+    let ragged = 0.45 * field(6, point, 0.6) + 0.22 * field(7, point, 0.24);
     let above_trees = ease((land - 110.0) / 90.0);
     let sheltered = 0.12 * ease(hills / 50.0) - 0.8 * above_trees;
     Spot {
