@@ -16,4 +16,5 @@ mod outside_tools;
 mod python;
 mod repeatability;
 mod rti;
+mod terrain;
 mod tutorial;
