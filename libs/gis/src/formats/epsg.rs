@@ -11,11 +11,12 @@ const DEGREES: [u16; 16] = [
 ];
 
 /// Runs of numbers for UTM zones: the first, the last, the first's zone, and whether it is northern.
-const UTM: [(u16, u16, u8, bool); 13] = [
+const UTM: [(u16, u16, u8, bool); 14] = [
     (32601, 32660, 1, true),   // WGS 84
     (32701, 32760, 1, false),  // WGS 84
     (25828, 25838, 28, true),  // ETRS89
     (3040, 3049, 28, true),    // ETRS89
+    (11020, 11027, 30, true),  // ETRS89 in Norway
     (5971, 5976, 31, true),    // ETRS89 with Norwegian heights
     (3006, 3006, 33, true),    // SWEREF99 TM
     (3067, 3067, 35, true),    // TM35FIN
