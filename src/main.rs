@@ -43,7 +43,7 @@ enum Command {
     Status(status::Arguments),
     /// Pause, resume, step, pace or stop a running federation
     Clock(clock::Arguments),
-    /// Be the broker of federations (`run` starts this and the three below by itself)
+    /// Be the broker of federations (`run` starts this and those below by itself)
     Broker(sandtable_broker::program::Arguments),
     /// Be the C2 gateway of an exercise
     C2Gateway(sandtable_c2_gateway::Arguments),
@@ -51,6 +51,8 @@ enum Command {
     Mas(sandtable_mas::Arguments),
     /// Be the computer generated forces
     Cgf(sandtable_cgf::Arguments),
+    /// Be the computer generated forces, playing each platoon as one body
+    CgfAggregate(sandtable_cgf_aggregate::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -65,6 +67,7 @@ fn main() -> ExitCode {
         Command::C2Gateway(arguments) => return arguments.run(),
         Command::Mas(arguments) => return arguments.run(),
         Command::Cgf(arguments) => return arguments.run(),
+        Command::CgfAggregate(arguments) => return arguments.run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,6 +1,7 @@
 //! The `sandtable` program, used as a user would. Tests that need the corpus, `xmllint` or Python
 //! are ignored unless asked for.
 
+mod aggregate;
 mod bad_input;
 mod behaviour;
 mod built_in;

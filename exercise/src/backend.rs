@@ -21,6 +21,8 @@ pub enum OwnCgf {
     /// Plays each vehicle.
     #[default]
     Entity,
+    /// Plays each platoon as one body.
+    Aggregate,
 }
 
 /// A command line, to which `--broker` and `--name` are added.
@@ -55,18 +57,20 @@ impl Backend {
 }
 
 impl OwnCgf {
-    const ALL: [Self; 1] = [Self::Entity];
+    const ALL: [Self; 2] = [Self::Entity, Self::Aggregate];
 
     /// What `--cgf` and the exercise file call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Entity => "entity",
+            Self::Aggregate => "aggregate",
         }
     }
 
     fn subcommand(self) -> &'static str {
         match self {
             Self::Entity => "cgf",
+            Self::Aggregate => "cgf-aggregate",
         }
     }
 
@@ -78,6 +82,9 @@ impl OwnCgf {
     pub(crate) fn join(self, broker: &mut LocalBroker, name: &str) -> Result<(), Error> {
         match self {
             Self::Entity => broker.join(name, sandtable_cgf::Cgf::new).map(drop),
+            Self::Aggregate => {
+                broker.join(name, sandtable_cgf_aggregate::AggregateCgf::new).map(drop)
+            }
         }
     }
 }

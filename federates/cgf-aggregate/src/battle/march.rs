@@ -1,0 +1,75 @@
+//! Moves platoons along their routes, and burns their fuel.
+
+use sandtable_battlespace::{FRAME, Landscape};
+use sandtable_equipment::Equipment;
+use sandtable_geo::{Route, Vec2};
+use sandtable_proto::LogicalTime;
+use sandtable_terrain::Mobility;
+
+use super::Battle;
+use super::platoon::Platoon;
+use super::task::{Activity, Task};
+
+/// A route keeps to good ground, but rounding can put a point of it just over the edge of bad. This
+/// speed, in metres per second, takes a platoon past such a point.
+const CRAWL: f64 = 0.5;
+
+pub(super) struct Drive {
+    pub route: Route,
+    /// As ordered, in metres per second.
+    pub speed: f64,
+    pub metres_done: f64,
+    pub is_out_of_fuel: bool,
+}
+
+impl Drive {
+    pub fn has_arrived(&self) -> bool {
+        self.metres_done >= self.route.length()
+    }
+}
+
+impl Battle {
+    pub(super) fn march(&mut self) {
+        for platoon in &mut self.platoons {
+            if matches!(platoon.task, Some(Task { activity: Activity::Drive(_), .. })) {
+                platoon.drive(&self.equipment, &self.landscape, self.time);
+            }
+        }
+    }
+}
+
+impl Platoon {
+    fn drive(&mut self, equipment: &Equipment, landscape: &Landscape, now: LogicalTime) {
+        let (mut pace, mut litres_per_metre) = (f64::INFINITY, 0.0);
+        for (vehicle, count) in self.types(equipment) {
+            let speed = ground_speed(landscape, &vehicle.mobility(), self.motion.position);
+            pace = pace.min(speed);
+            litres_per_metre += count * vehicle.litres_per_metre(speed);
+        }
+        let (capacity, fuel) = (self.fuel_capacity(equipment), self.fuel_left_litres(equipment));
+        let reach = if litres_per_metre > 0.0 { fuel / litres_per_metre } else { f64::INFINITY };
+
+        let Some(Task { activity: Activity::Drive(drive), .. }) = &mut self.task else { return };
+        let (speed, from) = (pace.min(drive.speed), drive.metres_done);
+        let stride = speed * FRAME.as_secs_f64();
+        drive.is_out_of_fuel = reach < stride;
+        drive.metres_done = (from + stride.min(reach)).min(drive.route.length());
+        self.motion.position = drive.route.point_at(drive.metres_done);
+        self.motion.facing =
+            drive.route.direction_at(drive.metres_done).unwrap_or(self.motion.facing);
+        self.motion.velocity = self.motion.facing * speed;
+        self.moved = Some(now);
+
+        let litres = (drive.metres_done - from) * litres_per_metre;
+        if litres > 0.0 {
+            self.fuel_share_used = (self.fuel_share_used + litres / capacity).min(1.0);
+            self.fuel_used_litres += litres;
+            self.has_unreported_use = true;
+        }
+    }
+}
+
+fn ground_speed(landscape: &Landscape, mobility: &Mobility, point: Vec2) -> f64 {
+    let speed = landscape.speed_at(mobility, point);
+    if speed > 0.0 { speed } else { CRAWL }
+}
