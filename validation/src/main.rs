@@ -7,6 +7,8 @@ mod corpus;
 mod routes;
 mod section;
 mod sight;
+mod square_law;
+mod two_cgfs;
 
 use std::process::ExitCode;
 
@@ -26,7 +28,12 @@ cargo run --release -p sandtable-validation
 type Check = fn() -> Outcome<Section>;
 
 /// In the order of the page.
-const SECTIONS: &[(&str, Check)] = &[("routes", routes::section), ("sight", sight::section)];
+const SECTIONS: &[(&str, Check)] = &[
+    ("square-law", square_law::section),
+    ("routes", routes::section),
+    ("sight", sight::section),
+    ("two-cgfs", two_cgfs::section),
+];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
