@@ -36,7 +36,7 @@ pub struct Program {
 
 impl Backend {
     /// What starts it, given the path of `sandtable`.
-    pub(crate) fn command(&self, sandtable: &Path) -> Command {
+    pub fn command(&self, sandtable: &Path) -> Command {
         let (program, arguments, folder) = match self {
             Self::Own(own) => (sandtable.into(), vec![own.subcommand().into()], None),
             Self::Outside(Program { words, folder, .. }) => {
