@@ -4,6 +4,7 @@ mod address;
 mod backend;
 mod check;
 mod clock;
+mod conformance;
 mod progress;
 mod result;
 mod run;
@@ -39,6 +40,8 @@ enum Command {
     /// Look into terrain files, or draw them or a run
     #[command(subcommand)]
     Terrain(terrain::Command),
+    /// Check a CGF against the contract
+    Conformance(conformance::Arguments),
     /// Show where each federate of a running federation is, and who waits for whom
     Status(status::Arguments),
     /// Pause, resume, step, pace or stop a running federation
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => return arguments.run(),
         Command::Init { dir } => init(&dir).map_err(|error| vec![error]),
         Command::Terrain(command) => command.run().map_err(|error| vec![error]),
+        Command::Conformance(arguments) => return arguments.run(),
         Command::Status(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Clock(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Broker(arguments) => return arguments.run(),

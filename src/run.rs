@@ -124,7 +124,7 @@ impl Arguments {
     }
 }
 
-fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
+pub fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     let interrupt = Arc::new(AtomicBool::new(false));
     // Under nohup there is no terminal, and a hang-up must stay ignored.
     let hang_up = (io::stdout().is_terminal() || io::stderr().is_terminal()).then_some(SIGHUP);

@@ -6,6 +6,7 @@ mod bad_input;
 mod behaviour;
 mod built_in;
 mod check;
+mod conformance;
 mod corpus;
 mod documents;
 #[cfg(target_os = "linux")]
