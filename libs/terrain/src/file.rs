@@ -99,7 +99,7 @@ impl Terrain {
         if stream.read(&mut [0])? != 0 {
             return Err(io::Error::other("more cells than its header says"));
         }
-        Ok(Self { layout, levels, lowest_m, step_m, ground })
+        Ok(Self { layout, levels, lowest_m, step_m, ground, skyline: Default::default() })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use sandtable_geo::{LatLon, Plane, Vec2};
 
+use crate::skyline::Skyline;
+
 /// A larger terrain must be coarsened.
 pub const MAX_CELLS: usize = 100_000_000;
 /// The finest step between two heights, in metres.
@@ -80,6 +82,7 @@ pub struct Terrain {
     pub(crate) lowest_m: f64,
     pub(crate) step_m: f64,
     pub(crate) ground: Vec<Ground>,
+    pub(crate) skyline: Skyline,
 }
 
 impl Terrain {
@@ -92,7 +95,14 @@ impl Terrain {
         let step_m = (f64::from(highest - lowest) / f64::from(u16::MAX)).max(FINEST_STEP);
         let per_step = step_m.recip() as f32;
         let levels = heights.iter().map(|h| ((h - lowest) * per_step + 0.5) as u16).collect();
-        Self { layout, levels, lowest_m: lowest.into(), step_m, ground }
+        Self {
+            layout,
+            levels,
+            lowest_m: lowest.into(),
+            step_m,
+            ground,
+            skyline: Skyline::default(),
+        }
     }
 
     /// Where the cells are.

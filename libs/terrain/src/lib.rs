@@ -7,6 +7,7 @@ mod grid;
 mod mobility;
 mod route;
 mod sight;
+mod skyline;
 
 pub use file::{FILE, MAGIC};
 pub use grid::{Ground, Layout, MAX_CELLS, Terrain};

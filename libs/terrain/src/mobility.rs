@@ -1,11 +1,13 @@
 //! How fast a vehicle goes on each kind of ground and slope.
 
+use sandtable_geo::Vec2;
+
 use crate::{Ground, Terrain};
 
 /// Slopes are rounded to this, so that a cell's ground and slope fit in one byte.
 const SLOPE_STEP: f64 = 0.025;
 /// The number of slopes told apart. The last stands for all that are steeper.
-const SLOPES: u8 = 51;
+pub(crate) const SLOPES: u8 = 51;
 /// The share of its speed that a vehicle has lost on the steepest ground that it can drive.
 const LOSS_AT_LIMIT: f64 = 0.75;
 
@@ -73,8 +75,11 @@ impl Going {
 
     /// From the square of the slope, in steps.
     #[inline(always)]
-    pub fn new(ground: Ground, steps_squared: f32) -> Self {
-        let slope = (steps_squared.sqrt() + 0.5).min(f32::from(SLOPES - 1)) as u8;
+    fn new(ground: Ground, steps_squared: f32) -> Self {
+        // Adding 2²³ leaves the nearest whole number in the low bits. Unlike a cast, it vectorises.
+        let steps = steps_squared.sqrt();
+        let steps = if steps < f32::from(SLOPES - 1) { steps } else { f32::from(SLOPES - 1) };
+        let slope = (steps + 8_388_608.0).to_bits() as u8;
         Self((ground as u8 * SLOPES).saturating_add(slope))
     }
 
@@ -89,7 +94,7 @@ impl Going {
 
 impl Terrain {
     /// The steps of slope that one level of difference across two cells makes.
-    pub(crate) fn slope_scale(&self) -> f32 {
+    fn slope_scale(&self) -> f32 {
         (self.step_m / (2.0 * self.layout.cell_m * SLOPE_STEP)) as f32
     }
 
@@ -110,10 +115,59 @@ impl Terrain {
         Going::new(self.ground[cell], east * east + north * north)
     }
 
+    /// The [`Self::going`] of the cells from one eastwards, many times faster than singly.
+    pub(crate) fn goings<const N: usize>(&self, column: usize, row: usize) -> [Going; N] {
+        let (columns, rows) = (self.layout.columns, self.layout.rows);
+        let mut goings = [Going::NONE; N];
+        if column >= columns || row >= rows {
+            return goings;
+        }
+        let end = N.min(columns - column);
+        let is_inner_row = 0 < row && row + 1 < rows;
+        let first = usize::from(column == 0);
+        let count = if is_inner_row { N.min(columns - 1 - column) - first } else { 0 };
+        if count > 0 {
+            let (cell, scale) = (row * columns + column + first, self.slope_scale());
+            let [west, east, south, north] = [cell - 1, cell + 1, cell - columns, cell + columns]
+                .map(|start| &self.levels[start..][..count]);
+            let (ground, goings) = (&self.ground[cell..][..count], &mut goings[first..][..count]);
+            let rise = |from: u16, to: u16| (i32::from(to) - i32::from(from)) as f32 * scale;
+            for i in 0..count {
+                let (east, north) = (rise(west[i], east[i]), rise(south[i], north[i]));
+                goings[i] = Going::new(ground[i], east * east + north * north);
+            }
+        }
+        for i in (0..first).chain(first + count..end) {
+            goings[i] = self.going(column + i, row);
+        }
+        goings
+    }
+
     /// The going at a point.
-    pub(crate) fn going_at(&self, point: sandtable_geo::Vec2) -> Going {
+    pub(crate) fn going_at(&self, point: Vec2) -> Going {
         let place = self.layout.to_cells(point);
         let is_on = place.x >= 0.0 && place.y >= 0.0;
         if is_on { self.going(place.x as usize, place.y as usize) } else { Going::NONE }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Layout;
+
+    #[test]
+    fn a_row_of_goings_is_the_same_as_each_alone_even_at_the_edges() {
+        for (columns, rows) in [(2, 2), (2, 5), (16, 3), (17, 4), (41, 6)] {
+            let layout = Layout { origin: Default::default(), cell_m: 10.0, columns, rows };
+            let heights: Vec<f32> =
+                (0..layout.cells()).map(|i| (i * i % 97) as f32 / 5.0).collect();
+            let ground = Ground::ALL.into_iter().cycle().take(layout.cells()).collect();
+            let terrain = Terrain::new(layout, &heights, ground);
+            for (column, row) in (0..=columns).flat_map(|x| (0..=rows).map(move |y| (x, y))) {
+                let singly: [Going; 16] = std::array::from_fn(|i| terrain.going(column + i, row));
+                assert_eq!(terrain.goings(column, row), singly);
+            }
+        }
     }
 }

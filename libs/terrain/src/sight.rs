@@ -2,12 +2,13 @@
 
 use sandtable_geo::Vec2;
 
+use crate::skyline::SIDE;
 use crate::{Ground, Terrain};
 
 /// Below this product of [`Terrain::clarity`] and [`haze`], nothing is seen.
 pub const FAINTEST: f64 = 0.05;
 
-const TREES_M: f64 = 12.0;
+pub(crate) const TREES_M: f64 = 12.0;
 const HOUSES_M: f64 = 8.0;
 /// The depth of forest that leaves [`FAINTEST`] of the light.
 const HIDING_DEPTH_M: f64 = 100.0;
@@ -52,11 +53,14 @@ impl Terrain {
 /// it runs more north than east. The samples are the same whichever end looks.
 struct Ray<'a> {
     terrain: &'a Terrain,
-    /// The first sample's column, as an offset into the cells.
-    first_cell: usize,
+    skyline: &'a [u16],
+    /// The first sample's column.
+    first: usize,
     steps: usize,
     /// How far apart neighbouring cells are stored, along the ray and across it.
     strides: [usize; 2],
+    /// The same for the blocks of the skyline.
+    block_strides: [usize; 2],
     cells_across: usize,
     /// A line in the step's number: the place across, in cells from the middle of the first.
     across: [f64; 2],
@@ -104,7 +108,9 @@ impl<'a> Ray<'a> {
         };
         Self {
             terrain,
-            first_cell: first * strides[0],
+            skyline: terrain.skyline(),
+            first,
+            block_strides: strides.map(|cells| cells.div_ceil(SIDE)),
             steps,
             strides,
             cells_across: counts[1],
@@ -118,6 +124,7 @@ impl<'a> Ray<'a> {
     }
 
     /// How many levels the ray is above the ground at a step, and the cell that it is over.
+    /// Gives nothing where it is off the terrain or above the skyline.
     #[inline(always)]
     fn sample(&self, step: usize) -> Option<(f64, usize)> {
         let t = f64::from(step as i32);
@@ -127,11 +134,17 @@ impl<'a> Ray<'a> {
             return None;
         }
         let near = (across as i32).min(last - 1);
-        let share = across - f64::from(near);
-        let cell = self.first_cell + step * self.strides[0] + near as usize * self.strides[1];
+        let (column, ray) =
+            (self.first + step, self.level[0] + t * (self.level[1] + t * self.level[2]));
+        let block =
+            column / SIDE * self.block_strides[0] + near as usize / SIDE * self.block_strides[1];
+        if ray.min(u16::MAX.into()) > f64::from(self.skyline[block]) {
+            return None;
+        }
+        let share = (across - f64::from(near)).clamp(0.0, 1.0);
+        let cell = column * self.strides[0] + near as usize * self.strides[1];
         let levels = &self.terrain.levels;
         let (this, next) = (f64::from(levels[cell]), f64::from(levels[cell + self.strides[1]]));
-        let ray = self.level[0] + t * (self.level[1] + t * self.level[2]);
         let over = cell + usize::from(share >= 0.5) * self.strides[1];
         Some((ray - (this + (next - this) * share), over))
     }

@@ -14,6 +14,10 @@ use crate::mobility::Going;
 pub const SIDE: usize = 8;
 /// The cells in a block.
 pub const CELLS: usize = SIDE * SIDE;
+/// So many blocks of a row are worked out together, since their heights lie together in memory.
+const STRIP: usize = 8;
+/// The index of all the blocks in the outer ring.
+const OFF_TERRAIN: u32 = 1;
 pub const WEST_EDGE: u64 = 0x0101_0101_0101_0101;
 pub const EAST_EDGE: u64 = WEST_EDGE << 7;
 
@@ -31,6 +35,19 @@ pub fn spread(set: u64) -> u64 {
     set | set << SIDE | set >> SIDE | (set & !EAST_EDGE) << 1 | (set & !WEST_EDGE) >> 1
 }
 
+/// The cells whose going is one of the `count` from `first` on.
+#[inline]
+pub fn cells_with(goings: &[Going; CELLS], first: u8, count: u8) -> u64 {
+    /// Multiplying by this moves the lowest bit of each byte into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; CELLS];
+    for (flag, going) in flags.iter_mut().zip(goings) {
+        *flag = u8::from(going.0.wrapping_sub(first) < count);
+    }
+    let rows = flags.as_chunks::<SIDE>().0.iter().rev();
+    rows.fold(0, |set, &row| set << SIDE | u64::from_le_bytes(row).wrapping_mul(GATHER) >> 56)
+}
+
 /// All mobilities share these. A ring of impassable blocks surrounds the terrain, so that every
 /// block on it has eight neighbours.
 pub struct Blocks {
@@ -46,7 +63,13 @@ impl Blocks {
     pub fn new(terrain: Arc<Terrain>) -> Self {
         let layout = terrain.layout;
         let [columns, rows] = [layout.columns, layout.rows].map(|cells| cells.div_ceil(SIDE) + 2);
-        Self { terrain, columns, rows, index: vec![0; columns * rows], goings: Vec::new() }
+        Self {
+            terrain,
+            columns,
+            rows,
+            index: vec![0; columns * rows],
+            goings: vec![[Going::NONE; CELLS]],
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -90,12 +113,25 @@ impl Blocks {
         &self.goings[self.index[block] as usize - 1]
     }
 
+    /// Works out the whole strip that a block is in.
+    #[inline(never)]
     fn survey(&mut self, block: usize) {
-        let cell = self.cells_of(block);
-        self.goings.push(std::array::from_fn(|bit| {
-            let (column, row) = cell(bit);
-            self.terrain.going(column as usize, row as usize)
-        }));
-        self.index[block] = self.goings.len() as u32;
+        let (column, row) = self.cells_of(block)(0);
+        let (column, row) = (column as usize, row as usize);
+        if column >= self.terrain.layout.columns || row >= self.terrain.layout.rows {
+            self.index[block] = OFF_TERRAIN;
+            return;
+        }
+        let (west, first) = (column - column % (STRIP * SIDE), block - column / SIDE % STRIP);
+        let rows: [[Going; STRIP * SIDE]; SIDE] =
+            std::array::from_fn(|i| self.terrain.goings(west, row + i));
+        for i in 0..STRIP.min(self.columns - 2 - west / SIDE) {
+            let mut goings = [Going::NONE; CELLS];
+            for (part, row) in goings.chunks_exact_mut(SIDE).zip(&rows) {
+                part.copy_from_slice(&row[i * SIDE..][..SIDE]);
+            }
+            self.goings.push(goings);
+            self.index[first + i] = self.goings.len() as u32;
+        }
     }
 }

@@ -12,11 +12,15 @@ use super::regions::Map;
 use super::threat::Threat;
 
 /// A way that seems dearer than the best by up to this share may yet be better.
-const DOUBT: f32 = 0.10;
+const DOUBT: f32 = 0.15;
 /// The same, as a cost that short routes are allowed too.
-const LEAST_DOUBT: f32 = 24.0;
+const LEAST_DOUBT: f32 = 100.0;
 /// The most regions on other ways, for each one on the best.
-const RIVALS_PER_REGION: usize = 4;
+const RIVALS_PER_REGION: usize = 8;
+/// So many more are allowed, since on a short route one wrong estimate counts for much.
+const LEAST_RIVALS: usize = 150;
+/// The least cost that is expected of a cell's length. No real way is all straight level road.
+const HOPE: f32 = 1.1;
 /// The flood from the goal takes one step for so many of the search.
 const FLOOD_PERIOD: usize = 8;
 
@@ -78,7 +82,7 @@ impl Search {
         let block = |map: &Map, region: usize| map.region(region).block as usize;
         let mut blocks: Vec<_> =
             best.iter().flat_map(|&region| map.blocks.around(block(map, region))).collect();
-        let rivals = self.rivals(map, &ends, cost, RIVALS_PER_REGION * best.len());
+        let rivals = self.rivals(map, &ends, cost, RIVALS_PER_REGION * best.len() + LEAST_RIVALS);
         blocks.extend(rivals.into_iter().map(|region| block(map, region)));
         Some(blocks)
     }
@@ -158,7 +162,10 @@ impl Search {
                 let cost = here.from_start + cost * 0.5 * (here.threat + there.threat);
                 if cost < there.from_start && !there.is_settled {
                     (there.from_start, there.previous) = (cost, region as u32);
-                    self.queue.push(cost + map.region(to).centre().distance(goal.place) as f32, to);
+                    self.queue.push(
+                        cost + HOPE * map.region(to).centre().distance(goal.place) as f32,
+                        to,
+                    );
                 }
             }
         }

@@ -10,13 +10,16 @@ use std::ops::Range;
 
 use sandtable_geo::Vec2;
 
-use super::blocks::{Blocks, CELLS, EAST_EDGE, SIDE, WEST_EDGE, bits, spread};
+use super::blocks::{Blocks, CELLS, EAST_EDGE, SIDE, WEST_EDGE, bits, cells_with, spread};
 use super::line::{Cell, centre_of};
-use crate::mobility::Going;
-use crate::{Ground, Mobility};
+use crate::Mobility;
+use crate::mobility::{Going, SLOPES};
 
 /// Slower ground than this costs no more, which keeps sums well within an `f32`.
 const MAX_PACE: f64 = 1e4;
+/// A route picks its way through a region, so the slope that it meets is this far from the mean
+/// towards the gentlest.
+const LANE: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 pub struct Region {
@@ -24,8 +27,10 @@ pub struct Region {
     pub block: u32,
     /// The mean of its cells' places.
     pub centre: [f32; 2],
-    /// The cost of a cell's length, at the mean speed.
+    /// The cost of a cell's length, on the way through it.
     pub pace: f32,
+    /// The side of a square of the same area.
+    width: f32,
     /// Once all that can be reached from here is known, a number that just those regions have.
     /// Until then, 0.
     pub land: u32,
@@ -66,8 +71,8 @@ impl Span {
 /// What is known so far for one mobility.
 pub struct Regions {
     pub mobility: Mobility,
-    /// By going, the share of the top speed.
-    speeds: [f32; 256],
+    /// For each kind of ground but water, how many of the slopes from level on can be driven.
+    slopes: [u8; 5],
     /// By going, the cost of a cell's length: at least 1, and infinite where it is impassable.
     paces: [f32; 256],
     /// The bits of a [`Span`] for each block. Pages of zeros take no memory until they are written.
@@ -79,12 +84,17 @@ pub struct Regions {
 
 impl Regions {
     pub fn new(mobility: Mobility) -> Self {
-        let paces = std::array::from_fn(|going| match mobility.speed(Going(going as u8)) {
-            speed if speed > 0.0 => (mobility.fastest() / speed).min(MAX_PACE) as f32,
-            _ => f32::INFINITY,
+        let paces: [f32; 256] =
+            std::array::from_fn(|going| match mobility.speed(Going(going as u8)) {
+                speed if speed > 0.0 => (mobility.fastest() / speed).min(MAX_PACE) as f32,
+                _ => f32::INFINITY,
+            });
+        let slopes = std::array::from_fn(|kind| {
+            let of_kind = &paces[kind * usize::from(SLOPES)..][..usize::from(SLOPES)];
+            of_kind.iter().take_while(|pace| pace.is_finite()).count() as u8
         });
         let (of_block, regions, links) = Default::default();
-        Self { mobility, speeds: paces.map(f32::recip), paces, of_block, regions, links, lands: 0 }
+        Self { mobility, slopes, paces, of_block, regions, links, lands: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -160,40 +170,45 @@ impl<'a> Map<'a> {
         }
     }
 
+    #[inline(never)]
     fn divide(&mut self, block: usize) {
         let corner = centre_of(self.blocks.cells_of(block)(0));
         let (goings, known) = (self.blocks.goings(block), &mut *self.known);
-        let speeds = goings.map(|going| known.speeds[usize::from(going.0)]);
-        let mut kinds = [0u64; Ground::ALL.len()];
-        for (bit, going) in goings.iter().enumerate() {
-            kinds[going.ground() as usize] |= u64::from(speeds[bit] > 0.0) << bit;
-        }
         let first = known.regions.len();
-        for mut left in kinds {
+        let (least, most) = (goings.iter())
+            .fold((u8::MAX, 0), |(least, most), going| (going.0.min(least), going.0.max(most)));
+        for kind in least / SLOPES..(most / SLOPES + 1).min(known.slopes.len() as u8) {
+            let mut left = cells_with(goings, kind * SLOPES, known.slopes[usize::from(kind)]);
             while left != 0 {
                 let cells = first_patch(left);
                 left &= !cells;
-                known.regions.push(describe(cells, block, corner, &speeds));
+                known.regions.push(describe(cells, block, corner, goings, &known.paces));
             }
         }
         known.of_block[block] = Span::new(first..known.regions.len()).0;
     }
 
     /// Lists the links of all the regions in a block.
+    #[inline(never)]
     fn connect(&mut self, block: usize) {
-        let around = self.blocks.around(block).map(|block| self.regions_in(block));
-        let Regions { regions, links, .. } = &mut *self.known;
-        let passable =
-            around.clone().map(|range| regions[range].iter().fold(0, |all, r| all | r.cells));
-        for from in around[4].clone() {
+        let blocks = self.blocks.around(block);
+        for block in blocks {
+            self.regions_in(block);
+        }
+        let Regions { of_block, regions, links, .. } = &mut *self.known;
+        let around = |i: usize| Span(of_block[blocks[i]]).range();
+        let passable = |i| regions[around(i)].iter().fold(0, |all, region| all | region.cells);
+        let beside = [passable(1), passable(3), passable(5), passable(7)];
+        for from in around(4) {
             let (first, region) = (links.len(), regions[from]);
-            for (range, reach) in around.iter().zip(steps_from(region.cells, &passable)) {
-                if reach != 0 {
-                    let met = range.clone().filter(|&to| regions[to].cells & reach != 0);
-                    links.extend(met.map(|to| Link {
-                        to: to as u32,
-                        cost: cost_between(&region, &regions[to]),
-                    }));
+            for (i, reach) in steps_from(region.cells, beside).into_iter().enumerate() {
+                for to in around(i) {
+                    if regions[to].cells & reach != 0 {
+                        links.push(Link {
+                            to: to as u32,
+                            cost: cost_between(&region, &regions[to]),
+                        });
+                    }
                 }
             }
             regions[from].links = Span::new(first..links.len());
@@ -213,46 +228,60 @@ fn first_patch(set: u64) -> u64 {
     }
 }
 
-fn describe(cells: u64, block: usize, corner: Vec2, speeds: &[f32; CELLS]) -> Region {
-    let (mut count, mut speed, mut east, mut north) = (0.0, 0.0, 0, 0);
-    for bit in bits(cells) {
-        (count, speed) = (count + 1.0, speed + speeds[bit]);
-        (east, north) = (east + bit % SIDE, north + bit / SIDE);
-    }
+fn describe(
+    cells: u64,
+    block: usize,
+    corner: Vec2,
+    goings: &[Going; CELLS],
+    paces: &[f32; 256],
+) -> Region {
+    let going = |bit: usize| usize::from(goings[bit].0);
+    let add = |[count, east, north, sum, least]: [usize; 5], bit: usize| {
+        [count + 1, east + bit % SIDE, north + bit / SIDE, sum + going(bit), least.min(going(bit))]
+    };
+    let none = [0, 0, 0, 0, u8::MAX.into()];
+    // Most regions are whole blocks, for which the compiler knows the first three sums.
+    let sums =
+        if cells == u64::MAX { (0..CELLS).fold(none, add) } else { bits(cells).fold(none, add) };
+    let [count, east, north, sum, least] = sums.map(|sum| sum as i32 as f32);
+    let typical = sum / count - LANE * (sum / count - least);
+    let (below, part) = (typical as usize, typical - typical as i32 as f32);
+    let above = below + usize::from(part > 0.0);
     Region {
         cells,
         block: block as u32,
-        centre: [corner.x as f32 + east as f32 / count, corner.y as f32 + north as f32 / count],
-        pace: count / speed,
+        centre: [corner.x as f32 + east / count, corner.y as f32 + north / count],
+        pace: paces[below] + (paces[above] - paces[below]) * part,
+        width: count.sqrt(),
         land: 0,
         links: Span::UNKNOWN,
     }
 }
 
-/// The cells one step from a set, in each of the 3 × 3 blocks around it.
-fn steps_from(cells: u64, passable: &[u64; 9]) -> [u64; 9] {
+/// The cells one step from a set, in each of the 3 × 3 blocks around it, given the passable
+/// cells of the four blocks beside it.
+fn steps_from(cells: u64, [south, west, east, north]: [u64; 4]) -> [u64; 9] {
     let [south_west, south_east, north_west, north_east] = [0, 7, 56, 63];
     // A diagonal step needs both the cells that it passes between.
-    let diagonal = |own: u32, far: u32, (a, a_bit): (usize, u32), (b, b_bit): (usize, u32)| {
-        (cells >> own & passable[a] >> a_bit & passable[b] >> b_bit & 1) << far
+    let diagonal = |own: u32, far: u32, (a, a_bit): (u64, u32), (b, b_bit): (u64, u32)| {
+        (cells >> own & a >> a_bit & b >> b_bit & 1) << far
     };
     [
-        diagonal(south_west, north_east, (1, north_west), (3, south_east)),
+        diagonal(south_west, north_east, (south, north_west), (west, south_east)),
         cells << 56,
-        diagonal(south_east, north_west, (1, north_east), (5, south_west)),
+        diagonal(south_east, north_west, (south, north_east), (east, south_west)),
         (cells & WEST_EDGE) << 7,
         spread(cells) & !cells,
         (cells & EAST_EDGE) >> 7,
-        diagonal(north_west, south_east, (7, south_west), (3, north_east)),
+        diagonal(north_west, south_east, (north, south_west), (west, north_east)),
         cells >> 56,
-        diagonal(north_east, south_west, (7, south_east), (5, north_west)),
+        diagonal(north_east, south_west, (north, south_east), (east, north_west)),
     ]
 }
 
 /// The way between two centres is shared out by the regions' widths.
 fn cost_between(a: &Region, b: &Region) -> f32 {
-    let [a_width, b_width] = [a, b].map(|region| (region.cells.count_ones() as f32).sqrt());
     let (east, north) = (a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]);
     let length = (east * east + north * north).sqrt().max(1.0);
-    length * (a.pace * a_width + b.pace * b_width) / (a_width + b_width)
+    length * (a.pace * a.width + b.pace * b.width) / (a.width + b.width)
 }

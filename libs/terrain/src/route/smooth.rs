@@ -145,7 +145,10 @@ impl Legs<'_, '_> {
     /// One leg in place of several, if it is as good.
     fn merge(&mut self, from: Vec2, legs: &[Corner]) -> Option<Corner> {
         let to = legs[legs.len() - 1];
-        if legs.iter().any(|leg| leg.is_road != to.is_road) {
+        // Rounding would decide which side of a line between cells the vehicle is on.
+        let is_on_line = |from: f64, to: f64| from == to && from.fract() == 0.0;
+        let is_ambiguous = is_on_line(from.x, to.place.x) || is_on_line(from.y, to.place.y);
+        if (to.is_road && is_ambiguous) || legs.iter().any(|leg| leg.is_road != to.is_road) {
             return None;
         }
         let cost: f64 = legs.iter().map(|leg| leg.cost).sum();

@@ -1,0 +1,46 @@
+//! The highest point in each small block of cells. A ray above it need not look at the cells, which
+//! on a large terrain would each be a miss of the processor's cache.
+
+use std::sync::OnceLock;
+
+use crate::{Ground, Terrain};
+
+/// The cells along a block's side.
+pub(crate) const SIDE: usize = 8;
+
+/// Worked out when first needed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Skyline(OnceLock<Vec<u16>>);
+
+/// It follows from the rest of the terrain.
+impl PartialEq for Skyline {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Terrain {
+    /// By block, row by row: a level that no ground or cover exceeds, in the block or the next cell
+    /// east or north. `u16::MAX` stands for any higher level too.
+    pub(crate) fn skyline(&self) -> &[u16] {
+        self.skyline.0.get_or_init(|| {
+            (0..self.layout.rows).step_by(SIDE).flat_map(|row| self.skyline_from(row)).collect()
+        })
+    }
+
+    fn skyline_from(&self, first_row: usize) -> impl Iterator<Item = u16> {
+        let columns = self.layout.columns;
+        let cover = (crate::sight::TREES_M / self.step_m) as u16 + 1;
+        let mut tops = vec![0; columns];
+        for row in first_row..self.layout.rows.min(first_row + SIDE + 1) {
+            let cells = self.levels[row * columns..].iter().zip(&self.ground[row * columns..]);
+            for (top, (level, &ground)) in tops.iter_mut().zip(cells) {
+                let is_covered = (ground == Ground::Forest) | (ground == Ground::Buildings);
+                *top = level.saturating_add(cover * u16::from(is_covered)).max(*top);
+            }
+        }
+        (0..columns).step_by(SIDE).map(move |first| {
+            tops[first..columns.min(first + SIDE + 1)].iter().copied().fold(0, u16::max)
+        })
+    }
+}
