@@ -46,7 +46,8 @@ fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            eprintln!("error: {error}");
+            // A diagnostic brings its own prefix.
+            eprintln!("error: {}", error.to_string().trim_start_matches("error: "));
             ExitCode::FAILURE
         }
     }

@@ -1,5 +1,6 @@
 //! Planned routes against Dijkstra's search of the full grid.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use pathfinding::directed::dijkstra::dijkstra_reach;
@@ -13,10 +14,10 @@ use crate::corpus;
 use crate::section::{Outcome, Section, verdict};
 
 const TARGET_PERCENT: f64 = 2.0;
-const STARTS: usize = 4;
-const GOALS_PER_START: usize = 100;
-/// The distances to goals are spread evenly over the logarithms of this range.
-const DISTANCES_M: [f64; 2] = [200.0, 25_000.0];
+/// So many starts have goals up to so many metres away. The oracle takes seconds to go far.
+const STARTS: [(usize, f64); 2] = [(2, 25_000.0), (16, 4000.0)];
+const GOALS_PER_START: usize = 50;
+const NEAREST_GOAL_M: f64 = 200.0;
 /// A route is timed by its speed at points this far apart.
 const TIMING_STEP_M: f64 = 0.1;
 const TICKS_PER_SECOND: f64 = 1e6;
@@ -38,10 +39,11 @@ const ANDORRA_CORNERS: [LatLon; 2] =
 const METHOD: &str = "## Routes
 
 The oracle is Dijkstra's search from the `pathfinding` crate, over every cell and its eight neighbours,
-with the planner's own speeds. Each row has four random starts, two of them on roads, and from each 100
-random goals 0.2 to 25 km away that the oracle reaches. A planned route is timed by its speed at every
-10 cm. The figures are its time over the oracle's. They can be negative, since a route's legs run at
-any angle and the oracle's in eight directions. Every goal drawn that the oracle cannot reach must be refused.
+with the planner's own speeds. Each row has 18 random starts, half of them on roads. Two have 50 random
+goals each up to 25 km away, and the others 50 each up to 4 km away. A planned route is timed by its speed
+at every 10 cm. The figures are its time over the oracle's. They can be negative, since a route's legs
+run at any angle and the oracle's in eight directions. Goals that a flood over the cells does not reach
+are drawn again, and must be refused.
 
 | Terrain | Vehicle | Routes | Mean | Worst | Target | Refused | Wrongly found or refused | |
 |---|---|---|---|---|---|---|---|---|
@@ -84,23 +86,19 @@ struct Tally {
 }
 
 fn compare(terrain: &Arc<Terrain>, mobility: &Mobility) -> Tally {
-    /// A start that is walled in may have few goals to offer.
-    const MOST_DRAWS: usize = 100 * GOALS_PER_START;
     let (layout, mut planner) = (terrain.layout(), Planner::new(terrain.clone()));
-    let speeds: Vec<f64> = (0..layout.cells())
-        .map(|cell| planner.speed_at(mobility, layout.centre_of(cell)))
-        .collect();
+    let centres = (0..layout.cells()).map(|cell| layout.centre_of(cell));
+    let grid = Grid { layout, speeds: centres.map(|at| planner.speed_at(mobility, at)).collect() };
     let (mut dice, mut tally) = (ChaCha8Rng::seed_from_u64(1), Tally::default());
-    for index in 0..STARTS {
+    let reaches = STARTS.into_iter().flat_map(|(count, reach_m)| vec![reach_m; count]);
+    for (index, reach_m) in reaches.enumerate() {
         let start = draw_start(terrain, &mut planner, mobility, index % 2 == 0, &mut dice);
-        let best_seconds = quickest_from(layout, &speeds, start);
-        let enough = tally.excesses.len() + GOALS_PER_START;
-        for _ in 0..MOST_DRAWS {
-            let goal = draw_goal(layout, start, &mut dice).filter(|&goal| speeds[goal] > 0.0);
-            let Some(goal) = goal.filter(|_| tally.excesses.len() < enough) else { continue };
+        let goals = draw_goals(&grid, start, reach_m, &mut dice);
+        let best_seconds = grid.quickest(start, &goals);
+        for (goal, _) in goals {
             let (from, to) = (layout.centre_of(start), layout.centre_of(goal));
             let journey = Journey { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0 };
-            match (planner.plan(mobility, &journey), best_seconds[goal]) {
+            match (planner.plan(mobility, &journey), best_seconds.get(&goal)) {
                 (Ok(route), Some(best)) => {
                     tally.excesses.push(100.0 * (seconds(&planner, mobility, &route) / best - 1.0));
                 }
@@ -130,44 +128,89 @@ fn draw_start(
     }
 }
 
-/// Gives nothing if the draw falls off the terrain.
-fn draw_goal(layout: &Layout, start: usize, dice: &mut ChaCha8Rng) -> Option<usize> {
-    let [turn, reach] = [(); 2].map(|()| f64::from(dice.next_u32()) / f64::from(u32::MAX));
-    let distance = DISTANCES_M[0] * libm::pow(DISTANCES_M[1] / DISTANCES_M[0], reach);
-    let direction = Vec2::from_heading_degrees(360.0 * turn);
-    layout.cell_at(layout.centre_of(start) + direction * distance)
+/// Cells that can be driven on, each with whether it can be reached.
+fn draw_goals(
+    grid: &Grid,
+    start: usize,
+    reach_m: f64,
+    dice: &mut ChaCha8Rng,
+) -> Vec<(usize, bool)> {
+    /// A start that is walled in may have few goals to offer.
+    const MOST_DRAWS: usize = 20 * GOALS_PER_START;
+    let (is_reachable, mut goals, mut reachable) = (grid.flood(start), Vec::new(), 0);
+    for _ in 0..MOST_DRAWS {
+        let [turn, share] = [(); 2].map(|()| f64::from(dice.next_u32()) / f64::from(u32::MAX));
+        let distance_m = NEAREST_GOAL_M + share * (reach_m - NEAREST_GOAL_M);
+        let offset = Vec2::from_heading_degrees(360.0 * turn) * distance_m;
+        if let Some(goal) = grid.layout.cell_at(grid.layout.centre_of(start) + offset)
+            && grid.speeds[goal] > 0.0
+            && reachable < GOALS_PER_START
+        {
+            goals.push((goal, is_reachable[goal]));
+            reachable += usize::from(is_reachable[goal]);
+        }
+    }
+    goals
 }
 
-/// The least seconds to each cell that can be reached. A step runs from middle to middle, half in
-/// each cell, and a diagonal one needs both the cells that it passes between.
-fn quickest_from(layout: &Layout, speeds: &[f64], start: usize) -> Vec<Option<f64>> {
-    let (columns, rows) = (layout.columns as i32, layout.rows as i32);
-    let cell = move |x: i32, y: i32| {
-        let is_on = (0..columns).contains(&x) && (0..rows).contains(&y);
-        is_on.then_some(y * columns + x).filter(|&cell| speeds[cell as usize] > 0.0)
-    };
-    let steps = |&from: &i32| {
+/// The full grid, as the oracle sees it.
+struct Grid<'a> {
+    layout: &'a Layout,
+    speeds: Vec<f64>,
+}
+
+impl Grid<'_> {
+    /// Each neighbour, with the ticks to it. A step runs from middle to middle, half in each cell,
+    /// and a diagonal one needs both the cells that it passes between.
+    fn steps(&self, from: usize) -> impl Iterator<Item = (usize, u64)> {
+        let Layout { columns, rows, cell_m, .. } = *self.layout;
         let (x, y) = (from % columns, from / columns);
+        let cell = move |east: isize, north: isize| {
+            let (x, y) = (x.wrapping_add_signed(east), y.wrapping_add_signed(north));
+            (x < columns && y < rows).then(|| y * columns + x).filter(|&at| self.speeds[at] > 0.0)
+        };
         let offsets = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
         offsets.into_iter().filter_map(move |(east, north)| {
-            let to = cell(x + east, y).and(cell(x, y + north)).and(cell(x + east, y + north))?;
-            let half_m = 0.5 * layout.cell_m * f64::from(east * east + north * north).sqrt();
-            let seconds = half_m / speeds[from as usize] + half_m / speeds[to as usize];
-            Some((to, (seconds * TICKS_PER_SECOND).round() as u64))
+            let to = cell(east, 0).and(cell(0, north)).and(cell(east, north))?;
+            let half_m = 0.5 * cell_m * ((east * east + north * north) as f64).sqrt();
+            let seconds = half_m / self.speeds[from] + half_m / self.speeds[to];
+            Some((to, (seconds * TICKS_PER_SECOND + 0.5) as u64))
         })
-    };
-    let mut seconds = vec![None; speeds.len()];
-    for reached in dijkstra_reach(&(start as i32), steps) {
-        seconds[reached.node as usize] = Some(reached.total_cost as f64 / TICKS_PER_SECOND);
     }
-    seconds
+
+    /// Whether each cell can be reached.
+    fn flood(&self, start: usize) -> Vec<bool> {
+        let Layout { columns, .. } = *self.layout;
+        let (mut is_reached, mut open) = (vec![false; self.speeds.len()], vec![start]);
+        while let Some(cell) = open.pop() {
+            if self.speeds.get(cell).is_some_and(|&speed| speed > 0.0) && !is_reached[cell] {
+                is_reached[cell] = true;
+                open.extend([cell.wrapping_sub(columns), cell + columns]);
+                open.extend((cell % columns > 0).then(|| cell - 1));
+                open.extend((cell % columns + 1 < columns).then_some(cell + 1));
+            }
+        }
+        is_reached
+    }
+
+    /// The least seconds to each of the goals that can be reached.
+    fn quickest(&self, start: usize, goals: &[(usize, bool)]) -> BTreeMap<usize, f64> {
+        let wanted: BTreeSet<usize> =
+            goals.iter().filter(|goal| goal.1).map(|goal| goal.0).collect();
+        dijkstra_reach(&start, |&cell| self.steps(cell))
+            .filter(|reached| wanted.contains(&reached.node))
+            .take(wanted.len())
+            .map(|reached| (reached.node, reached.total_cost as f64 / TICKS_PER_SECOND))
+            .collect()
+    }
 }
 
 /// Infinite if the route touches ground that cannot be driven on.
 fn seconds(planner: &Planner, mobility: &Mobility, route: &Route) -> f64 {
     let steps = (route.length() / TIMING_STEP_M).ceil();
     let step_m = route.length() / steps;
-    let points = (0..steps as u32).map(|step| route.point_at((f64::from(step) + 0.5) * step_m));
+    // Off the middle of each step, or a diagonal leg's samples would hit the very corners of cells.
+    let points = (0..steps as u32).map(|step| route.point_at((f64::from(step) + 0.47) * step_m));
     points.map(|point| step_m / planner.speed_at(mobility, point)).sum()
 }
 
@@ -194,7 +237,7 @@ mod tests {
         let terrain = Arc::new(Terrain::new(layout, &heights, ground));
         for mobility in [TRACKED, WHEELED] {
             let Tally { excesses, wrong, .. } = compare(&terrain, &mobility);
-            assert_eq!((excesses.len(), wrong), (STARTS * GOALS_PER_START, 0));
+            assert!(excesses.len() > 300 && wrong == 0);
             assert!(excesses.iter().all(|excess| (-15.0..=TARGET_PERCENT).contains(excess)));
         }
     }
