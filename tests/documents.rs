@@ -14,6 +14,12 @@ pub fn place(unit: &Value) -> Vec2 {
     plane().project(LatLon { lat: number(unit, "lat"), lon: number(unit, "lon") }) * 1e-3
 }
 
+/// The place of a point anywhere within some thousand kilometres.
+pub fn place_of(lat: f64, lon: f64) -> (f64, f64) {
+    let Vec2 { x, y } = plane().project(LatLon { lat, lon }) * 1e-3;
+    (x, y)
+}
+
 fn location((x, y): (f64, f64)) -> String {
     let LatLon { lat, lon } = plane().to_lat_lon(Vec2::new(x, y) * 1e3);
     format!(

@@ -12,6 +12,7 @@ mod documents;
 #[cfg(target_os = "linux")]
 mod faults;
 mod formats;
+mod ground;
 mod harness;
 mod outside_input;
 mod outside_tools;

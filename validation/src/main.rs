@@ -4,6 +4,7 @@
 //! is 1 if a target is missed or a section cannot be run, and 2 for an unknown name.
 
 mod corpus;
+mod duels;
 mod routes;
 mod section;
 mod sight;
@@ -30,6 +31,7 @@ type Check = fn() -> Outcome<Section>;
 /// In the order of the page.
 const SECTIONS: &[(&str, Check)] = &[
     ("square-law", square_law::section),
+    ("duels", duels::section),
     ("routes", routes::section),
     ("sight", sight::section),
     ("two-cgfs", two_cgfs::section),
