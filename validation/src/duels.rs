@@ -60,10 +60,10 @@ target is a bias within {TOLERANCE} at the rate {}.
         )?;
     }
     markdown += "
-The bias comes from the one-second frame. Two vehicles can destroy each other in the same one, and a
-wreck draws fire for one more until its owner has shown it, which wastes more of the larger side's
-shots. It grows with the rate. The built-in weapons kill at up to about 0.06 a second, at point-blank
-range, and at about 0.01 at usual ranges.
+The bias comes from the one-second frame: a crew kills at most once in it, two vehicles can destroy each
+other in it, and a wreck draws fire for one more until its owner has shown it. In all this favours the
+larger side. It grows with the rate. The built-in weapons kill at up to about 0.06 a second, at
+point-blank range, and at about 0.01 at usual ranges.
 ";
     Ok(Section { markdown, is_met })
 }

@@ -24,6 +24,19 @@ needs `gdal_viewshed`, and the test corpus in the folder that `SANDTABLE_CORPUS`
 ```sh
 cargo run --release -p sandtable-validation
 ```
+
+This shows that the models compute what they claim to. It does not show that they match a real battle:
+all equipment figures are notional.
+
+## What is not modelled
+
+- Indirect fire, smoke and suppression.
+- Obstacles, mines and engineering work. Vehicles do not block each other, and bridges take any load.
+- Resupply, repair and recovery. What is used up or damaged stays so.
+- Aircraft, drones and ships.
+- Night, thermal sights, and any weather but visibility.
+- Mounting and dismounting. Infantry is on foot for the whole exercise.
+- Morale, fatigue, fire on friends, and orders or reports that are lost or late.
 ";
 
 type Check = fn() -> Outcome<Section>;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sandtable_fom::rpr::WorldLocation;
 use sandtable_geo::{Geocentric, LatLon, Plane, Route, Vec2};
-use sandtable_proto::bml::{Location, MoveAlongRoute};
+use sandtable_proto::bml::{Formation, Location, MoveAlongRoute};
 use sandtable_sdk::{Briefing, Failure, RosterEntry};
 use sandtable_terrain::{FAINTEST, Journey, Mobility, NoWay, Planner, Terrain, haze, plan_on_flat};
 
@@ -124,7 +124,9 @@ impl Landscape {
     ) -> Result<Route, String> {
         let enemies: Vec<Vec2> =
             task.known_enemies.iter().map(|&at| self.plane.project(at)).collect();
-        let mut way = vec![start];
+        // A line does not fit on a road, so it gains nothing by one where the ground beside is good.
+        let road = if task.formation() == Formation::Line { mobility.open } else { mobility.road };
+        let (mobility, mut way) = (&Mobility { road, ..*mobility }, vec![start]);
         for (index, &location) in task.route.iter().enumerate() {
             let is_last = index + 1 == task.route.len();
             let journey = Journey {

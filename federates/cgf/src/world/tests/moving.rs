@@ -109,6 +109,18 @@ fn no_vehicle_of_any_formation_drives_through_water() {
 }
 
 #[test]
+fn a_column_takes_a_road_that_a_line_leaves_alone() {
+    let road = |at: Vec2| if (200.0..220.0).contains(&at.x) { Ground::Road } else { Ground::Open };
+    for (formation, takes_it) in [(Formation::Column, true), (Formation::Line, false)] {
+        let (mut field, mut east) = (Field::on(terrain(level, road)), 0.0_f64);
+        field.add("a", 3, "CV90", (0.0, -2500.0));
+        field.march("a", &[(0.0, 2500.0)], formation, 9.0);
+        field.finish(|world| east = east.max(world.platoons[0].motion.position.x));
+        assert_eq!(east > 190.0, takes_it, "{east}");
+    }
+}
+
+#[test]
 fn a_goal_in_a_lake_fails_with_the_reason_unless_the_leeway_reaches_the_shore() {
     let mut field = Field::on(terrain(level, lake));
     field.add("a", 1, "CV90", (0.0, -2000.0));
