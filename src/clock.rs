@@ -37,7 +37,11 @@ enum Command {
         speed: Speed,
     },
     /// End the federation where it is, with a last step for each federate
-    Stop,
+    Stop {
+        /// Fail it at once, without waiting for any federate
+        #[arg(long)]
+        now: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +62,12 @@ impl Arguments {
             Command::Resume => broker.resume().map(describe),
             Command::Step { by } => broker.step(by).map(describe),
             Command::Speed { speed } => broker.set_speed(speed.0).map(describe),
-            Command::Stop => broker.stop("it was stopped by hand").map(|()| "stopping".into()),
+            Command::Stop { now: true } => {
+                broker.abort("it was cut off by hand").map(|()| "cut off".into())
+            }
+            Command::Stop { now: false } => {
+                broker.stop("it was stopped by hand").map(|()| "stopping".into())
+            }
         };
         terminal::print(&format!("{}\n", said.map_err(diagnose)?));
         Ok(())

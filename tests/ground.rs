@@ -142,9 +142,9 @@ fn the_exercise_file_can_name_a_program_and_the_inputs_repeat_it() {
 #[test]
 fn a_program_that_is_no_cgf_ends_the_run_with_the_cause() {
     for (command, cause) in [
-        ("./nothing", "cannot start cgf"),
+        ("./nothing", "cgf: cannot start"),
         ("true", "cgf ended without joining the federation"),
-        ("sh -c 'echo broken >&2; exit 3'", "exit status: 3: broken"),
+        ("sh -c 'tail -f /dev/null & echo broken >&2; exit 3'", "exit status: 3: broken"),
     ] {
         let output = Desk::new().call(&["run", "--cgf-command", command]);
         assert!(output.code == Some(1) && output.stderr.contains(cause), "{output:?}");

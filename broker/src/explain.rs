@@ -18,7 +18,19 @@ pub fn explain(status: &FederationStatus) -> Vec<String> {
         let verb = if names.len() == 1 { "waits" } else { "wait" };
         format!("{} {verb} for {cause}", names.join(", "))
     };
-    groups.into_iter().map(sentence).collect()
+    let last = status.federates.iter().filter(|federate| delays_end(status, federate));
+    let last =
+        Some(last.map(situation).collect::<Vec<_>>().join(", ")).filter(|last| !last.is_empty());
+    groups
+        .into_iter()
+        .map(sentence)
+        .chain(last.map(|last| format!("the end waits for {last}")))
+        .collect()
+}
+
+/// Whether the federation has stopped, and the federate has yet to finish its last step.
+pub(crate) fn delays_end(status: &FederationStatus, federate: &FederateStatus) -> bool {
+    status.stop.is_some() && matches!(federate.state(), State::Working | State::Joining)
 }
 
 fn cause(status: &FederationStatus, federate: &FederateStatus) -> Option<String> {

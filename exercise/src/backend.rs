@@ -51,7 +51,9 @@ impl Backend {
         };
         let mut command = Command::new::<PathBuf>(program);
         command.args::<_, String>(arguments);
-        folder.map(|folder| command.current_dir(folder));
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         command
     }
 }

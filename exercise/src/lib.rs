@@ -21,6 +21,6 @@ pub use built_in::write_built_in;
 pub use exercise::Exercise;
 pub use exercise_file::parse_until;
 pub use inputs::Overrides;
-pub use launch::{Launch, Mode};
+pub use launch::{Launch, Mode, Process};
 pub use run_folder::RunFolder;
 pub use summary::Summary;

@@ -1,11 +1,15 @@
 //! `sandtable status`, `sandtable clock`, and the log of a stall.
 
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
 use sandtable_broker::Notice;
+use sandtable_sdk::{Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 use serde_json::Value;
 
 use super::ticker::Script::ResignAt;
 use super::ticker::Stage;
-use crate::harness::{Desk, list};
+use crate::harness::{Desk, await_condition, list};
 
 #[test]
 fn the_clock_holds_and_steps_every_federate_together() {
@@ -44,6 +48,55 @@ fn a_stall_is_logged_in_the_words_of_the_status() {
     assert_eq!(cause, "early waits for late (not joined) to start");
     assert!(stage.desk.read("broker.log").contains(&format!("WARN stalled: {cause}")));
     assert!(stage.call(&["status"]).ends_with(&format!("{cause}\n")));
+}
+
+/// Hangs in its first step after the start, until it is let go.
+struct Sleeper(Timing, Receiver<()>);
+
+impl Federate for Sleeper {
+    fn timing(&self) -> Timing {
+        self.0
+    }
+
+    fn start(&mut self, _: &mut Outbox) -> Result<Next, Failure> {
+        Ok(Next::AdvanceTo(LogicalTime::from_secs(90)))
+    }
+
+    fn step(&mut self, _: &Inbox, _: &mut Outbox) -> Result<Next, Failure> {
+        Ok(self.1.recv().map(|()| Next::Resign)?)
+    }
+}
+
+fn join_sleeper(stage: &Stage, timing: Timing) -> Sender<()> {
+    let (mut connection, (wake, woken)) = (stage.connect(""), mpsc::channel());
+    thread::spawn(move || connection.run("sleeper", |_| Ok(Sleeper(timing, woken))).map(drop));
+    wake
+}
+
+#[test]
+fn a_watcher_that_hangs_does_not_keep_a_federation_from_ending_well() {
+    let mut stage = Stage::new(&["--stall-after", "0.1s"], &["a", "sleeper"]);
+    let _wake = join_sleeper(&stage, Timing::watcher());
+    stage.tick("", "a", ResignAt(3));
+    let ending = stage.broker.await_ending();
+    assert_eq!((ending.failed, ending.reason.as_str()), (false, "every federate has left"));
+}
+
+#[test]
+fn any_other_federate_is_named_and_waited_for_until_the_stop_is_forced() {
+    let mut stage = Stage::new(&["--stall-after", "0.1s"], &["sleeper"]);
+    let _wake = join_sleeper(&stage, Timing::free());
+    await_condition("the grant", || {
+        stage.call(&["status"]).starts_with("Federation main: 00:01:30")
+    });
+    stage.call(&["clock", "stop"]);
+    let cause = stage.broker.await_notice(|notice| match notice {
+        Notice::Stalled { cause, .. } => Some(cause),
+        _ => None,
+    });
+    assert_eq!(cause, "the end waits for sleeper (working at 00:01:30)");
+    stage.call(&["clock", "stop", "--now"]);
+    assert!(stage.broker.await_ending().failed);
 }
 
 #[test]

@@ -41,10 +41,13 @@ impl Core {
         if stamp == Stamp::NEVER {
             return;
         }
-        if let Some(federate) = self.federates.get_mut(sender as usize) {
-            federate.pending_bytes += operation.size();
-        }
+        *self.pending_bytes(sender) += operation.size();
         self.pending.entry(stamp).or_default().push((sender, operation));
+    }
+
+    fn pending_bytes(&mut self, sender: u32) -> &mut usize {
+        let federate = self.federates.get_mut(sender as usize);
+        federate.map_or(&mut self.outside_bytes, |federate| &mut federate.pending_bytes)
     }
 
     /// Takes back some of a federate's pending operations.
@@ -69,9 +72,7 @@ impl Core {
         operations.sort_by(|a, b| self.name(a.0).cmp(self.name(b.0)));
         let mut convicted = None;
         for (sender, operation) in operations {
-            if let Some(federate) = self.federates.get_mut(sender as usize) {
-                federate.pending_bytes -= operation.size();
-            }
+            *self.pending_bytes(sender) -= operation.size();
             if convicted != Some(sender)
                 && self.ending.is_none()
                 && let Err(cause) = self.commit(sender, operation)

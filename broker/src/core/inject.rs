@@ -18,6 +18,9 @@ impl Core {
         if let Some((handle, _)) = self.federates().find(|(_, federate)| self.is_full(federate)) {
             return Err(format!("the queue of {} is full; try again later", self.name(handle)));
         }
+        if self.outside_bytes > self.federation.queue_limit() {
+            return Err("too much input is waiting for time to move; try again later".into());
+        }
         let time = self.now() + Duration::from_micros(1);
         self.inject_at(time, injection)?;
         self.advance();

@@ -51,6 +51,20 @@ impl Core {
         }
     }
 
+    /// Ends a federation that has stopped without its watchers, if only they are left.
+    pub fn handle_impatience(&mut self) {
+        let left = self.federates().filter(|(_, federate)| federate.is_present());
+        if self.stop.is_some() && self.ending.is_none() && left.clone().all(|(_, f)| f.stay.watcher)
+        {
+            for handle in left.map(|(handle, _)| handle).collect::<Vec<_>>() {
+                let error =
+                    format!("the federation ended without the watcher {}", self.name(handle));
+                self.leave(handle, Output::Evicted(error));
+            }
+            self.advance();
+        }
+    }
+
     pub(super) fn is_staying(&self, id: FederateId) -> bool {
         self.ending.is_none() && self.id(id.handle) == id && self.federates[id.index()].is_present()
     }

@@ -108,6 +108,8 @@ pub struct Core {
     federates: Vec<Federate>,
     /// With the sender's handle, in order of arrival.
     pending: BTreeMap<Stamp, Vec<(u32, Operation)>>,
+    /// How much of that is outside input.
+    outside_bytes: usize,
     objects: Objects,
     points: BTreeMap<String, Point>,
     digest: Digest,

@@ -23,6 +23,7 @@ impl Core {
             federation,
             catalogue,
             pending: Default::default(),
+            outside_bytes: 0,
             objects: Default::default(),
             points: Default::default(),
             frontier: Stamp::START,

@@ -14,9 +14,20 @@ impl Core {
     pub fn now(&self) -> LogicalTime {
         match self.limit {
             limit if limit == LogicalTime::NEVER || !self.started || self.is_over() => {
-                self.frontier.time
+                self.latest_grant()
             }
             limit => self.frontier.time.max(limit.min(self.horizon().time)),
+        }
+    }
+
+    /// Free federates move no frontier, so their grants count only if there are no others.
+    fn latest_grant(&self) -> LogicalTime {
+        let stays = || self.federates.iter().map(|federate| &federate.stay);
+        match stays().any(|stay| stay.constrained || stay.lookahead.is_some()) {
+            true => self.frontier.time,
+            false => {
+                stays().map(|stay| stay.granted.time).fold(self.frontier.time, LogicalTime::max)
+            }
         }
     }
 

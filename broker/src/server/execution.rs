@@ -91,6 +91,10 @@ impl Execution {
             if looked.elapsed() >= WATCH_PERIOD {
                 looked = Instant::now();
                 stalls.look(&state.status(), looked).inspect(Notice::publish);
+                if stalls.is_stalled() {
+                    state.core.handle_impatience();
+                    self.settle(state);
+                }
                 if options.reports_progress && state.core.now() > reported {
                     reported = state.core.now();
                     let (federation, time_us) = (self.name.clone(), reported.as_micros());

@@ -8,6 +8,7 @@ use h2::RecvStream;
 use h2::server::SendResponse;
 use http::HeaderValue;
 use http::header::CONTENT_TYPE;
+use prost::Message;
 use sandtable_proto::rti::Up;
 use tonic::Status;
 
@@ -15,6 +16,7 @@ use super::Broker;
 use super::downstream::Downstream;
 use super::execution::Execution;
 use crate::FederateId;
+use crate::wire::MAX_FRAME_BYTES;
 use crate::wire::grpc::Decoder;
 
 const LOST: &str = "its connection was lost";
@@ -32,7 +34,7 @@ impl Session {
         let mut head = http::Response::new(());
         head.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
         let down = Arc::new(Downstream::new(respond.send_response(head, false)?));
-        Ok(Self { up, decoder: Decoder::default(), down, seat: None })
+        Ok(Self { up, decoder: Decoder::new(MAX_FRAME_BYTES), down, seat: None })
     }
 
     /// Takes the frames that have come, and is ready once the session is over. Only polling the
@@ -57,7 +59,11 @@ impl Session {
         let unreadable = |cause| format!("it sent a frame that cannot be read: {cause}");
         loop {
             if let Some(frame) = self.decoder.poll_message().map_err(unreadable)? {
-                return Poll::Ready(Ok(frame));
+                // From a slice, the values are copied. Else a few bytes that stay in a queue would
+                // keep their whole frame in memory.
+                return Poll::Ready(
+                    Up::decode(&frame[..]).map_err(|error| unreadable(error.to_string())),
+                );
             }
             ready!(self.down.poll_drained(context));
             let data = ready!(self.up.poll_data(&mut Context::from_waker(Waker::noop())));

@@ -1,15 +1,15 @@
-//! A process that a run has started.
+//! A part of a run, as a process.
 
 use std::io::{self, Read};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{self, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 
-/// Is killed when dropped, if it still runs.
+use super::Process;
+
 pub(super) struct Child {
     pub name: String,
-    process: process::Child,
-    stderr: Option<JoinHandle<String>>,
+    pub process: Process,
     /// What it wrote to standard error, once it has exited.
     last_words: String,
     status: Option<ExitStatus>,
@@ -17,35 +17,17 @@ pub(super) struct Child {
 
 impl Child {
     pub fn spawn(name: &str, command: &mut Command) -> Result<Self, String> {
-        // In a process group of its own, it does not get the terminal's Ctrl-C. The launcher does,
-        // and ends the run in good order.
-        let command = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .process_group(0);
-        let program = command.get_program().to_string_lossy().into_owned();
-        let mut process =
-            command.spawn().map_err(|error| format!("cannot start {name} ({program}): {error}"))?;
-        let stderr = process.stderr.take().map(collect);
-        Ok(Self { name: name.into(), process, stderr, last_words: String::new(), status: None })
-    }
-
-    pub fn stdin(&mut self) -> Option<&mut ChildStdin> {
-        self.process.stdin.as_mut()
-    }
-
-    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
-        self.process.stdout.take()
+        let process = Process::spawn(command.stdout(Stdio::piped()))
+            .map_err(|error| format!("{name}: {error}"))?;
+        Ok(Self { name: name.into(), process, last_words: String::new(), status: None })
     }
 
     /// Looks whether it has exited.
     pub fn poll(&mut self) -> Option<ExitStatus> {
-        if self.status.is_none() {
-            self.status = self.process.try_wait().ok().flatten();
-            if let Some(stderr) = self.stderr.take_if(|_| self.status.is_some()) {
-                self.last_words = stderr.join().unwrap_or_default();
-            }
+        if self.status.is_none()
+            && let Some(status) = self.process.status()
+        {
+            (self.status, self.last_words) = (Some(status), self.process.last_words());
         }
         self.status
     }
@@ -68,15 +50,6 @@ impl Child {
     /// Whether it ended in a way that it did not choose. Status 1 is how each part gives up.
     pub fn has_crashed(&self) -> bool {
         self.status.is_some_and(|status| !matches!(status.code(), Some(0 | 1)))
-    }
-}
-
-impl Drop for Child {
-    fn drop(&mut self) {
-        if self.status.is_none() {
-            let _ = self.process.kill();
-            let _ = self.process.wait();
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod child;
 mod in_process;
+mod process;
 mod processes;
 
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use std::time::Instant;
 use sandtable_input::Diagnostic;
 use sandtable_sdk::LogicalTime;
 
+pub use self::process::Process;
 use crate::summary::FORMAT_VERSION;
 use crate::{Exercise, RunFolder, Summary};
 

@@ -61,7 +61,8 @@ impl<'a> Supervisor<'a> {
             .args(launch.speed.map(|speed| format!("--speed={speed}")));
         command.arg(option("out", folder.path())).arg("--").arg(folder.federation_file());
         let mut broker = Child::spawn("broker", &mut command)?;
-        let lines = BufReader::new(broker.take_stdout().ok_or("the broker has no output")?).lines();
+        let lines =
+            BufReader::new(broker.process.take_stdout().ok_or("the broker has no output")?).lines();
         let (sender, notices) = mpsc::channel();
         let mut parsed =
             lines.map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
@@ -147,7 +148,7 @@ impl<'a> Supervisor<'a> {
             GATEWAY,
             command("c2-gateway", GATEWAY).arg(option("reports", &self.folder.reports())),
         )?;
-        self.outcome = gateway.take_stdout().map(collect);
+        self.outcome = gateway.process.take_stdout().map(collect);
         self.children.push(gateway);
         for name in self.exercise.mas_names() {
             self.children.push(Child::spawn(&name, &mut command("mas", &name))?);
@@ -156,7 +157,7 @@ impl<'a> Supervisor<'a> {
             let mut command = self.exercise.inputs.backend.command(self.program);
             command.args(["--broker", &address.to_string(), "--name", &name]);
             let mut cgf = Child::spawn(&name, &mut command)?;
-            cgf.take_stdout().map(discard);
+            cgf.process.take_stdout().into_iter().for_each(discard);
             self.children.push(cgf);
         }
         Ok(())
@@ -165,7 +166,7 @@ impl<'a> Supervisor<'a> {
     /// Has the broker fail the federation, which closes the recording and sends the federates home.
     fn cut_off(&mut self, reason: String) {
         if self.cut_off.is_none() {
-            if let Some(stdin) = self.children[0].stdin() {
+            if let Some(stdin) = self.children[0].process.stdin() {
                 // If the broker is gone, the federates leave for that reason instead.
                 let _ = writeln!(stdin, "{}", reason.replace('\n', " "));
             }

@@ -6,7 +6,6 @@
 
 mod check;
 mod examiner;
-mod process;
 mod roster;
 mod rules;
 mod script;

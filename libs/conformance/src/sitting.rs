@@ -8,10 +8,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sandtable_broker::{Ending, Notice};
+use sandtable_exercise::Process;
 use sandtable_sdk::{Connection, Error, LogicalTime};
 
 use crate::examiner::{Examiner, Notes, Pace, STOP_REASON};
-use crate::process::Process;
 use crate::script::Script;
 use crate::transcript::Transcript;
 use crate::trials::Trial;

@@ -45,19 +45,26 @@ impl Briefing {
     /// An object class, by its path below the root, such as `BaseEntity.PhysicalEntity`.
     pub fn object_class(&self, name: &str) -> Result<Class, Error> {
         self.class(name, false)
-            .ok_or_else(|| Error::Setup(format!("the FOM has no object class {name}")))
     }
 
     /// An interaction class, by its path below the root.
     pub fn interaction_class(&self, name: &str) -> Result<Class, Error> {
-        let class = self.class(name, true);
-        class.ok_or_else(|| Error::Setup(format!("the FOM has no interaction class {name}")))
+        self.class(name, true)
     }
 
-    fn class(&self, name: &str, interaction: bool) -> Option<Class> {
-        let classes = &self.catalogue.classes;
-        let handle = classes.iter().position(|c| c.interaction == interaction && c.name == name)?;
-        Some(Class { handle: handle as u32, definition: Arc::new(classes[handle].clone()) })
+    fn class(&self, name: &str, interaction: bool) -> Result<Class, Error> {
+        let classes = || {
+            (0..).zip(&self.catalogue.classes).filter(|(_, class)| class.interaction == interaction)
+        };
+        let (handle, class) = classes().find(|(_, class)| class.name == name).ok_or_else(|| {
+            let kind = if interaction { "interaction" } else { "object" };
+            let alike = classes()
+                .find(|(_, class)| class.name.rsplit('.').next() == name.rsplit('.').next());
+            let help =
+                alike.map(|(_, class)| format!("; its path is {}", class.name)).unwrap_or_default();
+            Error::Setup(format!("the FOM has no {kind} class {name}{help}"))
+        })?;
+        Ok(Class { handle, definition: Arc::new(class.clone()) })
     }
 
     fn lacks(&self, what: &str, name: &str) -> Error {
@@ -98,3 +105,16 @@ impl Class {
 /// An attribute or a parameter of a [`Class`] and of its subclasses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Member(pub(crate) u32);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_that_is_asked_for_by_the_wrong_path_is_told_the_right_one() {
+        let classes = vec![rti::Class { name: "Ball.Red".into(), ..Default::default() }];
+        let catalogue = Arc::new(Catalogue { classes, ..Default::default() });
+        let error = Briefing { catalogue, ..Default::default() }.object_class("Red").unwrap_err();
+        assert_eq!(error.to_string(), "the FOM has no object class Red; its path is Ball.Red");
+    }
+}

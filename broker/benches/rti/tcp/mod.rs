@@ -1,9 +1,9 @@
-//! The bare TCP hub: about the least that these workloads can cost through a central process.
+//! The bare TCP hub: about the least work that these workloads can take through a central process.
 //!
 //! It is one thread on blocking sockets with `TCP_NODELAY`. A frame is a length and a body, and
 //! takes one write and, if small, one read. In lock-step the hub reads a frame from each federate
 //! and then writes one to each, which for a subscriber holds all the sender's values. The hub knows
-//! who speaks next, so it never polls. It has no timestamps, subscriptions, queues or object ids.
+//! who speaks next, so it never polls, and sleeps where our broker stays awake for a moment. It has no timestamps, subscriptions, queues or object ids.
 
 mod federate;
 mod hub;

@@ -6,7 +6,14 @@ mod tests;
 
 use sandtable_sdk::{Connection, Failure};
 
-fn main() -> Result<(), Failure> {
+fn main() {
+    if let Err(error) = run() {
+        eprintln!("error: {error}");
+        std::process::exit(1);
+    }
+}
+
+fn run() -> Result<(), Failure> {
     let arguments: Vec<String> = std::env::args().collect();
     let [_, address, name, celsius] = &arguments[..] else {
         return Err("usage: room HOST:PORT NAME CELSIUS".into());

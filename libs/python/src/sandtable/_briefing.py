@@ -86,7 +86,10 @@ class Briefing:
             if class_.name == name and class_._is_interaction == is_interaction:
                 return class_
         kind = "interaction" if is_interaction else "object"
-        raise SetupError(f"the FOM has no {kind} class {name}")
+        last = name.rpartition(".")[2]
+        paths = (c.name for c in self._classes if c._is_interaction == is_interaction)
+        alike = (f"; its path is {path}" for path in paths if path.rpartition(".")[2] == last)
+        raise SetupError(f"the FOM has no {kind} class {name}{next(alike, '')}")
 
 
 def decode_class(handle: int, definition: _proto.Class) -> Class:

@@ -12,7 +12,7 @@ from ._errors import BrokerConnectionError, Error, EvictedError, FailedError, Se
 
 _SERVICE = "/sandtable.rti.v1.Rti/"
 _HEALTH_CHECK = "/grpc.health.v1.Health/Check"
-# How long a broker gets to show that it is there. After that it is waited for, as it may be paused.
+# How long a broker gets to answer a call. A federate's turn is waited for without end.
 _PATIENCE_SECONDS = 10
 # How long a broker gets to take in a federate's failure.
 _FAREWELL_SECONDS = 2
@@ -43,7 +43,7 @@ class Channel:
             raise BrokerConnectionError(f"cannot reach a broker at {address}: it is not HOST:PORT")
         self._channel = grpc.insecure_channel(target, _OPTIONS)
         try:
-            self._call(_HEALTH_CHECK, b"", _PATIENCE_SECONDS)
+            self._call(_HEALTH_CHECK, b"")
         except grpc.RpcError as error:
             self.close()
             is_silent = error.code() == grpc.StatusCode.DEADLINE_EXCEEDED
@@ -71,9 +71,9 @@ class Channel:
     def stream(self) -> "Stream":
         return Stream(self._channel)
 
-    def _call(self, path: str, request: bytes, timeout: float | None = None) -> bytes:
+    def _call(self, path: str, request: bytes) -> bytes:
         call: grpc.UnaryUnaryMultiCallable[bytes, bytes] = self._channel.unary_unary(path)
-        return call(request, timeout=timeout)
+        return call(request, timeout=_PATIENCE_SECONDS)
 
 
 class Stream:

@@ -94,7 +94,8 @@ impl Channel {
             verdict(&head.headers)?;
         }
         self.stream.set_read_timeout(None).map_err(|error| broken(&error))?;
-        Ok(Call { channel: self, up, down, decoder: Decoder::default() })
+        // The values of one object, sent in many frames, may come down in one that is over the limit.
+        Ok(Call { channel: self, up, down, decoder: Decoder::new(usize::MAX) })
     }
 
     /// Sends what is queued, and reads until `poll` is ready.
@@ -148,7 +149,7 @@ impl Call<'_> {
     pub fn receive<M: Message + Default>(&mut self) -> Result<Option<M>, Status> {
         loop {
             if let Some(message) = self.decoder.poll_message().map_err(Status::internal)? {
-                return Ok(Some(message));
+                return M::decode(message).map(Some).map_err(|error| broken(&error));
             }
             let down = &mut self.down;
             let Some(data) = self.channel.wait(|cx| down.poll_data(cx).map(Option::transpose))?

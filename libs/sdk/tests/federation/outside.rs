@@ -18,6 +18,20 @@ fn input_to_a_paused_federation_comes_just_after_the_pause() {
 }
 
 #[test]
+fn input_to_a_paused_federation_is_refused_once_a_queue_of_it_waits() {
+    let mut federation = Harness::new(["ear"]);
+    federation.listen_to_notes("ear");
+    let parameters = [("Text".into(), vec![b'x'; 6 << 20].into())].into();
+    let long = Injection { parameters, ..note("Text") };
+    assert_eq!(
+        [(); 4].map(|()| federation.0.inject(long.clone()).is_ok()),
+        [true, true, true, false]
+    );
+    federation.0.run_until(seconds(1)).unwrap();
+    assert!(federation.0.inject(long).is_ok());
+}
+
+#[test]
 fn input_that_fits_no_class_or_comes_too_late_is_refused() {
     let mut federation = Harness::new(["ear"]);
     federation.listen_to_notes("ear");

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -16,13 +16,15 @@ const LAST_WORDS_BYTES: usize = 2000;
 const LAST_WORDS_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Is killed when dropped, with all of its process group.
-pub(crate) struct Process {
+pub struct Process {
     child: Child,
     last_words: Receiver<String>,
     is_killed: bool,
 }
 
 impl Process {
+    /// In a process group of its own, it does not get the terminal's Ctrl-C. Its owner does, and can end
+    /// it in good order.
     pub fn spawn(command: &mut Command) -> Result<Self, String> {
         let program = command.get_program().to_string_lossy().into_owned();
         // A supervised broker gives up when this standard input closes, even if we are killed.
@@ -36,12 +38,22 @@ impl Process {
         Ok(Self { child, last_words, is_killed: false })
     }
 
+    pub(super) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(super) fn stdin(&mut self) -> Option<&mut ChildStdin> {
+        self.child.stdin.as_mut()
+    }
+
+    /// Its standard output, if the command asked for a pipe.
     pub fn take_stdout(&mut self) -> Option<ChildStdout> {
         self.child.stdout.take()
     }
 
+    /// How it exited, if it has. What it leaves running is then killed.
     pub fn status(&mut self) -> Option<ExitStatus> {
-        self.child.try_wait().ok().flatten()
+        self.child.try_wait().ok().flatten().inspect(|_| self.kill())
     }
 
     /// Kills it, and returns the end of what it wrote to standard error.
