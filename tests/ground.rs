@@ -6,7 +6,7 @@ use sandtable_recording::Recording;
 use sandtable_terrain::{Ground, Layout, Terrain};
 use serde_json::Value;
 
-use crate::documents::{self, BLUE_COMPANY, place, place_of, task, unit};
+use crate::documents::{self, BLUE_COMPANY, BLUE_PLATOON, RED_TRUCKS, place, place_of, task, unit};
 use crate::harness::{Desk, corpus, find, list, number, text};
 
 /// Each position that a vehicle of the run in `out` showed, with the ground and the height there.
@@ -37,27 +37,112 @@ fn share(footprints: &[(Ground, f64)], ground: Ground) -> f64 {
     footprints.iter().filter(|(found, _)| *found == ground).count() as f64 / footprints.len() as f64
 }
 
-/// A company south of a lake of 1 km radius, with one task.
-fn by_the_lake(verb: &str, route: &[(f64, f64)]) -> (Desk, Value) {
+/// Plays on level ground of 10 km square, whose kind goes by the kilometres east and north.
+fn play_on(
+    ground: impl Fn(f64, f64) -> Ground,
+    units: &[String],
+    tasks: &[String],
+    flags: &[&str],
+) -> (Desk, Value) {
     let desk = Desk::new();
     let layout =
         Layout { origin: LatLon { lat: 60.0, lon: 10.0 }, cell_m: 20.0, columns: 500, rows: 500 };
-    let ground =
-        |cell| if layout.centre_of(cell).length() < 1000.0 { Ground::Water } else { Ground::Open };
+    let centres = (0..layout.cells()).map(|cell| layout.centre_of(cell) * 1e-3);
     let terrain = Terrain::new(
         layout,
         &vec![100.0; layout.cells()],
-        (0..layout.cells()).map(ground).collect(),
+        centres.map(|at| ground(at.x, at.y)).collect(),
     );
-    std::fs::write(desk.path("lake.grid"), terrain.to_bytes()).unwrap();
-    documents::write(
-        &desk,
+    std::fs::write(desk.path("ground.grid"), terrain.to_bytes()).unwrap();
+    documents::write(&desk, units, tasks);
+    let summary = desk.run(
+        &[&["scenario.xml", "order.xml", "--terrain", "ground.grid", "--in-process"], flags]
+            .concat(),
+    );
+    (desk, summary)
+}
+
+fn lake(x: f64, y: f64) -> Ground {
+    if x.hypot(y) < 1.0 { Ground::Water } else { Ground::Open }
+}
+
+/// It runs north along zero, and has a bridge 3 km north.
+fn river(x: f64, y: f64) -> Ground {
+    match (x.abs() < 0.02, (y - 3.0).abs() < 0.02) {
+        (true, true) => Ground::Road,
+        (true, false) => Ground::Water,
+        _ => Ground::Open,
+    }
+}
+
+/// A company south of the lake, with one task.
+fn by_the_lake(verb: &str, route: &[(f64, f64)]) -> (Desk, Value) {
+    play_on(
+        lake,
         &[unit("A", BLUE_COMPANY, "", (0.0, -4.5))],
         &[task("T", "A", verb, route, "")],
-    );
-    let summary =
-        desk.run(&["scenario.xml", "order.xml", "--terrain", "lake.grid", "--in-process"]);
-    (desk, summary)
+        &[],
+    )
+}
+
+#[test]
+fn a_goal_just_across_a_river_is_reached_by_the_bridge_with_every_platoon() {
+    for (cgf, verb) in [("entity", "MOVE"), ("entity", "SEIZE"), ("aggregate", "SEIZE")] {
+        let (units, tasks) = (
+            [unit("A", BLUE_COMPANY, "", (-1.0, -3.0))],
+            [task("T", "A", verb, &[(0.15, 0.0)], "")],
+        );
+        let (_, summary) = play_on(river, &units, &tasks, &["--cgf", cgf]);
+        assert_eq!(find(&summary, "tasks", "T")["status"], "completed");
+        for platoon in ["A.1", "A.2", "A.3"].map(|id| place(find(&summary, "units", id))) {
+            assert!(
+                platoon.x > 0.0 && platoon.distance(Vec2::new(0.15, 0.0)) < 0.3,
+                "{verb} {platoon:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_company_on_a_river_bank_starts_and_ends_with_all_its_platoons_on_that_bank() {
+    let (units, tasks) =
+        ([unit("A", BLUE_COMPANY, "", (0.1, -4.0))], [task("T", "A", "MOVE", &[(0.1, -2.0)], "")]);
+    let (_, summary) = play_on(river, &units, &tasks, &[]);
+    assert!(number(find(&summary, "tasks", "T"), "end_s") < 500.0);
+    assert!(["A.1", "A.2", "A.3"].iter().all(|id| place(find(&summary, "units", id)).x > 0.0));
+    assert!(!summary["warnings"].to_string().contains("from its place"), "{}", summary["warnings"]);
+}
+
+#[test]
+fn a_platoon_that_is_put_in_a_lake_starts_on_the_shore_with_a_warning() {
+    let (_, summary) = play_on(lake, &[unit("P", BLUE_PLATOON, "", (0.0, 0.5))], &[], &[]);
+    assert!(summary["warnings"].to_string().contains("P starts 5"), "{}", summary["warnings"]);
+}
+
+#[test]
+fn a_task_names_the_platoons_that_ran_dry_and_fails_if_they_are_most_of_the_unit() {
+    let outcome = |symbols: &[&str]| {
+        let platoons = symbols
+            .iter()
+            .enumerate()
+            .map(|(n, symbol)| unit(&format!("P{n}"), symbol, "A", (0.0, 0.0)));
+        let units: Vec<_> =
+            [unit("A", BLUE_COMPANY, "", (0.0, 0.0))].into_iter().chain(platoons).collect();
+        let summary = documents::play(&units, &[task("T", "A", "MOVE", &[(0.0, 280.0)], "")]);
+        let task = find(&summary, "tasks", "T");
+        format!("{}: {}", text(task, "status"), text(task, "reason"))
+    };
+    let (tanks, trucks) = ("SFGPUCA----D---", "SFGPUS-----D---");
+    assert_eq!(outcome(&[tanks, trucks]), "completed: without P0 (it has run out of fuel)");
+    assert_eq!(outcome(&[tanks, tanks, trucks]), "failed: P1: it has run out of fuel");
+}
+
+#[test]
+fn a_task_that_completes_on_top_of_an_unseen_enemy_says_so() {
+    let units = [unit("A", BLUE_PLATOON, "", (0.0, -1.0)), unit("R", RED_TRUCKS, "", (0.35, 0.0))];
+    let (_, summary) =
+        play_on(|_, _| Ground::Forest, &units, &[task("T", "A", "SEIZE", &[(0.0, 0.0)], "")], &[]);
+    assert_eq!(find(&summary, "tasks", "T")["reason"], "enemy vehicles still within 500 m: 3");
 }
 
 #[test]
@@ -84,7 +169,7 @@ fn a_goal_in_the_lake_fails_the_task_with_the_reason() {
 fn a_unit_off_the_terrain_is_named() {
     let (desk, _) = by_the_lake("MOVE", &[(0.0, -4.0)]);
     documents::write(&desk, &[unit("Far", BLUE_COMPANY, "", (0.0, 9.0))], &[]);
-    let output = desk.call(&["run", "scenario.xml", "lake.grid"]);
+    let output = desk.call(&["run", "scenario.xml", "ground.grid"]);
     assert!(output.code == Some(1) && output.stderr.contains("unit \"Far\""), "{output:?}");
 }
 

@@ -10,6 +10,9 @@ use tokio::sync::Notify;
 
 /// Covers a federate's step if that does next to nothing. After a longer one, waking hardly counts.
 const SPAN: Duration = Duration::from_micros(50);
+/// After a watch in vain, ever more frames get none, up to this many. Either the federates are slow, or
+/// the machine is busy and the watch only keeps them from a core.
+const LONGEST_REST: u32 = 63;
 
 #[derive(Default)]
 pub(super) struct Vigil {
@@ -19,9 +22,8 @@ pub(super) struct Vigil {
 
 impl Vigil {
     pub fn renew(&self) {
-        if !self.is_renewed.swap(true, Ordering::Relaxed) {
-            self.begin.notify_one();
-        }
+        self.is_renewed.store(true, Ordering::Relaxed);
+        self.begin.notify_waiters();
     }
 
     /// Runs as a task beside the connections. On a single core it would only keep federates waiting.
@@ -29,18 +31,27 @@ impl Vigil {
         if !std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
             return;
         }
+        let mut rest = 0;
         loop {
-            self.begin.notified().await;
-            let mut end = Instant::now();
-            loop {
-                let now = Instant::now();
-                if self.is_renewed.swap(false, Ordering::Relaxed) {
-                    end = now + SPAN;
-                } else if now >= end {
-                    break;
-                }
-                // The runtime polls the sockets before it comes back to this task.
-                tokio::task::yield_now().await;
+            for _ in 0..=rest {
+                self.begin.notified().await;
+            }
+            rest = if self.watch().await { 0 } else { LONGEST_REST.min(2 * rest + 1) };
+        }
+    }
+
+    /// Polls until no frame has come for the span, and says whether any came.
+    async fn watch(&self) -> bool {
+        self.is_renewed.store(false, Ordering::Relaxed);
+        let (mut end, mut has_come) = (Instant::now() + SPAN, false);
+        loop {
+            // The runtime polls the sockets before it comes back to this task.
+            tokio::task::yield_now().await;
+            let now = Instant::now();
+            if self.is_renewed.swap(false, Ordering::Relaxed) {
+                (end, has_come) = (now + SPAN, true);
+            } else if now >= end {
+                return has_come;
             }
         }
     }

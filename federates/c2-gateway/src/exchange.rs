@@ -17,7 +17,9 @@ use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::{OrderOfBattle, SightingReport};
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
-use crate::{Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, forces};
+use crate::{
+    Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, forces, umpire,
+};
 
 /// The time between the gateway's steps. Reports keep the times of what they tell of.
 const STEP: Duration = Duration::from_secs(10);
@@ -96,9 +98,10 @@ impl Exchange {
                 side.wear.add(&top.wear);
             }
             outcome.sides.push(side);
-            outcome.warnings.extend(
-                state.order_of_battle.warnings.iter().map(|warning| format!("{name}: {warning}")),
-            );
+            let OrderOfBattle { units: entries, warnings } = &state.order_of_battle;
+            let displacements = umpire::displacements(entries, &self.aggregates);
+            let warnings = warnings.iter().chain(&displacements);
+            outcome.warnings.extend(warnings.map(|warning| format!("{name}: {warning}")));
             outcome.units.extend(units);
         }
         outcome
@@ -141,9 +144,31 @@ impl Exchange {
                     self.tasks.get_mut(number).and_then(|task| task.apply(report))
                 {
                     self.report_task(&key, number, progress, time);
+                    self.remark_on(side, number);
                 }
             }
             Body::Scenario(_) | Body::Order(_) => {}
+        }
+    }
+
+    /// A side may well complete a task on top of an enemy that it has not found.
+    fn remark_on(&mut self, side: usize, number: usize) {
+        let (task, own) = (&self.tasks[number], &self.sides[side]);
+        let units = if task.status == Status::Completed { self.survey(own) } else { Vec::new() };
+        let Some(&UnitOutcome { lat, lon, .. }) = units.iter().find(|unit| unit.id == task.unit)
+        else {
+            return;
+        };
+        let is_enemy =
+            |other: &&SideState| own.side.scenario.enemies.contains(&other.side.scenario.force);
+        let enemies =
+            self.sides.iter().filter(is_enemy).flat_map(|other| &other.order_of_battle.units);
+        if let Some(remark) =
+            umpire::enemies_near(LatLon { lat, lon }, enemies, &self.aggregates, self.now)
+        {
+            let reason = &mut self.tasks[number].reason;
+            *reason =
+                Some(reason.take().map_or(remark.clone(), |before| format!("{before}; {remark}")));
         }
     }
 

@@ -8,6 +8,7 @@ mod forces;
 mod outcome;
 mod settings;
 mod tasks;
+mod umpire;
 
 use std::fs;
 use std::io::{self, Write};

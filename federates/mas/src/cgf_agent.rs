@@ -9,7 +9,7 @@ use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::task_status::{Cause, State};
 use sandtable_proto::bml::{self, Formation, RulesOfEngagement};
 
-use crate::context::Leeway;
+use crate::context::Axis;
 use crate::order_of_battle::Unit;
 use crate::staff::{Progress, Situation};
 use crate::tables::Tables;
@@ -17,10 +17,12 @@ use crate::tables::Tables;
 /// A stretch for an aggregate to drive.
 pub(crate) struct Leg {
     pub route: Route,
+    pub axis: Axis,
     pub formation: Formation,
     /// Metres per second.
     pub speed: f64,
-    pub leeway: Leeway,
+    /// How many metres from a point it may pass, if that cannot be driven to.
+    pub leeway: f64,
     /// From 0 to 1.
     pub caution: f64,
 }
@@ -36,11 +38,20 @@ pub(crate) struct CgfAgent {
     task: u32,
     pub progress: Progress,
     pub fired_upon: Option<LogicalTime>,
+    /// Why it can move no more, once that is so.
+    pub stranded: Option<String>,
 }
 
 impl CgfAgent {
-    /// The agent, and the message that creates its aggregate.
-    pub fn create(unit: &Unit, force: u32, plane: &Plane, tables: &Tables) -> (Self, Body) {
+    /// The agent, and the message that creates its aggregate. `given` is the place in the scenario that
+    /// the unit's own was derived from.
+    pub fn create(
+        unit: &Unit,
+        given: Option<bml::Location>,
+        force: u32,
+        plane: &Plane,
+        tables: &Tables,
+    ) -> (Self, Body) {
         let name = instance_name(&unit.id);
         let vehicles = || {
             unit.vehicles
@@ -57,6 +68,7 @@ impl CgfAgent {
             marking: unit.name.clone(),
             force,
             location: Some(plane.to_lat_lon(unit.position).into()),
+            given_location: given,
             heading_degrees: unit.facing.heading_degrees(),
             entities: vehicles().map(entity).collect(),
         };
@@ -70,6 +82,7 @@ impl CgfAgent {
             task: 0,
             progress: Progress::Completed,
             fired_upon: None,
+            stranded: None,
         };
         (agent, Body::CreateAggregate(message))
     }
@@ -95,6 +108,9 @@ impl CgfAgent {
 
     /// The status of a task that has since been replaced is passed over.
     pub fn handle_status(&mut self, status: bml::TaskStatus) {
+        if status.cause() == Cause::CannotMove {
+            self.stranded = Some(status.reason.clone());
+        }
         if status.task == self.task {
             self.progress = match (status.state(), status.cause()) {
                 (State::Completed, _) => Progress::Completed,
@@ -127,14 +143,22 @@ impl CgfAgent {
         (self.progress, self.is_concealed) = (Progress::Underway, false);
         let locations =
             |points: &[Vec2]| points.iter().map(|&point| plane.to_lat_lon(point).into()).collect();
+        let points = &leg.route.points()[1..];
+        // A stage can always be ended where its last leg begins.
+        let last_leg = leg.route.places().windows(2).last().map_or(0.0, |ends| ends[1] - ends[0]);
         Body::MoveAlongRoute(bml::MoveAlongRoute {
             aggregate: self.name.clone(),
             task: self.task,
-            route: locations(&leg.route.points()[1..]),
+            route: locations(points),
+            ordered_route: locations(&Vec::from_iter(
+                points.iter().map(|&at| leg.axis.ordered(at)),
+            )),
             formation: leg.formation.into(),
             speed_metres_per_second: leg.speed,
-            leeway_metres: leg.leeway.metres,
-            end_leeway_metres: leg.leeway.at_end_of(&leg.route),
+            leeway_metres: leg.leeway,
+            end_leeway_metres: leg.leeway
+                + if leg.axis.is_stage { leg.axis.offset + last_leg } else { 0.0 },
+            is_stage: leg.axis.is_stage,
             caution: leg.caution,
             known_enemies: locations(if leg.caution > 0.0 { enemies } else { &[] }),
             ..Default::default()

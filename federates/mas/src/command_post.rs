@@ -52,8 +52,10 @@ impl CommandPost {
         let given: BTreeMap<&str, _> =
             scenario.units.iter().map(|unit| (unit.id.as_str(), unit.location)).collect();
         for (index, unit) in units.iter().enumerate() {
+            let mut chain = std::iter::successors(Some(unit), |unit| Some(&units[unit.superior?]));
+            let origin = chain.find_map(|unit| *given.get(unit.id.as_str())?);
             let (cgf, creation) = (!unit.vehicles.is_empty())
-                .then(|| CgfAgent::create(unit, force, &plane, &tables))
+                .then(|| CgfAgent::create(unit, origin, force, &plane, &tables))
                 .unzip();
             signals.extend(creation.map(Signal::Bml));
             platoons.extend(cgf.as_ref().map(|cgf| (cgf.name.clone(), index)));

@@ -1,6 +1,8 @@
 //! The major contexts. An agent is in one at a time, and it says what the agent has its
 //! subordinates do. An agent with no context waits.
 
+use std::rc::Rc;
+
 use sandtable_battlespace::from_kmh;
 use sandtable_geo::{Area, Route, Vec2};
 use sandtable_proto::bml::Formation;
@@ -33,21 +35,28 @@ pub(crate) enum Context {
     Regroup(Route),
 }
 
-/// How closely a unit must keep to the points of its route, where the ground is bad.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Leeway {
-    /// It grows with a lane's distance from the ordered route, and so always takes in the ordered points.
-    pub metres: f64,
-    /// Whether the route ends at what was ordered. If not, as near as the ground allows will do.
-    pub ends_at_goal: bool,
+/// What was ordered, beside the lane that a unit is given. The CGF falls back on it where the ground is bad.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Axis {
+    /// The ordered waypoints, and the goal.
+    pub points: Rc<[Vec2]>,
+    /// At most how many metres from them the lane runs.
+    pub offset: f64,
+    /// Whether the lane ends short of the goal, where as near as the ground allows will do.
+    pub is_stage: bool,
 }
 
-impl Leeway {
-    pub fn at_end_of(self, route: &Route) -> f64 {
-        match route.points() {
-            [.., before, last] if !self.ends_at_goal => self.metres + before.distance(*last),
-            _ => self.metres,
-        }
+impl Axis {
+    pub fn share(&self, share: Share, doctrine: &Doctrine) -> Self {
+        Self { offset: self.offset + share.offset(doctrine).abs(), ..self.clone() }
+    }
+
+    /// The ordered point that a point of the lane lies beside, or else that point itself.
+    pub fn ordered(&self, point: Vec2) -> Vec2 {
+        // At a corner a lane is up to twice as far out.
+        let near =
+            self.points.iter().copied().filter(|own| own.distance(point) <= 2.0 * self.offset);
+        near.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
     }
 }
 
@@ -151,7 +160,7 @@ impl Context {
     }
 
     /// What a platoon in this context has its vehicles do, unless that is to stand still.
-    pub fn leg(&self, position: Vec2, mut leeway: Leeway, doctrine: &Doctrine) -> Option<Leg> {
+    pub fn leg(&self, position: Vec2, axis: Axis, doctrine: &Doctrine) -> Option<Leg> {
         let Doctrine { movement, caution, .. } = doctrine;
         let (formation, speed_kmh, caution) = match self {
             Self::Move(_) => (Formation::Column, movement.march_kmh, caution.march),
@@ -162,13 +171,13 @@ impl Context {
             Self::Occupy(_) => (Formation::Line, movement.cautious_kmh, 0.0),
             _ => (Formation::Line, movement.cautious_kmh, caution.cautious),
         };
-        let route = match self {
+        let (route, leeway) = match self {
             Self::Deploy(line) => {
-                leeway.metres += line.length() / 2.0;
-                Route::new(position, [line.point_at(line.length() / 2.0)])
+                let half = line.length() / 2.0;
+                (Route::new(position, [line.point_at(half)]), movement.leeway_m + half)
             }
-            other => other.route()?.joined_from(position),
+            other => (other.route()?.joined_from(position), movement.leeway_m),
         };
-        Some(Leg { route, formation, speed: from_kmh(speed_kmh), leeway, caution })
+        Some(Leg { route, axis, formation, speed: from_kmh(speed_kmh), leeway, caution })
     }
 }

@@ -7,7 +7,7 @@ use sandtable_proto::bml::Location;
 use sandtable_proto::c2;
 use serde::Deserialize;
 
-use crate::context::{Context, Share};
+use crate::context::{Axis, Context, Share};
 use crate::tables::Doctrine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -40,8 +40,7 @@ pub(crate) struct Mission {
     pub route: Route,
     pub objective: Area,
     pub phase_line: Option<Route>,
-    /// How far from the points of its route a unit may pass.
-    pub leeway_m: f64,
+    pub axis: Axis,
 }
 
 /// An ordered task's geometry, on the side's plane.
@@ -104,20 +103,16 @@ impl Mission {
                 )
             }
         };
-        Self {
-            kind,
-            route,
-            objective,
-            phase_line: phase_line.clone(),
-            leeway_m: doctrine.movement.leeway_m,
-        }
+        let ordered = if kind == MissionKind::Screen { &[] } else { &route.points()[1..] };
+        let axis = Axis { points: ordered.into(), ..Axis::default() };
+        Self { kind, route, objective, phase_line: phase_line.clone(), axis }
     }
 
     /// The part of the mission that falls to some of the platoons that carry it out.
     pub fn share(&self, share: Share, doctrine: &Doctrine) -> Self {
         let divide = if self.is_along_a_line() { Share::of_line } else { Share::of_route };
-        let leeway_m = self.leeway_m + share.offset(doctrine).abs();
-        Self { route: divide(share, &self.route, doctrine), leeway_m, ..self.clone() }
+        let axis = self.axis.share(share, doctrine);
+        Self { route: divide(share, &self.route, doctrine), axis, ..self.clone() }
     }
 
     /// Whether its route is a line to stand on, and not a way to go.

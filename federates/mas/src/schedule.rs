@@ -56,9 +56,11 @@ impl Entry {
     fn caveats(&self, staff: &Staff) -> String {
         let detached = staff.detached(self.agent);
         let absent = format!("without {}, on other tasks", list_briefly(&detached));
-        [&self.notes[..], &Vec::from_iter((!detached.is_empty()).then_some(absent))]
-            .concat()
-            .join("; ")
+        let dropped_out = staff.dropped_out(self.agent);
+        let lost = format!("without {}", dropped_out.join(", "));
+        let gaps = [(detached.len(), absent), (dropped_out.len(), lost)];
+        let gaps = gaps.into_iter().filter(|(count, _)| *count > 0).map(|(_, gap)| gap);
+        Vec::from_iter(self.notes.iter().cloned().chain(gaps)).join("; ")
     }
 
     /// When the order has it end, if it does.

@@ -1,5 +1,7 @@
 //! Publishes a CGF's platoons as `AggregateEntity` objects.
 
+use std::collections::BTreeMap;
+
 use sandtable_fom::rpr::{
     self, AggregateMarking, AggregateState, EntityIdentifier, EntityType, ForceIdentifier, Marking,
     ObjectIds, Value,
@@ -23,11 +25,12 @@ pub struct AggregateObjects {
     members: [Member; 8],
     state: AggregateState,
     shown: Vec<Shown>,
+    /// How many each force has.
+    counts: BTreeMap<u32, u16>,
 }
 
 struct Shown {
     object: Object,
-    force: u32,
     reckoning: Reckoning,
     /// The number of vehicles, and the formation.
     shape: Option<(usize, Formation)>,
@@ -63,7 +66,7 @@ impl AggregateObjects {
             "EntityIdentifiers",
             "Formation",
         ])?;
-        Ok(Self { class, members, state, shown: Vec::new() })
+        Ok(Self { class, members, state, shown: Vec::new(), counts: BTreeMap::new() })
     }
 
     /// Publishes the class.
@@ -101,7 +104,9 @@ impl AggregateObjects {
     fn register<Names>(&mut self, view: &AggregateView<'_, Names>, outbox: &mut Outbox) {
         let force = view.force;
         let object = outbox.register(&self.class, view.name, &audience::units(force));
-        let entity = 1 + self.shown.iter().filter(|shown| shown.force == force).count() as u16;
+        let count = self.counts.entry(force).or_default();
+        *count = count.wrapping_add(1);
+        let entity = *count;
         let marking: AggregateMarking = Marking(view.marking.into());
         let values = [
             PLATOON_TYPE.encode(),
@@ -113,6 +118,6 @@ impl AggregateObjects {
         let values: Vec<_> =
             self.members.into_iter().zip(values.iter().map(Vec::as_slice)).collect();
         outbox.update(&object, &values);
-        self.shown.push(Shown { object, force, reckoning: Reckoning::default(), shape: None });
+        self.shown.push(Shown { object, reckoning: Reckoning::default(), shape: None });
     }
 }

@@ -19,6 +19,8 @@ pub struct Aggregates {
 #[derive(Debug, Default)]
 pub struct Aggregate {
     spatial: Option<(LogicalTime, Spatial)>,
+    /// Where it was first published, at sea level.
+    pub start: Option<Geocentric>,
     /// The names of its vehicles that are not destroyed.
     pub vehicles: Vec<String>,
 }
@@ -56,6 +58,7 @@ impl Aggregates {
                 if let Some(bytes) = message.value(self.spatial) {
                     let mut spatial = Spatial::decode(bytes)?;
                     spatial.location.0 = Geocentric(spatial.location.0).at_sea_level().0;
+                    aggregate.start.get_or_insert(Geocentric(spatial.location.0));
                     aggregate.spatial = Some((message.time(), spatial));
                 }
                 if let Some(bytes) = message.value(self.vehicles) {

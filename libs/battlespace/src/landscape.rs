@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use sandtable_fom::rpr::WorldLocation;
 use sandtable_geo::{Geocentric, LatLon, Plane, Route, Vec2};
-use sandtable_proto::bml::{Formation, Location, MoveAlongRoute};
 use sandtable_sdk::{Briefing, Failure, RosterEntry};
 use sandtable_terrain::{FAINTEST, Journey, Mobility, NoWay, Planner, Terrain, haze, plan_on_flat};
 
@@ -113,35 +112,5 @@ impl Landscape {
             Some((_, planner)) => planner.plan(mobility, journey),
             None => Ok(plan_on_flat(journey)),
         }
-    }
-
-    /// The way through the points of a task, with its leeways and caution, or the reason for none.
-    pub fn plan_task(
-        &mut self,
-        mobility: &Mobility,
-        start: Vec2,
-        task: &MoveAlongRoute,
-    ) -> Result<Route, String> {
-        let enemies: Vec<Vec2> =
-            task.known_enemies.iter().map(|&at| self.plane.project(at)).collect();
-        // A line does not fit on a road, so it gains nothing by one where the ground beside is good.
-        let road = if task.formation() == Formation::Line { mobility.open } else { mobility.road };
-        let (mobility, mut way) = (&Mobility { road, ..*mobility }, vec![start]);
-        for (index, &location) in task.route.iter().enumerate() {
-            let is_last = index + 1 == task.route.len();
-            let journey = Journey {
-                from: way[way.len() - 1],
-                to: self.plane.project(location),
-                leeway_m: if is_last { task.end_leeway_metres } else { task.leeway_metres },
-                enemies: &enemies,
-                caution: task.caution,
-            };
-            let Location { latitude, longitude } = location;
-            let leg = self.plan(mobility, &journey).map_err(|no_way| {
-                format!("there is no way to {latitude:.5}, {longitude:.5}: {no_way}")
-            })?;
-            way.extend(leg.points());
-        }
-        Ok(Route::new(start, way))
     }
 }

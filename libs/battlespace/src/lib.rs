@@ -7,6 +7,7 @@ pub mod audience;
 mod landscape;
 mod radio;
 mod reckoning;
+mod wayfinding;
 
 use std::time::Duration;
 

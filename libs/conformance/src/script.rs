@@ -80,6 +80,7 @@ impl Script {
     pub fn create(&mut self, force: u32, name: &str, (count, entity_type): (u32, u64), at: Vec2) {
         let entity = |number| bml::Entity { name: format!("{name}#{number}"), entity_type };
         let order = bml::CreateAggregate {
+            given_location: None,
             name: name.into(),
             marking: "A platoon".into(),
             force,

@@ -84,7 +84,9 @@ impl Battle {
         }
         let ordered = self.landscape.plane().project(location);
         let mobility = platoon.mobility(&self.equipment);
-        let footing = mobility.and_then(|mobility| self.landscape.footing(&mobility, ordered));
+        let given = order.given_location.filter(is_on_earth);
+        let footing =
+            mobility.map(|mobility| self.landscape.place_platoon(&mobility, ordered, given));
         platoon.motion = Motion {
             position: footing.unwrap_or(ordered),
             velocity: Vec2::ZERO,

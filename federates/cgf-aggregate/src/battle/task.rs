@@ -56,7 +56,7 @@ impl Battle {
                 Activity::Wait { until } if *until <= self.time => Ending::plain(State::Completed),
                 Activity::Drive(drive) if drive.has_arrived() => Ending::plain(State::Completed),
                 Activity::Drive(drive) if drive.is_out_of_fuel => {
-                    Ending::failed(Cause::CannotMove, "it is out of fuel")
+                    Ending::failed(Cause::CannotMove, "it has run out of fuel")
                 }
                 _ => continue,
             };

@@ -20,15 +20,23 @@ impl World {
         force: u32,
         order: CreateAggregate,
     ) -> Result<(), String> {
-        let CreateAggregate { name, marking, location, heading_degrees, entities, .. } = order;
+        let CreateAggregate {
+            name,
+            marking,
+            location,
+            heading_degrees,
+            entities,
+            given_location,
+            ..
+        } = order;
         let motion = self.standing(&name, location, heading_degrees)?;
-        self.create(Platoon::new(name, Some(marking), force, motion), entities)
+        self.create(Platoon::new(name, Some(marking), force, motion), given_location, entities)
     }
 
     pub(super) fn create_entity(&mut self, force: u32, order: CreateEntity) -> Result<(), String> {
         let entity = order.entity.unwrap_or_default();
         let motion = self.standing(&entity.name, order.location, order.heading_degrees)?;
-        self.create(Platoon::new(entity.name.clone(), None, force, motion), vec![entity])
+        self.create(Platoon::new(entity.name.clone(), None, force, motion), None, vec![entity])
     }
 
     pub(super) fn join_entities(
@@ -78,9 +86,15 @@ impl World {
     }
 
     /// A platoon that is put in a lake or on a cliff starts on the nearest ground that it can leave.
-    fn create(&mut self, platoon: Platoon, entities: Vec<Entity>) -> Result<(), String> {
+    fn create(
+        &mut self,
+        platoon: Platoon,
+        given: Option<Location>,
+        entities: Vec<Entity>,
+    ) -> Result<(), String> {
         let Motion { position, facing, .. } = platoon.motion;
         let index = self.add(platoon)?;
+        given.map(|given| self.project(given)).transpose()?;
         let kind = |entity: &Entity| {
             let entity_type = EntityType(entity.entity_type);
             self.equipment
@@ -90,7 +104,7 @@ impl World {
         let kinds = entities.iter().map(kind).collect::<Result<Vec<_>, _>>()?;
         let mobilities = kinds.iter().map(|&kind| self.equipment.vehicles[kind].mobility());
         let Some(mobility) = mobilities.reduce(Mobility::with) else { return Ok(()) };
-        let centre = self.landscape.footing(&mobility, position).unwrap_or(position);
+        let centre = self.landscape.place_platoon(&mobility, position, given);
         let slots = formation::slots(Formation::Line, kinds.len());
         for ((entity, kind), slot) in entities.into_iter().zip(kinds).zip(slots) {
             let name: Rc<str> = entity.name.into();

@@ -154,13 +154,12 @@ impl World {
             return Err("its speed, leeway or caution is out of range".into());
         }
         let routes = &self.force(self.platoons[platoon].force).routes;
-        let first = named(routes, &task.named_route, "route")?.into_iter().flatten();
-        let task =
-            MoveAlongRoute { route: first.chain(&task.route).copied().collect(), ..task.clone() };
-        task.route
-            .iter()
-            .chain(&task.known_enemies)
-            .try_for_each(|&at| self.project(at).map(drop))?;
+        let first = named(routes, &task.named_route, "route")?.cloned().unwrap_or_default();
+        let [route, ordered_route] =
+            [&task.route, &task.ordered_route].map(|rest| [&first[..], rest].concat());
+        let task = MoveAlongRoute { route, ordered_route, ..task.clone() };
+        let mut places = task.route.iter().chain(&task.ordered_route).chain(&task.known_enemies);
+        places.try_for_each(|&at| self.project(at).map(drop))?;
         Ok(task)
     }
 

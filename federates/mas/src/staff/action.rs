@@ -3,7 +3,7 @@
 use sandtable_proto::bml::message::Body;
 
 use super::{Circumstances, Staff};
-use crate::context::{Context, Leeway, Share};
+use crate::context::{Context, Share};
 
 impl Staff {
     /// Lets every agent act, adding what is for the CGF to `orders`. Says whether any did.
@@ -34,7 +34,7 @@ impl Staff {
         let Some(context) = duty.plan.front().filter(|_| !duty.entered) else { return false };
         duty.entered = true;
         orders.extend(cgf.set_rules(duty.rules));
-        match context.leg(agent.situation.position, duty.leeway(), at.doctrine) {
+        match context.leg(agent.situation.position, duty.axis(), at.doctrine) {
             Some(leg) => orders.push(cgf.drive(&leg, &at.picture.dangers(), at.plane)),
             None => orders.extend(cgf.halt()),
         }
@@ -71,8 +71,10 @@ impl Staff {
             .zip(Share::all(&platoons))
             .filter(|(subordinate, _)| is_due(**subordinate));
         let command = |(&subordinate, share): (&usize, Share)| {
-            let metres = duty.leeway.metres + share.offset(at.doctrine).abs();
-            (subordinate, (context.share(share, at.doctrine), Leeway { metres, ..duty.leeway() }))
+            (
+                subordinate,
+                (context.share(share, at.doctrine), duty.axis().share(share, at.doctrine)),
+            )
         };
         let commands: Vec<_> = shares.map(command).collect();
         let rules = duty.rules;

@@ -16,7 +16,7 @@ use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::RulesOfEngagement;
 
 use crate::cgf_agent::CgfAgent;
-use crate::context::{Context, Leeway};
+use crate::context::{Axis, Context};
 use crate::mission::Mission;
 use crate::picture::Picture;
 use crate::tables::Doctrine;
@@ -76,7 +76,7 @@ struct Duty {
     /// The agent has planned it from a mission, and so may react to what it meets.
     planned: bool,
     rules: RulesOfEngagement,
-    leeway: Leeway,
+    axis: Axis,
     /// The first is the active context.
     plan: VecDeque<Context>,
     /// Whether the active context has given its commands.
@@ -97,16 +97,16 @@ struct Duty {
 
 impl Duty {
     /// That of the active context. Of a plan, only the last stretch to the objective ends at the goal.
-    fn leeway(&self) -> Leeway {
-        let ends_at_goal = match (self.plan.front(), self.plan.get(1)) {
-            _ if !self.planned => self.leeway.ends_at_goal,
-            (Some(Context::Deploy(_)), _) => true,
+    fn axis(&self) -> Axis {
+        let is_stage = match (self.plan.front(), self.plan.get(1)) {
+            _ if !self.planned => self.axis.is_stage,
+            (Some(Context::Deploy(_)), _) => false,
             (Some(Context::Move(_) | Context::MoveCautiously(_) | Context::Attack(_)), next) => {
-                matches!(next, None | Some(Context::Clear(_)))
+                !matches!(next, None | Some(Context::Clear(_)))
             }
-            _ => false,
+            _ => true,
         };
-        Leeway { ends_at_goal, ..self.leeway }
+        Axis { is_stage, ..self.axis.clone() }
     }
 }
 
@@ -172,8 +172,8 @@ impl Staff {
         rules: RulesOfEngagement,
         doctrine: &Doctrine,
     ) {
-        let leeway = Leeway { metres: mission.leeway_m, ends_at_goal: true };
-        self.assign(index, (Context::Direct(mission), leeway), rules, true, doctrine);
+        let axis = mission.axis.clone();
+        self.assign(index, (Context::Direct(mission), axis), rules, true, doctrine);
     }
 
     /// How far an agent has got with its ordered task, if it has one.
@@ -186,6 +186,22 @@ impl Staff {
         let of = |&below: &usize| match self.progress(below) {
             Some(_) => vec![self.agents[below].name.as_str()],
             None => self.detached(below),
+        };
+        self.agents[index].subordinates.iter().flat_map(of).collect()
+    }
+
+    /// The units below an agent that have vehicles but have dropped out, each with the reason.
+    pub fn dropped_out(&self, index: usize) -> Vec<String> {
+        let of = |&below: &usize| {
+            let agent = &self.agents[below];
+            let failure = match agent.duty.as_ref().filter(|duty| !duty.ordered) {
+                Some(Duty { progress: Progress::Failed(reason), .. }) => Some(reason),
+                _ => agent.cgf.as_ref().and_then(|cgf| cgf.stranded.as_ref()),
+            };
+            match failure.filter(|_| agent.situation.vehicles > 0) {
+                Some(reason) => vec![format!("{} ({reason})", agent.name)],
+                None => self.dropped_out(below),
+            }
         };
         self.agents[index].subordinates.iter().flat_map(of).collect()
     }
@@ -217,7 +233,7 @@ impl Staff {
     fn assign(
         &mut self,
         index: usize,
-        (context, leeway): (Context, Leeway),
+        (context, axis): (Context, Axis),
         rules: RulesOfEngagement,
         ordered: bool,
         doctrine: &Doctrine,
@@ -237,7 +253,7 @@ impl Staff {
             ordered,
             planned,
             rules,
-            leeway,
+            axis,
             plan: plan.into(),
             entered: false,
             assigned: Vec::new(),

@@ -5,8 +5,9 @@ use std::time::Duration;
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::RulesOfEngagement;
 
-use super::{Circumstances, Duty, Progress, Situation, Staff};
+use super::{Agent, Circumstances, Duty, Progress, Situation, Staff};
 use crate::context::Context;
+use crate::tables::Doctrine;
 
 /// A unit is sought on this many metres of its route beyond where it last was, so that a route that
 /// doubles back is not cut short.
@@ -50,7 +51,7 @@ impl Staff {
     pub fn update(&mut self, at: &Circumstances) -> bool {
         let mut changed = false;
         for index in (0..self.agents.len()).rev() {
-            let below = self.progress_below(index);
+            let below = self.progress_below(index, at.doctrine);
             let agent = &mut self.agents[index];
             let Some(duty) = &mut agent.duty else { continue };
             let Some(context) = duty.plan.front() else { continue };
@@ -76,16 +77,35 @@ impl Staff {
 
     /// `None` if the active context has given no commands, or if every subordinate that it gave them
     /// to has since been taken away for a task of its own. One subordinate that completes is enough,
-    /// once the others have completed or failed.
-    fn progress_below(&self, index: usize) -> Option<Progress> {
+    /// once the others have completed or failed, unless those that failed have most of the vehicles.
+    fn progress_below(&self, index: usize, doctrine: &Doctrine) -> Option<Progress> {
         let agent = &self.agents[index];
         let duty = agent.duty.as_ref().filter(|duty| duty.entered)?;
         if let Some(cgf) = &agent.cgf {
             return Some(cgf.progress.clone());
         }
-        let duties =
-            duty.assigned.iter().filter_map(|&subordinate| self.agents[subordinate].duty.as_ref());
-        duties.filter(|duty| !duty.ordered).map(|duty| &duty.progress).min().cloned()
+        let parts = duty.assigned.iter().map(|&subordinate| &self.agents[subordinate]);
+        let parts = parts.filter_map(|part| {
+            Some((part, &part.duty.as_ref().filter(|duty| !duty.ordered)?.progress))
+        });
+        let failed = parts.clone().filter(|(_, progress)| matches!(progress, Progress::Failed(_)));
+        let vehicles = |(part, _): (&Agent, _)| part.situation.vehicles;
+        let [out, all] =
+            [failed.clone().map(vehicles).sum::<usize>(), parts.clone().map(vehicles).sum()];
+        let least = parts.min_by_key(|(_, progress)| *progress)?;
+        let is_spent = *least.1 >= Progress::Completed
+            && out as f64 >= all as f64 * doctrine.combat.break_off_loss;
+        Some(
+            match failed.max_by_key(|&part| vehicles(part)).filter(|_| is_spent).unwrap_or(least) {
+                (part, Progress::Failed(reason)) => {
+                    Progress::Failed(format!("{}: {reason}", part.name))
+                }
+                (part, Progress::Blocked(reason)) => {
+                    Progress::Blocked(format!("{}: {reason}", part.name))
+                }
+                (_, progress) => progress.clone(),
+            },
+        )
     }
 }
 
@@ -203,15 +223,18 @@ fn hasty_attack_over(case: &Case) -> Option<Transition> {
     }
 }
 
-/// An objective is clear once the unit has looked for a while and found nobody.
+/// An objective is clear once the unit has looked for a while, found nobody, and is not under fire.
 fn objective_clear(case: &Case) -> Option<Transition> {
     let Context::Clear(objective) = case.context else { return None };
     let threatens = |enemy| objective.distance(enemy) <= case.at.doctrine.combat.threat_m;
     Some(match case.at.picture.nearest(case.situation.position, threatens) {
         None => match case.duty.deadline {
             None => Transition::Linger(case.at.doctrine.combat.search),
-            Some(deadline) if deadline <= case.at.now => Transition::Proceed,
-            Some(_) => return None,
+            Some(deadline) if deadline > case.at.now => return None,
+            Some(_) if case.situation.is_under_fire(case.at.now) => {
+                Transition::Linger(case.at.doctrine.combat.search)
+            }
+            Some(_) => Transition::Proceed,
         },
         Some(enemy) if !case.duty.stalemate => case.hasty_attack(enemy),
         Some(_) => {

@@ -198,6 +198,7 @@ class CreateAggregate(_message.Message):
     LOCATION_FIELD_NUMBER: _builtins.int
     HEADING_DEGREES_FIELD_NUMBER: _builtins.int
     ENTITIES_FIELD_NUMBER: _builtins.int
+    GIVEN_LOCATION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     marking: _builtins.str
     force: _builtins.int
@@ -206,6 +207,8 @@ class CreateAggregate(_message.Message):
     def location(self) -> Global___Location: ...
     @_builtins.property
     def entities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entity]: ...
+    @_builtins.property
+    def given_location(self) -> Global___Location: ...
     def __init__(
         self,
         *,
@@ -215,10 +218,11 @@ class CreateAggregate(_message.Message):
         location: Global___Location | None = ...,
         heading_degrees: _builtins.float = ...,
         entities: _abc.Iterable[Global___Entity] | None = ...,
+        given_location: Global___Location | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["location", b"location"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["given_location", b"given_location", "location", b"location"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entities", b"entities", "force", b"force", "heading_degrees", b"heading_degrees", "location", b"location", "marking", b"marking", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entities", b"entities", "force", b"force", "given_location", b"given_location", "heading_degrees", b"heading_degrees", "location", b"location", "marking", b"marking", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -340,6 +344,8 @@ class MoveAlongRoute(_message.Message):
     KNOWN_ENEMIES_FIELD_NUMBER: _builtins.int
     NAMED_ROUTE_FIELD_NUMBER: _builtins.int
     HALT_AT_FIELD_NUMBER: _builtins.int
+    ORDERED_ROUTE_FIELD_NUMBER: _builtins.int
+    IS_STAGE_FIELD_NUMBER: _builtins.int
     aggregate: _builtins.str
     task: _builtins.int
     formation: Global___Formation.ValueType
@@ -349,10 +355,13 @@ class MoveAlongRoute(_message.Message):
     caution: _builtins.float
     named_route: _builtins.str
     halt_at: _builtins.str
+    is_stage: _builtins.bool
     @_builtins.property
     def route(self) -> _containers.RepeatedCompositeFieldContainer[Global___Location]: ...
     @_builtins.property
     def known_enemies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Location]: ...
+    @_builtins.property
+    def ordered_route(self) -> _containers.RepeatedCompositeFieldContainer[Global___Location]: ...
     def __init__(
         self,
         *,
@@ -367,10 +376,12 @@ class MoveAlongRoute(_message.Message):
         known_enemies: _abc.Iterable[Global___Location] | None = ...,
         named_route: _builtins.str = ...,
         halt_at: _builtins.str = ...,
+        ordered_route: _abc.Iterable[Global___Location] | None = ...,
+        is_stage: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aggregate", b"aggregate", "caution", b"caution", "end_leeway_metres", b"end_leeway_metres", "formation", b"formation", "halt_at", b"halt_at", "known_enemies", b"known_enemies", "leeway_metres", b"leeway_metres", "named_route", b"named_route", "route", b"route", "speed_metres_per_second", b"speed_metres_per_second", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aggregate", b"aggregate", "caution", b"caution", "end_leeway_metres", b"end_leeway_metres", "formation", b"formation", "halt_at", b"halt_at", "is_stage", b"is_stage", "known_enemies", b"known_enemies", "leeway_metres", b"leeway_metres", "named_route", b"named_route", "ordered_route", b"ordered_route", "route", b"route", "speed_metres_per_second", b"speed_metres_per_second", "task", b"task"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
