@@ -24,7 +24,7 @@ fn a_fom_is_described_and_counted() {
         "object_classes": 1, "attributes": 1, "interaction_classes": 0, "parameters": 0, "data_types": 0
     });
     let expected = json!({
-        "file": "a.xml", "kind": "fom", "dialect": "IEEE 1516-2000",
+        "file": "a.xml", "kind": "fom", "details": [], "dialect": "IEEE 1516-2000",
         "warnings": [], "errors": [], "counts": counts
     });
     assert_eq!(check(&desk, &["a.xml"]), (Some(0), vec![expected]));
