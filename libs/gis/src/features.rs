@@ -30,6 +30,8 @@ impl Geometry {
 pub(crate) struct Shape {
     pub ground: Ground,
     pub geometry: Geometry,
+    /// Whether it is a bridge, a ford or a tunnel, which need not keep clear of water.
+    pub spans_water: bool,
 }
 
 /// What one file holds.
@@ -51,6 +53,10 @@ impl Features {
             Some(shape) => self.understood[shape.ground as usize] += 1,
             None => *self.ignored.entry(tags.main()).or_default() += 1,
         }
+    }
+
+    pub fn has_water(&self) -> bool {
+        self.shapes.iter().any(|shape| shape.ground == Ground::Water)
     }
 
     pub fn points(&self) -> impl Iterator<Item = LatLon> {

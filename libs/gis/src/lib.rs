@@ -19,5 +19,5 @@ mod tags;
 pub use bounds::Bounds;
 pub use formats::is_terrain;
 pub use layer::Layer;
-pub use prepare::{Place, Prepared, prepare};
+pub use prepare::{Place, Prepared, covers, prepare};
 pub use survey::Survey;

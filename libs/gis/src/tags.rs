@@ -62,7 +62,8 @@ impl Tags {
                 (area, line) => (area.or(line)?, Geometry::Area(rings)),
             },
         };
-        Some(Shape { ground, geometry })
+        let spans_water = ["bridge", "ford", "tunnel"].iter().any(|key| self.has(key));
+        Some(Shape { ground, geometry, spans_water })
     }
 
     /// The tag that says best what the feature is.

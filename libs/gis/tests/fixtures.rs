@@ -8,6 +8,9 @@ use sandtable_gis::{Layer, Place, Prepared};
 use sandtable_terrain::Ground;
 use tempfile::TempDir;
 
+/// From the warning that every terrain without water features gets.
+pub const NO_WATER: &str = "no water features, so lakes and rivers are open ground";
+
 pub fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)
 }

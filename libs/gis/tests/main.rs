@@ -6,3 +6,4 @@ mod fixtures;
 mod heights;
 mod merging;
 mod synthetic;
+mod water;

@@ -4,7 +4,7 @@ use sandtable_geo::UtmZone;
 use sandtable_gis::{Layer, prepare};
 use sandtable_terrain::Ground;
 
-use crate::fixtures::{Folder, assert_warnings, at, ground, height, place, sample};
+use crate::fixtures::{Folder, NO_WATER, assert_warnings, at, ground, height, place, sample};
 
 fn slope(lat: f64, lon: f64) -> f64 {
     3000.0 * (lat - 45.0) + 5000.0 * (lon - 7.0)
@@ -15,7 +15,7 @@ fn tiles_of_different_fineness_join_without_a_step() {
     let folder = Folder::new();
     let tiles = [folder.tile(at(45.0, 7.0), 50, slope), folder.tile(at(45.0, 7.1), 200, slope)];
     let prepared = prepare(&tiles, &[]).unwrap();
-    assert_warnings(&prepared, &[]);
+    assert_warnings(&prepared, &[NO_WATER]);
     assert_eq!(prepared.terrain.layout().cell_m, 39.0);
     for lon in (20..1990).map(|n| 7.0 + f64::from(n) / 10_000.0) {
         assert!((height(&prepared, 45.05, lon) - slope(45.05, lon)).abs() < 0.2, "{lon}");
@@ -27,7 +27,7 @@ fn tiles_of_different_fineness_join_without_a_step() {
 fn a_utm_raster_is_turned_onto_the_plane() {
     let layers = [Layer::read(&sample("utm-bigtiff.tif")).unwrap()];
     let prepared = prepare(&layers, &[]).unwrap();
-    assert_warnings(&prepared, &["has 1 void cell "]);
+    assert_warnings(&prepared, &["has 1 void cell ", NO_WATER]);
     let zone = UtmZone::new(19, false).unwrap();
     for (column, row) in [(2.0, 9.0), (17.0, 3.0), (9.0, 15.0)] {
         let point = zone.to_lat_lon([400_015.0 + 30.0 * column, 6_299_985.0 - 30.0 * row]);
@@ -42,8 +42,18 @@ fn the_terrain_is_the_places_with_a_margin_as_far_as_there_is_data() {
     let tile = [Folder::new().tile(at(45.0, 7.0), 100, slope)];
     let prepared = prepare(&tile, &[place("unit", 45.000_01, 7.000_01)]).unwrap();
     let is_on = |lat, lon| ground(&prepared, lat, lon).is_some();
-    assert!(is_on(45.000_01, 7.000_01) && is_on(45.043, 7.06));
-    assert!(!is_on(45.047, 7.01) && !is_on(45.01, 7.066) && !is_on(44.998, 7.01));
+    assert!(is_on(45.000_01, 7.000_01) && is_on(45.098, 7.098));
+    assert!(!is_on(45.102, 7.01) && !is_on(45.01, 7.102) && !is_on(44.998, 7.01));
+}
+
+#[test]
+fn a_short_move_keeps_a_bridge_that_is_7_km_to_the_side() {
+    let road = r#"{"type": "Feature", "properties": {"highway": "primary"}, "geometry":
+        {"type": "LineString", "coordinates": [[10.125, 59.99], [10.125, 60.01]]}}"#;
+    let places = [place("unit", 59.982, 10.0), place("task", 60.018, 10.0)];
+    let prepared = prepare(&[Folder::new().layer("road.geojson", road)], &places).unwrap();
+    assert_eq!(ground(&prepared, 60.0, 10.125), Some(Ground::Road));
+    assert!(prepared.terrain.layout().cells() <= 6_000_000);
 }
 
 #[test]
@@ -61,7 +71,7 @@ fn where_no_tile_is_there_is_water() {
     let folder = Folder::new();
     let tiles = [folder.tile(at(45.0, 7.0), 50, slope), folder.tile(at(45.1, 7.1), 50, slope)];
     let prepared = prepare(&tiles, &[]).unwrap();
-    assert_warnings(&prepared, &["% of the terrain has no heights"]);
+    assert_warnings(&prepared, &["% of the terrain has no heights", NO_WATER]);
     assert_eq!(ground(&prepared, 45.103, 7.05), Some(Ground::Water));
     assert_eq!(ground(&prepared, 45.097, 7.05), Some(Ground::Open));
 }
@@ -75,7 +85,7 @@ fn a_wide_void_is_no_ground_unless_a_coarser_tile_has_it() {
         prepare(&[half()], &unit).unwrap_err().message.contains("only voids at and around unit")
     );
     let alone = prepare(&[half()], &[]).unwrap();
-    assert_warnings(&alone, &["5000 void cells", "taken to be water"]);
+    assert_warnings(&alone, &["5000 void cells", "taken to be water", NO_WATER]);
     assert_eq!(ground(&alone, 45.09, 7.05), Some(Ground::Water));
 
     let both = prepare(&[folder.tile(at(45.0, 7.0), 50, |_, _| 9.0), half()], &unit).unwrap();

@@ -11,6 +11,9 @@ use crate::raster::Frame;
 /// The room for detours is half the extent of the places, within these limits.
 const LEAST_MARGIN_M: f64 = 5_000.0;
 const GREATEST_MARGIN_M: f64 = 25_000.0;
+/// A grid of so many cells is cheap to make and to plan on, so the margin is widened to fill it.
+const CHEAP_CELLS: usize = 6_000_000;
+const WIDENING_STEP_M: f64 = 500.0;
 /// What is kept round a place near a crooked edge of the data, so that its vehicles fit.
 const ELBOW_ROOM_M: f64 = 500.0;
 /// The corners of a play area 500 km across are nearer than this to any point in it.
@@ -42,20 +45,38 @@ impl Crop {
             return Err(Diagnostic::error(format!("the terrain would be too wide: {extent}"))
                 .help("keep to an area about 500 km across"));
         }
-        let mut crop = Self::at(origin, frames, points);
-        for _ in 0..CENTRING_ROUNDS {
-            crop =
-                Self::at(Plane::at(crop.origin).to_lat_lon(crop.bounds.centre()), frames, points);
-        }
-        Ok(crop)
+        Ok(Self::centred(origin, frames, points, LEAST_MARGIN_M))
     }
 
-    fn at(origin: LatLon, frames: &[Frame], points: &[LatLon]) -> Self {
+    /// With the widest margin that is cheap in cells of that size, and never a narrower one than it
+    /// has. A detour to a bridge or a pass may be far longer than the move itself.
+    pub fn widened(self, frames: &[Frame], points: &[LatLon], cell_m: f64) -> Self {
+        let steps = ((GREATEST_MARGIN_M - LEAST_MARGIN_M) / WIDENING_STEP_M) as u32;
+        let margins = (1..=steps).map(|step| LEAST_MARGIN_M + f64::from(step) * WIDENING_STEP_M);
+        let margins: Vec<_> = margins.collect();
+        let with = |margin_m| Self::centred(self.origin, frames, points, margin_m);
+        let is_cheap = |crop: Self| crop.layout(cell_m, usize::MAX).cells() <= CHEAP_CELLS;
+        let cheap = &margins[..margins.partition_point(|&margin_m| is_cheap(with(margin_m)))];
+        // A crop that gains nothing keeps its origin, and so its very cells.
+        let gains = |wider: &Self| (wider.bounds.size() - self.bounds.size()).length() > cell_m;
+        cheap.last().map(|&margin_m| with(margin_m)).filter(gains).unwrap_or(self)
+    }
+
+    fn centred(origin: LatLon, frames: &[Frame], points: &[LatLon], least_margin_m: f64) -> Self {
+        let mut crop = Self::at(origin, frames, points, least_margin_m);
+        for _ in 0..CENTRING_ROUNDS {
+            let middle = Plane::at(crop.origin).to_lat_lon(crop.bounds.centre());
+            crop = Self::at(middle, frames, points, least_margin_m);
+        }
+        crop
+    }
+
+    fn at(origin: LatLon, frames: &[Frame], points: &[LatLon], least_margin_m: f64) -> Self {
         let plane = Plane::at(origin);
         let points = Bounds::around(points.iter().map(|&at| plane.project(at)));
         let margin = points.size().x.max(points.size().y) / 2.0;
         let wanted = (!points.is_empty())
-            .then(|| points.grown(margin.clamp(LEAST_MARGIN_M, GREATEST_MARGIN_M)));
+            .then(|| points.grown(margin.clamp(least_margin_m, GREATEST_MARGIN_M)));
         let (mut inner, mut outer) = (Bounds::around([]), Bounds::around([]));
         for frame in frames {
             let part = wanted.map_or(Some(frame.bounds()), |wanted| part_of(frame, origin, wanted));
@@ -146,5 +167,15 @@ mod tests {
         let crop = Crop::choose(&[], &[LatLon { lat: 60.0, lon: 10.0 }]).unwrap();
         assert_eq!(crop.layout(10.0, 1_000_000).cell_m, 10.0);
         assert_eq!(crop.layout(10.0, 200_000).cell_m, 23.0);
+    }
+
+    #[test]
+    fn the_margin_widens_while_the_cells_are_cheap_and_never_narrows() {
+        let points = [LatLon { lat: 60.0, lon: 10.0 }];
+        let side_km = |cell_m| {
+            let crop = Crop::choose(&[], &points).unwrap().widened(&[], &points, cell_m);
+            (crop.bounds.size().x / 1000.0).round()
+        };
+        assert_eq!([1.0, 10.0, 90.0].map(side_km), [10.0, 24.0, 50.0]);
     }
 }

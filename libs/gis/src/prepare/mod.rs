@@ -1,8 +1,11 @@
 //! Merges the layers of an exercise into one terrain.
 
+mod banks;
 mod crop;
 mod paint;
 mod resample;
+mod sea;
+mod trace;
 mod voids;
 
 use std::collections::BTreeSet;
@@ -39,7 +42,7 @@ pub struct Place {
 pub struct Prepared {
     /// The ground for the CGFs.
     pub terrain: Terrain,
-    /// Voids, gaps, coarsening and layers that had no part in it.
+    /// Voids, gaps, coarsening, unknown water and layers that had no part in it.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -57,10 +60,7 @@ pub fn prepare(layers: &[Layer], places: &[Place]) -> Result<Prepared, Diagnosti
         }
     }
     rasters.sort_by_key(|(_, raster)| fineness_m(raster) as u64);
-    if !rasters.is_empty() {
-        let is_covered = |at| rasters.iter().any(|(_, raster)| raster.frame.covers(at));
-        require_on(rasters.iter().map(|(layer, _)| *layer), places, is_covered)?;
-    }
+    require_on(rasters.iter().map(|(layer, _)| *layer), places, |at| covers(layers, at))?;
     let mut warnings = Vec::new();
     let layout = lay_out(&rasters, &features, places, &mut warnings)?;
     let (heights, mut ground) = if rasters.is_empty() {
@@ -75,7 +75,22 @@ pub fn prepare(layers: &[Layer], places: &[Place]) -> Result<Prepared, Diagnosti
     for ((layer, features), _) in features.iter().zip(painted).filter(|(_, count)| *count == 0) {
         warnings.push(unused(layer, features));
     }
+    if !all_features.iter().any(|features| features.has_water()) {
+        warnings.extend(sea::flood(&layout, &heights, &mut ground));
+        warnings.push(no_water());
+    }
     Ok(Prepared { terrain: Terrain::new(layout, &heights, ground), warnings })
+}
+
+/// Whether a point is within the layers' heights, as every [`Place`] must be. Features alone lie on
+/// flat ground that has no edge.
+pub fn covers(layers: &[Layer], point: LatLon) -> bool {
+    let answer = |layer: &Layer| match &layer.content {
+        Content::Heights(raster) => Some(raster.frame.covers(point)),
+        Content::Grid(terrain) => Some(cell_at(terrain.layout(), point).is_some()),
+        Content::Features(_) => None,
+    };
+    layers.iter().filter_map(answer).reduce(|one, other| one || other).unwrap_or(true)
 }
 
 fn use_as_it_is(
@@ -90,7 +105,7 @@ fn use_as_it_is(
             Diagnostic::error(message).help("give it alone, or give the files it came from")
         );
     }
-    require_on([layer], places, |at| cell_at(terrain.layout(), at).is_some())?;
+    require_on([layer], places, |at| covers(layers, at))?;
     Ok(Prepared { terrain: terrain.clone(), warnings: Vec::new() })
 }
 
@@ -116,6 +131,7 @@ fn lay_out(
     let coarsest = if features.is_empty() { f64::MAX } else { COARSEST_CELL_FOR_FEATURES_M };
     let wanted_m =
         used.map_or(0.0, |(_, raster)| fineness_m(raster)).clamp(FINEST_CELL_M, coarsest);
+    let crop = if places.is_empty() { crop } else { crop.widened(&frames, &points, wanted_m) };
     let layout = crop.layout(wanted_m, MAX_CELLS);
     if layout.cell_m > wanted_m {
         let (cell_m, millions) = (layout.cell_m, MAX_CELLS / 1_000_000);
@@ -172,6 +188,11 @@ fn gaps(ground: &[Ground]) -> Option<Diagnostic> {
     (percent > SLIVERS_PERCENT).then(|| Diagnostic::warning(message).help("add the missing tiles"))
 }
 
+fn no_water() -> Diagnostic {
+    Diagnostic::warning("the terrain has no water features, so lakes and rivers are open ground")
+        .help("add a GeoJSON file with OpenStreetMap's natural=water and waterway=river")
+}
+
 fn unused(layer: &Layer, features: &Features) -> Diagnostic {
     let name = &layer.name;
     if features.shapes.is_empty() {
@@ -193,7 +214,7 @@ fn require_on<'a>(
     let covers = |layer: &Layer| format!("{} covers {}", layer.name, layer.extent());
     let extents = layers.into_iter().map(covers).collect::<Vec<_>>().join("; ");
     Err(Diagnostic::error(format!("off the terrain: {list}; {extents}"))
-        .help("add heights that cover every unit and task, or move these onto the terrain"))
+        .help("add heights that cover them, or move them onto the terrain"))
 }
 
 /// Names the first few of the places that fail a test, each name once.

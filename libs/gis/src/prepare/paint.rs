@@ -3,25 +3,35 @@
 use sandtable_geo::{Plane, Vec2};
 use sandtable_terrain::{Ground, Layout};
 
+use super::banks::{Banks, Shores};
 use super::crop::is_in_view;
+use super::trace::{self, Leg};
 use crate::Bounds;
 use crate::features::{Features, Geometry, Shape};
 
-/// Each is drawn over those before it. Roads come last, which is what makes bridges.
+/// Each is drawn over those before it. Roads come last, since they must know where the water is.
 const ORDER: [Ground; 5] =
     [Ground::Forest, Ground::Swamp, Ground::Buildings, Ground::Water, Ground::Road];
 
 /// Draws all the layers, and returns how many shapes of each were on the grid. The water that is
 /// there already stands for unknown ground, and stays.
 pub(super) fn paint(layout: &Layout, layers: &[&Features], ground: &mut [Ground]) -> Vec<usize> {
-    let mut canvas =
-        Canvas { layout, plane: Plane::at(layout.origin), cells: vec![Ground::Open; ground.len()] };
+    let mut canvas = Canvas {
+        layout,
+        plane: Plane::at(layout.origin),
+        cells: vec![Ground::Open; ground.len()],
+        shores: Shores::new(),
+        roads: Vec::new(),
+    };
     let mut counts = vec![0; layers.len()];
     for kind in ORDER {
         for (features, count) in layers.iter().zip(&mut counts) {
             let shapes = features.shapes.iter().filter(|shape| shape.ground == kind);
             *count += shapes.filter(|shape| canvas.draw(shape)).count();
         }
+    }
+    for cell in canvas.roads {
+        canvas.cells[cell] = Ground::Road;
     }
     for (ground, painted) in ground.iter_mut().zip(canvas.cells) {
         *ground = if *ground == Ground::Water { Ground::Water } else { painted };
@@ -34,12 +44,15 @@ struct Canvas<'a> {
     layout: &'a Layout,
     plane: Plane,
     cells: Vec<Ground>,
+    shores: Shores,
+    /// Kept out of `cells` until the end, so that no road takes another's bridge for dry land.
+    roads: Vec<usize>,
 }
 
 impl Canvas<'_> {
     /// Returns whether the shape reaches the grid.
-    fn draw(&mut self, &Shape { ground, ref geometry }: &Shape) -> bool {
-        let paths = geometry.paths();
+    fn draw(&mut self, shape: &Shape) -> bool {
+        let paths = shape.geometry.paths();
         let first = paths.iter().find_map(|path| path.first());
         if !first.is_some_and(|&point| is_in_view(self.layout.origin, point)) {
             return false;
@@ -48,83 +61,55 @@ impl Canvas<'_> {
         let paths: Vec<Vec<_>> =
             paths.iter().map(|path| path.iter().map(to_cells).collect()).collect();
         let bounds = Bounds::around(paths.iter().flatten().copied());
-        if !self.touches(bounds) {
+        if !trace::touches(self.layout, bounds) {
             return false;
         }
-        match geometry {
+        match shape.geometry {
             Geometry::Line(_) => {
-                paths[0].windows(2).for_each(|leg| self.line(leg[0], leg[1], ground))
+                paths[0].windows(2).for_each(|leg| self.line((leg[0], leg[1]), shape))
             }
-            // A river narrower than a cell must still be unbroken.
-            Geometry::Area(_) if ground == Ground::Water => {
-                self.fill(&paths, ground);
-                edges(&paths).for_each(|(from, to)| self.line(from, to, ground));
+            // A river or a road narrower than a cell must still be unbroken.
+            Geometry::Area(_) if matches!(shape.ground, Ground::Water | Ground::Road) => {
+                self.fill(&paths, shape);
+                trace::edges(&paths).for_each(|leg| self.line(leg, shape));
             }
             // Most houses are smaller than a cell, and could miss the middle of every one.
             _ if bounds.size().x.max(bounds.size().y) < 2.0 => {
-                self.line(bounds.centre(), bounds.centre(), ground);
+                self.line((bounds.centre(), bounds.centre()), shape);
             }
-            _ => self.fill(&paths, ground),
+            _ => self.fill(&paths, shape),
         }
         true
     }
 
-    fn touches(&self, bounds: Bounds) -> bool {
-        let high = Vec2::new(self.layout.columns as f64, self.layout.rows as f64);
-        !bounds.intersection(Bounds { low: Vec2::ZERO, high }).is_empty()
-    }
-
-    /// Marks every cell that the line passes through, so each shares an edge with the next.
-    fn line(&mut self, from: Vec2, to: Vec2, ground: Ground) {
-        if !self.touches(Bounds::around([from, to])) {
+    fn line(&mut self, leg: Leg, shape: &Shape) {
+        let layout = self.layout;
+        if !trace::touches(layout, Bounds::around([leg.0, leg.1])) {
             return;
         }
-        let cell = |point: Vec2| (point.x.floor() as i64, point.y.floor() as i64);
-        let ((mut column, mut row), last, along) = (cell(from), cell(to), to - from);
-        // How far along the line it leaves a cell, on one axis.
-        let exit = |cell: i64, from: f64, along: f64| {
-            ((cell + i64::from(along > 0.0)) as f64 - from) / along
-        };
-        loop {
-            self.mark(column, row, ground);
-            if (column, row) == last {
-                return;
+        if shape.ground == Ground::Road {
+            let banks = Banks { layout, cells: &self.cells, shores: &self.shores };
+            let road = banks.road(leg, shape.spans_water);
+            self.roads.extend(road.into_iter().filter_map(|cell| trace::index(layout, cell)));
+            return;
+        }
+        for cell in trace::along(leg).filter_map(|(cell, _)| trace::index(layout, cell)) {
+            self.cells[cell] = shape.ground;
+            if shape.ground == Ground::Water {
+                self.shores.entry(cell).or_default().push(leg);
             }
-            let is_sideways = exit(column, from.x, along.x) < exit(row, from.y, along.y);
-            if row == last.1 || (column != last.0 && is_sideways) {
-                column += (last.0 - column).signum();
+        }
+    }
+
+    fn fill(&mut self, rings: &[Vec<Vec2>], shape: &Shape) {
+        for run in trace::inside(self.layout, rings) {
+            if shape.ground == Ground::Road {
+                // A quay may cover the middle of a cell that the river passes through.
+                let is_free = |cell: &usize| shape.spans_water || !self.shores.contains_key(cell);
+                self.roads.extend(run.filter(is_free));
             } else {
-                row += (last.1 - row).signum();
+                self.cells[run].fill(shape.ground);
             }
         }
     }
-
-    fn mark(&mut self, column: i64, row: i64, ground: Ground) {
-        let Layout { columns, rows, .. } = *self.layout;
-        if (0..columns as i64).contains(&column) && (0..rows as i64).contains(&row) {
-            self.cells[row as usize * columns + column as usize] = ground;
-        }
-    }
-
-    /// Marks the cells whose middles are inside an odd number of the rings.
-    fn fill(&mut self, rings: &[Vec<Vec2>], ground: Ground) {
-        let Layout { columns, rows, .. } = *self.layout;
-        let first_past = |place: f64, count: usize| ((place + 0.5) as usize).min(count);
-        let mut crossings = Vec::new();
-        for (a, b) in edges(rings) {
-            for row in first_past(a.y.min(b.y), rows)..first_past(a.y.max(b.y), rows) {
-                let x = a.x + (row as f64 + 0.5 - a.y) / (b.y - a.y) * (b.x - a.x);
-                crossings.push((row, first_past(x, columns)));
-            }
-        }
-        crossings.sort_unstable();
-        for &[(row, west), (_, east)] in crossings.as_chunks().0 {
-            self.cells[row * columns..][west..east].fill(ground);
-        }
-    }
-}
-
-/// A ring is closed whether or not it repeats its first point.
-fn edges(rings: &[Vec<Vec2>]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    rings.iter().flat_map(|ring| ring.iter().copied().zip(ring.iter().copied().cycle().skip(1)))
 }
