@@ -1,11 +1,12 @@
-//! `sandtable terrain`, and `sandtable check` on terrain files.
+//! `sandtable terrain`, and terrain files in `sandtable check` and `sandtable run`.
 
 use std::fs;
 
 use sandtable_geo::{LatLon, UtmZone};
 use serde_json::{Value, json};
 
-use crate::harness::{Desk, corpus, project};
+use crate::documents::{self, BLUE_PLATOON, task, unit};
+use crate::harness::{Desk, corpus, find, list, project, text};
 
 fn sample(name: &str) -> String {
     project("libs/gis/tests/samples").join(name).display().to_string()
@@ -63,6 +64,32 @@ fn files_are_drawn_with_their_features_and_a_run_with_both_sides() {
     assert_eq!(draw(&desk, &sample("ground.geojson"), [road, water, blue]), [true, true, false]);
     desk.run(&["--until", "5m", "--in-process"]);
     assert_eq!(draw(&desk, "out", [blue, red]), [true, true]);
+}
+
+#[test]
+fn a_task_off_the_terrain_is_warned_of_at_its_line_and_fails_alone() {
+    let desk = Desk::new();
+    let header = "ncols 10 nrows 10 xllcorner 9.95 yllcorner 59.95 cellsize 0.01".to_owned();
+    desk.write("flat.asc", &(header + &" 0".repeat(100)));
+    desk.write("flat.prj", "EPSG:4326");
+    documents::write(
+        &desk,
+        &[unit("A", BLUE_PLATOON, "", (0.0, 0.0)), unit("B", BLUE_PLATOON, "", (1.0, 0.0))],
+        &[
+            task("Near", "A", "MOVE", &[(0.0, 1.0)], ""),
+            task("Far", "B", "MOVE", &[(1.0, 30.0), (1.0, 31.0)], ""),
+        ],
+    );
+    let summary = desk.run(&["scenario.xml", "order.xml", "flat.asc", "--in-process"]);
+    assert_eq!(find(&summary, "tasks", "Near")["status"], "completed");
+    let far = find(&summary, "tasks", "Far");
+    assert!(text(far, "reason").ends_with("it is off the terrain"), "{far}");
+    let warnings = list(&summary, "warnings").iter().filter_map(Value::as_str);
+    let off: Vec<_> = warnings.filter(|warning| warning.contains("off the terrain")).collect();
+    assert!(
+        matches!(off[..], [one] if one.contains("task Far") && one.contains("order.xml:3")),
+        "{off:?}"
+    );
 }
 
 /// The columns are file, latitude, longitude, elevation, row, column, x and y.

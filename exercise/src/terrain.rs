@@ -1,9 +1,11 @@
 //! Fits an exercise's terrain to its units and tasks.
 
+use std::collections::BTreeSet;
+
 use bytes::Bytes;
-use sandtable_c2::Plan;
+use sandtable_c2::{OrderedTask, Plan};
 use sandtable_geo::{Geocentric, LatLon};
-use sandtable_gis::{Layer, Place, prepare};
+use sandtable_gis::{Layer, Place, covers, prepare};
 use sandtable_input::Diagnostic;
 
 /// The grid for the CGF, if there is any terrain. What was assumed goes into the plan's diagnostics.
@@ -13,8 +15,17 @@ pub(crate) fn grid(layers: &[Layer], plan: &mut Plan) -> Result<Option<Bytes>, D
         plan.diagnostics.push(Diagnostic::warning(warning));
         return Ok(None);
     }
-    let prepared = prepare(layers, &units(plan).chain(task_points(plan)).collect::<Vec<_>>())?;
-    plan.diagnostics.extend(prepared.warnings);
+    let mut places: Vec<_> = units(plan).collect();
+    let (mut warnings, mut warned) = (Vec::new(), BTreeSet::new());
+    for (task, place) in task_points(plan) {
+        if covers(layers, place.at) {
+            places.push(place);
+        } else if warned.insert(&task.id) {
+            warnings.push(off_the_terrain(task, place.at));
+        }
+    }
+    let prepared = prepare(layers, &places)?;
+    plan.diagnostics.extend(warnings.into_iter().chain(prepared.warnings));
     Ok(Some(prepared.terrain.to_bytes().into()))
 }
 
@@ -35,9 +46,21 @@ fn units(plan: &Plan) -> impl Iterator<Item = Place> {
 }
 
 /// A phase line is left out: it may well be drawn beyond the ground that is used.
-fn task_points(plan: &Plan) -> impl Iterator<Item = Place> {
+fn task_points(plan: &Plan) -> impl Iterator<Item = (&OrderedTask, Place)> {
     plan.sides.iter().flat_map(|side| &side.order.tasks).flat_map(|task| {
         let points = task.route.iter().chain(&task.objective).chain(&task.screen_line);
-        points.map(|&at| Place { what: format!("task {}", task.id), at: at.into() })
+        let ordered = &plan.tasks[task.number as usize];
+        points.map(move |&at| (ordered, Place { what: format!("task {}", task.id), at: at.into() }))
     })
+}
+
+/// It is no error, since the CGF fails that task alone and the others can still be played.
+fn off_the_terrain(task: &OrderedTask, LatLon { lat, lon }: LatLon) -> Diagnostic {
+    let message = format!(
+        "task {} has a point off the terrain ({lat:.4}, {lon:.4}), and fails if its unit must go there",
+        task.id
+    );
+    Diagnostic::warning(message)
+        .at(task.place.clone())
+        .help("add heights that cover it, or move it onto the terrain")
 }
