@@ -68,7 +68,7 @@ is gone. The CGF's strengths are read after each one-second frame, and joined by
 pub fn section() -> Outcome<Section> {
     let [blue, red] = SIDES.map(|(.., strength)| f64::from(strength));
     let end = libm::atanh(red / blue) / RATE;
-    let curve = fight(end as usize + 1)?;
+    let curve = fight(2 * end as usize)?;
     let theory = |own: f64, other: f64, time: f64| {
         (own * libm::cosh(RATE * time) - other * libm::sinh(RATE * time)).abs()
     };
@@ -94,7 +94,25 @@ pub fn section() -> Outcome<Section> {
          lost in.\n",
         verdict(is_met)
     );
+    markdown += &ending(&curve, end);
     Ok(Section { markdown, is_met })
+}
+
+/// When Red is really gone, against the second `end` at which it is in theory.
+fn ending(curve: &[[f64; 2]], end: f64) -> String {
+    let Some(gone) = curve.iter().position(|&[_, red]| red == 0.0) else {
+        let last = curve.len() - 1;
+        return format!("\nRed is still there after {last} s, against {end:.1} s in theory.\n");
+    };
+    let [blue, red] = SIDES.map(|(.., strength)| f64::from(strength));
+    // The closed form for Red is also √(blue² − red²) sinh(rate × the time that is left).
+    let half_left = end - libm::asinh(0.5 / (blue * blue - red * red).sqrt()) / RATE;
+    format!(
+        "\nRed is gone after {gone} s, against {end:.1} s in theory: {:+.1} s. The CGF removes a \
+         strength of less than\nhalf a vehicle, which in theory Red falls to at {half_left:.1} s, \
+         and it does so only at the end of a frame.\n",
+        gone as f64 - end
+    )
 }
 
 /// Both strengths, as fire opens and after each of so many seconds.
@@ -150,5 +168,12 @@ mod tests {
     fn a_hundred_against_sixty_leave_eighty() {
         let section = super::section().unwrap();
         assert!(section.is_met, "{}", section.markdown);
+    }
+
+    #[test]
+    fn red_is_gone_in_the_frame_in_which_it_falls_below_half_a_vehicle() {
+        let markdown = super::section().unwrap().markdown;
+        assert!(markdown.contains("gone after 69 s, against 69.3 s"), "{markdown}");
+        assert!(markdown.contains("falls to at 68.7 s"), "{markdown}");
     }
 }
