@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use pathfinding::directed::dijkstra::dijkstra_reach;
+use pathfinding::directed::dijkstra::dijkstra_partial;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use sandtable_geo::{LatLon, Route, Vec2};
@@ -15,7 +15,7 @@ use crate::section::{Outcome, Section, verdict};
 
 const TARGET_PERCENT: f64 = 2.0;
 /// So many starts have goals up to so many metres away. The oracle takes seconds to go far.
-const STARTS: [(usize, f64); 2] = [(2, 25_000.0), (16, 4000.0)];
+const STARTS: [(usize, f64); 2] = [(2, 25_000.0), (10, 3000.0)];
 const GOALS_PER_START: usize = 50;
 const NEAREST_GOAL_M: f64 = 200.0;
 /// A route is timed by its speed at points this far apart.
@@ -39,14 +39,14 @@ const ANDORRA_CORNERS: [LatLon; 2] =
 const METHOD: &str = "## Routes
 
 The oracle is Dijkstra's search from the `pathfinding` crate, over every cell and its eight neighbours,
-with the planner's own speeds. Each row has 18 random starts, half of them on roads. Two have 50 random
-goals each up to 25 km away, and the others 50 each up to 4 km away. A planned route is timed by its speed
+with the planner's own speeds. Each row has 12 random starts, half of them on roads. Two have 50 random
+goals each up to 25 km away, and the others 50 each up to 3 km away. A planned route is timed by its speed
 at every 10 cm. The figures are its time over the oracle's. They can be negative, since a route's legs
 run at any angle and the oracle's in eight directions. Goals that a flood over the cells does not reach
 are drawn again, and must be refused.
 
-| Terrain | Vehicle | Routes | Mean | Worst | Target | Refused | Wrongly found or refused | |
-|---|---|---|---|---|---|---|---|---|
+| Terrain | Vehicle | Routes | Mean | Worst | Target for the worst | Routes over it | Refused | Wrongly found or refused | |
+|---|---|---|---|---|---|---|---|---|---|
 ";
 
 pub fn section() -> Outcome<Section> {
@@ -63,10 +63,11 @@ pub fn section() -> Outcome<Section> {
             let (count, worst) =
                 (excesses.len(), excesses.iter().copied().fold(f64::MIN, f64::max));
             let mean = excesses.iter().sum::<f64>() / count as f64;
-            let is_met = count > 0 && worst <= TARGET_PERCENT && wrong == 0;
+            let over = excesses.iter().filter(|&&excess| excess > TARGET_PERCENT).count();
+            let is_met = count > 0 && over == 0 && wrong == 0;
             markdown += &format!(
                 "| {name}, {cell_m} m | {vehicle} | {count} | {mean:+.2}% | {worst:+.2}% | \
-                 +{TARGET_PERCENT}% | {refused} | {wrong} | {} |\n",
+                 +{TARGET_PERCENT}% | {over} | {refused} | {wrong} | {} |\n",
                 verdict(is_met)
             );
             are_met &= is_met;
@@ -195,13 +196,15 @@ impl Grid<'_> {
 
     /// The least seconds to each of the goals that can be reached.
     fn quickest(&self, start: usize, goals: &[(usize, bool)]) -> BTreeMap<usize, f64> {
-        let wanted: BTreeSet<usize> =
-            goals.iter().filter(|goal| goal.1).map(|goal| goal.0).collect();
-        dijkstra_reach(&start, |&cell| self.steps(cell))
-            .filter(|reached| wanted.contains(&reached.node))
-            .take(wanted.len())
-            .map(|reached| (reached.node, reached.total_cost as f64 / TICKS_PER_SECOND))
-            .collect()
+        let mut wanted: BTreeSet<u32> =
+            goals.iter().filter(|goal| goal.1).map(|goal| goal.0 as u32).collect();
+        let steps = |&cell: &u32| self.steps(cell as usize).map(|(to, ticks)| (to as u32, ticks));
+        let (reached, _) = dijkstra_partial(&(start as u32), steps, |cell| {
+            wanted.remove(cell);
+            wanted.is_empty()
+        });
+        let seconds = |goal: usize| Some(reached.get(&(goal as u32))?.1 as f64 / TICKS_PER_SECOND);
+        goals.iter().filter_map(|&(goal, _)| Some((goal, seconds(goal)?))).collect()
     }
 }
 

@@ -35,6 +35,7 @@ pub fn section() -> Outcome<Section> {
     let (bounds, plane) = (Bounds::of(terrain.layout()), terrain.plane());
     let share = |index: u32| f64::from(index + 1) / f64::from(OBSERVERS_ACROSS + 1);
     let (mut agreements, mut overlaps) = (Vec::new(), Vec::new());
+    let mut disputed = [0.0; 2];
     for index in 0..OBSERVERS_ACROSS * OBSERVERS_ACROSS {
         let (east, north) = (share(index % OBSERVERS_ACROSS), share(index / OBSERVERS_ACROSS));
         let point = bounds.low + Vec2::new(bounds.size().x * east, bounds.size().y * north);
@@ -42,6 +43,7 @@ pub fn section() -> Outcome<Section> {
         let viewshed = Viewshed::from_gdal(&file, Vec2::new(x, y))?;
         let [[neither, only_ours], [only_theirs, both]] = viewshed.compare(&terrain, zone);
         agreements.push(100.0 * (both + neither) / (both + neither + only_ours + only_theirs));
+        disputed = [disputed[0] + only_ours, disputed[1] + only_theirs];
         overlaps.push(100.0 * both / (both + only_ours + only_theirs));
     }
     let mut markdown = format!(
@@ -57,6 +59,11 @@ pub fn section() -> Outcome<Section> {
         markdown += &format!("| {measure} | {target}% | {mean:.1}% | {worst:.1}% | {verdict} |\n");
         are_met &= mean >= target;
     }
+    markdown += &format!(
+        "\nOf the cells in dispute, {:.0}% are seen by Sandtable alone. GDAL casts no rays: it carries \
+         a horizon\noutwards from cell to cell by interpolation, which spreads shadows.\n",
+        100.0 * disputed[0] / (disputed[0] + disputed[1])
+    );
     Ok(Section { markdown, is_met: are_met })
 }
 
