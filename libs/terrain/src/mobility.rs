@@ -8,8 +8,8 @@ use crate::{Ground, Terrain};
 const SLOPE_STEP: f64 = 0.025;
 /// The number of slopes told apart. The last stands for all that are steeper.
 pub(crate) const SLOPES: u8 = 51;
-/// The share of its speed that a vehicle has lost on the steepest ground that it can drive.
-const LOSS_AT_LIMIT: f64 = 0.75;
+/// Off the roads, this slope takes as much power as the ground itself does, and so halves the speed.
+const HALVING_SLOPE: f64 = 0.15;
 
 /// What a vehicle can drive on. Speeds are in m/s on the level, and 0 means that it cannot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,8 +60,8 @@ impl Mobility {
             Ground::Water => 0.0,
         };
         const ROUNDING: f64 = 1e-9;
-        let steepness = slope / (self.max_slope + ROUNDING);
-        if steepness <= 1.0 { level_speed * (1.0 - LOSS_AT_LIMIT * steepness) } else { 0.0 }
+        let can_climb = slope <= self.max_slope + ROUNDING;
+        if can_climb { level_speed / (1.0 + slope / HALVING_SLOPE) } else { 0.0 }
     }
 }
 
