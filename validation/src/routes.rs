@@ -43,7 +43,7 @@ with the planner's own speeds. Each row has 12 random starts, half of them on ro
 goals each up to 25 km away, and the others 50 each up to 3 km away. A planned route is timed by its speed
 at every 10 cm. The figures are its time over the oracle's. They can be negative, since a route's legs
 run at any angle and the oracle's in eight directions. Goals that a flood over the cells does not reach
-are drawn again, and must be refused.
+are drawn again, and must be refused. There is no leeway and no caution, which trade time for other things.
 
 | Terrain | Vehicle | Routes | Mean | Worst | Target for the worst | Routes over it | Refused | Wrongly found or refused | |
 |---|---|---|---|---|---|---|---|---|---|
