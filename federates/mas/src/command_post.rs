@@ -159,7 +159,7 @@ impl CommandPost {
             // The round stays due, and the CGF's first updates bring it on.
             return LogicalTime::NEVER;
         }
-        let fading = self.picture.age(now);
+        let fading = self.picture.review(now);
         let at = Circumstances {
             now,
             doctrine: &self.tables.doctrine,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_equipment::category_of;
 use sandtable_fom::rpr::EntityType;
-use sandtable_geo::{Plane, Vec2};
+use sandtable_geo::{Plane, Route, Vec2};
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::Contact;
 use sandtable_proto::bml::contact::{Identification, State};
@@ -15,10 +15,23 @@ use crate::tables::Tables;
 const NEWSWORTHY_MOVE: f64 = 500.0;
 /// Enemies this many metres from each other are one to steer clear of.
 const CLUSTER: f64 = 300.0;
+/// An enemy this many metres beyond where a route could lead has no bearing on it.
+const DETOUR: f64 = 5000.0;
 
-/// The enemy vehicles that have been seen, and not seen destroyed, by track number.
+/// The enemy vehicles that have been seen, and not seen destroyed.
 #[derive(Default)]
-pub(crate) struct Picture(BTreeMap<u32, Track>);
+pub(crate) struct Picture {
+    /// By track number.
+    tracks: BTreeMap<u32, Track>,
+    /// As of the last review, so that an agent looks only at those near it.
+    by_easting: Vec<Plot>,
+}
+
+struct Plot {
+    position: Vec2,
+    force_value: u64,
+    is_stale: bool,
+}
 
 struct Track {
     position: Vec2,
@@ -42,8 +55,8 @@ impl Picture {
         plane: &Plane,
         tables: &Tables,
     ) -> bool {
-        match (contact.state(), self.0.get_mut(&contact.track)) {
-            (State::Destroyed, _) => self.0.remove(&contact.track).is_some(),
+        match (contact.state(), self.tracks.get_mut(&contact.track)) {
+            (State::Destroyed, _) => self.tracks.remove(&contact.track).is_some(),
             (State::Seen, _) => self.see(
                 watcher,
                 contact,
@@ -60,44 +73,51 @@ impl Picture {
         }
     }
 
-    /// Lets go of the enemies that have been out of sight too long, and says when the next will be.
-    pub fn age(&mut self, now: LogicalTime) -> Option<LogicalTime> {
-        let age = |track: &mut Track| {
+    /// Call before each round. Lets go of the enemies that have been out of sight too long, and says when
+    /// the next will be.
+    pub fn review(&mut self, now: LogicalTime) -> Option<LogicalTime> {
+        self.by_easting.clear();
+        for track in self.tracks.values_mut() {
             track.is_stale |= track.fades_at.take_if(|time| *time <= now).is_some();
-            track.fades_at
-        };
-        self.0.values_mut().filter_map(age).min()
+            let Track { position, force_value, is_stale, .. } = *track;
+            self.by_easting.push(Plot { position, force_value, is_stale });
+        }
+        self.by_easting.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        self.tracks.values().filter_map(|track| track.fades_at).min()
     }
 
-    /// Of the enemies whose positions pass a test, the position of the nearest to a point.
-    pub fn nearest(&self, to: Vec2, test: impl Fn(Vec2) -> bool) -> Option<Vec2> {
-        let positions =
-            self.current().map(|track| track.position).filter(|&position| test(position));
-        positions.min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))
+    /// The positions of the enemies within a radius.
+    pub fn within(&self, centre: Vec2, radius: f64) -> impl Iterator<Item = Vec2> {
+        self.plots(centre, radius).filter(|plot| !plot.is_stale).map(|plot| plot.position)
     }
 
     /// The force value of the enemies within a radius, if there are any.
     pub fn force_near(&self, centre: Vec2, radius: f64) -> Option<u64> {
-        let near = self.current().filter(|track| track.position.distance(centre) <= radius);
-        near.map(|track| track.force_value).reduce(u64::saturating_add)
+        let near = self.plots(centre, radius).filter(|plot| !plot.is_stale);
+        near.map(|plot| plot.force_value).reduce(u64::saturating_add)
     }
 
-    /// One place for each group of enemies, however long ago it was seen.
-    pub fn dangers(&self) -> Vec<Vec2> {
-        self.0.values().fold(Vec::new(), |mut places: Vec<Vec2>, track| {
-            if places.iter().all(|place| place.distance(track.position) > CLUSTER) {
-                places.push(track.position);
+    /// One place for each group of enemies that could bear on a route, however long ago it was seen.
+    pub fn dangers(&self, route: &Route) -> Vec<Vec2> {
+        let near = self.plots(route.points()[0], route.length() + DETOUR);
+        near.fold(Vec::new(), |mut places: Vec<Vec2>, plot| {
+            if places.iter().all(|place| place.distance(plot.position) > CLUSTER) {
+                places.push(plot.position);
             }
             places
         })
     }
 
-    fn current(&self) -> impl Iterator<Item = &Track> {
-        self.0.values().filter(|track| !track.is_stale)
+    fn plots(&self, centre: Vec2, radius: f64) -> impl Iterator<Item = &Plot> {
+        let first = self.by_easting.partition_point(|plot| plot.position.x < centre.x - radius);
+        let strip = self.by_easting[first..]
+            .iter()
+            .take_while(move |plot| plot.position.x <= centre.x + radius);
+        strip.filter(move |plot| plot.position.distance(centre) <= radius)
     }
 
     fn see(&mut self, watcher: usize, contact: &Contact, position: Vec2, tables: &Tables) -> bool {
-        let track = self.0.entry(contact.track).or_insert(Track {
+        let track = self.tracks.entry(contact.track).or_insert(Track {
             position,
             identification: Identification::Unspecified,
             force_value: 0,

@@ -35,7 +35,7 @@ impl Staff {
         duty.entered = true;
         orders.extend(cgf.set_rules(duty.rules));
         match context.leg(agent.situation.position, duty.axis(), at.doctrine) {
-            Some(leg) => orders.push(cgf.drive(&leg, &at.picture.dangers(), at.plane)),
+            Some(leg) => orders.push(cgf.drive(&leg, &at.picture.dangers(&leg.route), at.plane)),
             None => orders.extend(cgf.halt()),
         }
         if *context == Context::Observe {

@@ -156,6 +156,11 @@ impl Case<'_> {
         Transition::Interrupt(Context::HastyAttack { route, enemy })
     }
 
+    fn nearest(&self, enemies: impl Iterator<Item = Vec2>) -> Option<Vec2> {
+        let distance = |enemy: &Vec2| enemy.distance(self.situation.position);
+        enemies.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     fn may_open_fire(&self) -> bool {
         match self.duty.rules {
             RulesOfEngagement::FireAtWill => true,
@@ -183,9 +188,7 @@ fn break_off(case: &Case) -> Option<Transition> {
         return None;
     }
     let away = case
-        .at
-        .picture
-        .nearest(position, |_| true)
+        .nearest(case.at.picture.within(position, f64::INFINITY))
         .and_then(|enemy| (position - enemy).direction());
     let regroup = away
         .map(|away| Context::Regroup(Route::new(position, [position + away * combat.fall_back_m])));
@@ -205,7 +208,7 @@ fn enemy_in_the_way(case: &Case) -> Option<Transition> {
     } else {
         combat.threat_m
     };
-    let enemy = picture.nearest(position, |enemy| enemy.distance(position) <= reach)?;
+    let enemy = case.nearest(picture.within(position, reach))?;
     (picture.force_near(enemy, combat.threat_m)? < case.situation.force_value)
         .then(|| case.hasty_attack(enemy))
 }
@@ -226,8 +229,9 @@ fn hasty_attack_over(case: &Case) -> Option<Transition> {
 /// An objective is clear once the unit has looked for a while, found nobody, and is not under fire.
 fn objective_clear(case: &Case) -> Option<Transition> {
     let Context::Clear(objective) = case.context else { return None };
-    let threatens = |enemy| objective.distance(enemy) <= case.at.doctrine.combat.threat_m;
-    Some(match case.at.picture.nearest(case.situation.position, threatens) {
+    let threat_m = case.at.doctrine.combat.threat_m;
+    let near = case.at.picture.within(objective.centre(), objective.radius() + threat_m);
+    Some(match case.nearest(near.filter(|&enemy| objective.distance(enemy) <= threat_m)) {
         None => match case.duty.deadline {
             None => Transition::Linger(case.at.doctrine.combat.search),
             Some(deadline) if deadline > case.at.now => return None,
