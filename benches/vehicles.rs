@@ -12,7 +12,7 @@ use std::time::Instant;
 use sandtable_geo::{LatLon, Plane, Vec2};
 use sandtable_terrain::{Ground, Layout, Terrain};
 
-const RUNS: usize = 5;
+const RUNS: usize = 7;
 /// The squares along the sides of the two exercises.
 const SIZES: [(usize, usize); 2] = [(2, 5), (10, 10)];
 const SQUARE_M: f64 = 4000.0;

@@ -30,7 +30,7 @@ pub(crate) struct Leg {
 pub(crate) struct CgfAgent {
     /// The object instance name of the aggregate.
     pub name: String,
-    /// The name and force value of each vehicle.
+    /// The name and force value of each vehicle that is left.
     vehicles: Vec<(String, u64)>,
     rules: RulesOfEngagement,
     is_concealed: bool,
@@ -89,19 +89,21 @@ impl CgfAgent {
 
     /// How the aggregate stands, once the CGF has published it.
     pub fn situation(
-        &self,
+        &mut self,
         aggregates: &Aggregates,
         plane: &Plane,
         now: LogicalTime,
     ) -> Option<Situation> {
         let aggregate = aggregates.get(&self.name)?;
-        let left = self.vehicles.iter().filter(|(name, _)| aggregate.vehicles.contains(name));
-        let vehicles = left.clone().count();
+        if aggregate.vehicles.len() < self.vehicles.len() {
+            self.vehicles.retain(|(name, _)| aggregate.vehicles.contains(name));
+        }
+        let vehicles = self.vehicles.len();
         Some(Situation {
             position: plane.project_geocentric(aggregate.location(now)?),
             vehicles,
             platoons: vehicles.min(1),
-            force_value: left.map(|(_, value)| value).sum(),
+            force_value: self.vehicles.iter().map(|(_, value)| value).sum(),
             fired_upon: self.fired_upon,
         })
     }

@@ -142,10 +142,9 @@ impl Staff {
         now: LogicalTime,
     ) -> Option<()> {
         for index in (0..self.agents.len()).rev() {
-            let agent = &self.agents[index];
-            self.agents[index].situation = match &agent.cgf {
+            self.agents[index].situation = match &mut self.agents[index].cgf {
                 Some(cgf) => cgf.situation(aggregates, plane, now)?,
-                None => self.sum_up(agent),
+                None => self.sum_up(&self.agents[index]),
             };
         }
         Some(())

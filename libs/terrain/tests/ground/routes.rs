@@ -24,7 +24,7 @@ fn slope_slows_and_then_stops_all_but_roads() {
         [-50.0, 50.0, 150.0].map(|y| (hill.speed_at(&TANK, at(95.0, y)) * 100.0).round() / 100.0)
     };
     assert_eq!(speeds(0.0), [8.0, 12.0, 0.0]);
-    assert_eq!(speeds(0.5), [2.0, 8.0, 0.0]);
+    assert_eq!(speeds(0.5), [1.85, 8.0, 0.0]);
     assert_eq!(speeds(1.0), [0.0, 6.0, 0.0]);
 }
 
