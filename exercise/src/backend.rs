@@ -37,24 +37,14 @@ pub struct Program {
 impl Backend {
     /// What starts it, given the path of `sandtable`.
     pub fn command(&self, sandtable: &Path) -> Command {
-        let (program, arguments, folder) = match self {
-            Self::Own(own) => (sandtable.into(), vec![own.subcommand().into()], None),
-            Self::Outside(Program { words, folder, .. }) => {
-                // A bare name is sought on the PATH, and a relative path in the folder.
-                let program = if words[0].contains('/') {
-                    folder.join(&words[0])
-                } else {
-                    (&words[0]).into()
-                };
-                (program, words[1..].to_vec(), Some(folder))
+        match self {
+            Self::Own(own) => {
+                let mut command = Command::new(sandtable);
+                command.arg(own.subcommand());
+                command
             }
-        };
-        let mut command = Command::new::<PathBuf>(program);
-        command.args::<_, String>(arguments);
-        if let Some(folder) = folder {
-            command.current_dir(folder);
+            Self::Outside(program) => program.command(),
         }
-        command
     }
 }
 
@@ -114,5 +104,14 @@ impl Program {
         let folder =
             std::path::absolute(Path::new(".").join(folder)).map_err(|error| error.to_string())?;
         Ok(Self { line: line.into(), words, folder })
+    }
+
+    /// A bare name is sought on the PATH, and a relative path in the folder.
+    fn command(&self) -> Command {
+        let (name, arguments) = (&self.words[0], &self.words[1..]);
+        let program = if name.contains('/') { self.folder.join(name) } else { name.into() };
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.folder);
+        command
     }
 }

@@ -19,6 +19,11 @@ pub struct LatLon {
 }
 
 impl LatLon {
+    /// Whether it has a latitude from pole to pole, and any finite longitude.
+    pub fn is_on_earth(self) -> bool {
+        self.lat.abs() <= 90.0 && self.lon.is_finite()
+    }
+
     /// The same point in Earth-centred axes.
     pub fn to_geocentric(self) -> Geocentric {
         let (sin_lat, cos_lat) = libm::sincos(self.lat.to_radians());

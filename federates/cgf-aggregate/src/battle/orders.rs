@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sandtable_battlespace::Motion;
 use sandtable_fom::rpr::EntityType;
-use sandtable_geo::Vec2;
+use sandtable_geo::{LatLon, Vec2};
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::task_status::{Cause, State};
@@ -139,5 +139,5 @@ fn not_understood(reason: impl Into<String>) -> Ending {
 }
 
 fn is_on_earth(location: &Location) -> bool {
-    location.latitude.abs() <= 90.0 && location.longitude.is_finite()
+    LatLon::from(*location).is_on_earth()
 }

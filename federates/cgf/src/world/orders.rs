@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_geo::{Area, Route, Vec2};
+use sandtable_geo::{Area, LatLon, Route, Vec2};
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::{ControlMeasure, Location, SetRulesOfEngagement};
@@ -86,7 +86,7 @@ impl World {
 
     pub(super) fn project(&self, location: Location) -> Result<Vec2, String> {
         let Location { latitude, longitude } = location;
-        match latitude.abs() <= 90.0 && longitude.is_finite() {
+        match LatLon::from(location).is_on_earth() {
             true => Ok(self.landscape.plane().project(location)),
             false => Err(format!("{latitude}, {longitude} is no place on Earth")),
         }
