@@ -98,7 +98,7 @@ fn compare(terrain: &Arc<Terrain>, mobility: &Mobility) -> Tally {
         let best_seconds = grid.quickest(start, &goals);
         for (goal, _) in goals {
             let (from, to) = (layout.centre_of(start), layout.centre_of(goal));
-            let journey = Journey { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0 };
+            let journey = Journey::between(from, to);
             match (planner.plan(mobility, &journey), best_seconds.get(&goal)) {
                 (Ok(route), Some(best)) => {
                     tally.excesses.push(100.0 * (seconds(&planner, mobility, &route) / best - 1.0));

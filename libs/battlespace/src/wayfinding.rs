@@ -1,7 +1,7 @@
-//! Fits the places in a command agent's orders to the ground, which the agent does not know.
+//! Fits the places in a command agent's orders to the ground.
 
-use sandtable_geo::{Route, Vec2};
-use sandtable_proto::bml::{Formation, Location, MoveAlongRoute};
+use sandtable_geo::{Route, Sector, Vec2};
+use sandtable_proto::bml::{Boundary, Formation, Location, MoveAlongRoute};
 use sandtable_terrain::{Journey, Mobility, NoWay};
 
 use crate::Landscape;
@@ -35,6 +35,10 @@ impl Landscape {
     ) -> Result<Route, String> {
         let plane = *self.plane();
         let enemies: Vec<Vec2> = task.known_enemies.iter().map(|&at| plane.project(at)).collect();
+        let line = |boundary: &Boundary| {
+            Route::through(&Vec::from_iter(boundary.points.iter().map(|&at| plane.project(at))))
+        };
+        let sector = &Sector::right_of(task.boundaries.iter().filter_map(line));
         // A line does not fit on a road, so it gains nothing by one where the ground beside is good.
         let road = if task.formation() == Formation::Line { mobility.open } else { mobility.road };
         let (mobility, mut way) = (&Mobility { road, ..*mobility }, vec![start]);
@@ -48,15 +52,19 @@ impl Landscape {
                 leeway_m: if is_last { task.end_leeway_metres } else { task.leeway_metres },
                 enemies: &enemies,
                 caution: task.caution,
+                sector,
             };
             let leg = match is_last && task.is_stage {
                 true => self.plan(mobility, &Journey { to: plane.project(lane), ..journey }),
                 false => self.plan_firmly(mobility, &journey, plane.project(lane)),
             };
             let Location { latitude, longitude } = ordered;
-            let leg = leg.map_err(|no_way| {
-                format!("there is no way to {latitude:.5}, {longitude:.5}: {no_way}")
-            })?;
+            let no_way =
+                |cause| format!("there is no way to {latitude:.5}, {longitude:.5}: {cause}");
+            let leg = leg.map_err(|cause| no_way(cause.to_string()))?;
+            if sector.is_left_by(&leg) {
+                return Err(no_way("it cannot be reached within the boundaries".into()));
+            }
             way.extend(leg.points());
         }
         Ok(Route::new(start, way))
@@ -87,7 +95,7 @@ impl Landscape {
     /// A place beside good ground or, where the ground parts the two, one nearer to that.
     fn beside(&mut self, mobility: &Mobility, from: Vec2, place: Vec2) -> Vec2 {
         let mut is_joined = |&to: &Vec2| {
-            let journey = Journey { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0 };
+            let journey = Journey::between(from, to);
             let is_short = |way: Route| way.length() <= PARTING_DETOUR * from.distance(to);
             self.is_clear(mobility, from, to) || self.plan(mobility, &journey).is_ok_and(is_short)
         };

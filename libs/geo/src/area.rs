@@ -24,6 +24,11 @@ impl Area {
         Self { outline: Route::new(corner(0), (1..=12).map(corner)), centre }
     }
 
+    /// The corners.
+    pub fn corners(&self) -> &[Vec2] {
+        &self.outline.points()[1..]
+    }
+
     /// The mean of the corners.
     pub fn centre(&self) -> Vec2 {
         self.centre
@@ -44,7 +49,7 @@ impl Area {
         if self.outline.points().windows(2).filter(crosses_eastward_ray).count() % 2 == 1 {
             return 0.0;
         }
-        self.outline.point_at(self.outline.nearest(point)).distance(point)
+        self.outline.distance(point)
     }
 }
 

@@ -7,6 +7,7 @@ mod area;
 mod earth;
 mod plane;
 mod route;
+mod sector;
 mod utm;
 mod vector;
 
@@ -14,5 +15,6 @@ pub use area::Area;
 pub use earth::{Geocentric, LatLon};
 pub use plane::Plane;
 pub use route::Route;
+pub use sector::Sector;
 pub use utm::UtmZone;
 pub use vector::Vec2;

@@ -102,6 +102,58 @@ impl Route {
             .map_or(0.0, |(place, _)| place)
     }
 
+    /// How far a point is from the route.
+    pub fn distance(&self, point: Vec2) -> f64 {
+        self.point_at(self.nearest(point)).distance(point)
+    }
+
+    /// How far a point is to the right of the route, or to its left if negative. Beyond either end the
+    /// route goes straight on.
+    pub fn offset(&self, point: Vec2) -> f64 {
+        const STEP: f64 = 0.01;
+        let place = self.nearest(point);
+        let away = point - self.point_at(place);
+        // At a corner, both legs have a say.
+        let right = (self.point_at(place + STEP) - self.point_at(place - STEP)).right();
+        match right.direction() {
+            Some(right) if place <= 0.0 || place >= self.length() => away.dot(right),
+            _ => away.length().copysign(away.dot(right)),
+        }
+    }
+
+    /// The same line, from its end to its start.
+    pub fn reversed(&self) -> Self {
+        Self::new(self.end(), self.points.iter().rev().copied())
+    }
+
+    /// The first place that is within `radius` of a point.
+    pub fn entry(&self, centre: Vec2, radius: f64) -> Option<f64> {
+        if self.points[0].distance(centre) <= radius {
+            return Some(0.0);
+        }
+        self.legs().find_map(|(place, start, direction, length)| {
+            let (along, across) =
+                ((centre - start).dot(direction), (centre - start).cross(direction));
+            let entry = along - (radius * radius - across * across).sqrt();
+            (0.0..=length).contains(&entry).then_some(place + entry)
+        })
+    }
+
+    /// The route with as few of its points as keep it within `tolerance` of itself.
+    pub fn simplified(&self, tolerance: f64) -> Self {
+        let (mut kept, mut pending) = (vec![0], vec![self.points.len() - 1]);
+        while let Some(&to) = pending.last() {
+            let from = kept[kept.len() - 1];
+            let chord = Self::new(self.points[from], [self.points[to]]);
+            let strays = (from + 1..to).map(|index| (chord.distance(self.points[index]), index));
+            match strays.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((distance, index)) if distance > tolerance => pending.push(index),
+                _ => kept.extend(pending.pop()),
+            }
+        }
+        Self::new(self.points[0], kept.into_iter().map(|index| self.points[index]))
+    }
+
     /// The first place where the route crosses a line.
     pub fn crossing(&self, line: &Self) -> Option<f64> {
         self.legs().find_map(|(place, start, direction, length)| {
@@ -166,6 +218,29 @@ mod tests {
         assert_eq!(path.crossing(&route(&[(40.0, 0.0), (40.0, 200.0)])), Some(140.0));
         assert_eq!(path.crossing(&route(&[(40.0, 0.0), (40.0, 90.0)])), None);
         assert_eq!(path.nearest(Vec2::new(70.0, 80.0)), 170.0);
+    }
+
+    #[test]
+    fn a_circle_is_entered_even_between_two_points_outside_it() {
+        let path = north_then_east();
+        assert_eq!(path.entry(Vec2::new(3.0, 50.0), 5.0), Some(46.0));
+        assert_eq!(path.entry(Vec2::new(3.0, 0.0), 5.0), Some(0.0));
+        assert_eq!(path.entry(Vec2::new(50.0, 50.0), 5.0), None);
+    }
+
+    #[test]
+    fn an_offset_has_its_side_at_a_corner_and_beyond_the_ends() {
+        let offset = |x, y| north_then_east().offset(Vec2::new(x, y)).round();
+        assert_eq!(
+            [offset(7.0, 20.0), offset(-3.0, 104.0), offset(500.0, 102.0)],
+            [7.0, -5.0, -2.0]
+        );
+    }
+
+    #[test]
+    fn simplifying_keeps_the_corners_that_matter() {
+        let path = route(&[(0.0, 0.0), (2.0, 50.0), (0.0, 100.0), (50.0, 99.0), (100.0, 100.0)]);
+        assert_eq!(path.simplified(5.0), north_then_east());
     }
 
     #[test]

@@ -60,7 +60,7 @@ fn long_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
     let (mut first, mut later) = (Vec::new(), Vec::new());
     while first.len() < ROUTES {
         let [from, to] = dice.pair(&TANK, ROUTE_M);
-        let journey = Journey { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0 };
+        let journey = Journey::between(from, to);
         let (first_ms, (route, mut planner)) = milliseconds(|| {
             let mut planner = Planner::new(terrain.clone());
             (planner.plan(&TANK, &journey), planner)
@@ -93,7 +93,15 @@ fn many_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
             let mobility = Mobility { max_slope: 0.4 + 0.05 * f64::from(i % 5), ..TANK };
             let distance_m = 200.0 * libm::pow(50.0, dice.share());
             let ([from, to], caution) = (dice.pair(&mobility, distance_m), 0.5 * f64::from(i % 2));
-            (mobility, Journey { from, to, leeway_m: 100.0, enemies: &enemies, caution })
+            (
+                mobility,
+                Journey {
+                    leeway_m: 100.0,
+                    enemies: &enemies,
+                    caution,
+                    ..Journey::between(from, to)
+                },
+            )
         })
         .collect();
     let mut planner = Planner::new(terrain.clone());

@@ -124,7 +124,7 @@ impl Surveyor<'_> {
         if self.landscape.is_clear(&self.mobility, from, to) {
             return Some(Route::new(from, [to]));
         }
-        let journey = Journey { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0 };
+        let journey = Journey::between(from, to);
         self.landscape.plan(&self.mobility, &journey).ok()
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use sandtable_geo::{LatLon, Route, Vec2};
 
+use super::threat::SECTOR_MARGIN_M;
 use super::{Journey, Planner};
 use crate::{Ground, Layout, Mobility, Terrain};
 
@@ -14,16 +15,15 @@ const MAX_SIDE: usize = 512;
 const ANYWHERE: Mobility =
     Mobility { road: 1.0, open: 1.0, forest: 1.0, swamp: 1.0, buildings: 1.0, max_slope: 1.0 };
 
-/// The route over level open ground without end: straight, but for the berth given to enemies.
+/// The route over level open ground without end: straight, but for enemies and boundaries.
 pub fn plan_on_flat(journey: &Journey) -> Route {
     let straight = Route::new(journey.from, [journey.to]);
-    let is_in_the_way = |&enemy: &Vec2| {
-        straight.point_at(straight.nearest(enemy)).distance(enemy) < journey.berth_m()
-    };
-    if journey.enemies.iter().any(is_in_the_way) {
-        detour(journey).unwrap_or(straight)
-    } else {
-        straight
+    let is_in_the_way = |&enemy: &Vec2| straight.distance(enemy) < journey.berth_m();
+    let round = journey.enemies.iter().any(is_in_the_way).then(|| detour(journey)).flatten();
+    let route = round.unwrap_or(straight);
+    match journey.sector.is_left_by(&route) {
+        true => journey.sector.confine_route(&route, SECTOR_MARGIN_M),
+        false => route,
     }
 }
 
@@ -37,7 +37,8 @@ fn detour(journey: &Journey) -> Option<Route> {
     let middle = (journey.from + journey.to) * 0.5;
     let enemies: Vec<Vec2> = journey.enemies.iter().map(|&enemy| enemy - middle).collect();
     let (from, to) = (journey.from - middle, journey.to - middle);
-    let centred = Journey { from, to, leeway_m: 0.0, enemies: &enemies, ..*journey };
+    let sector = &journey.sector.transformed(|point| point - middle);
+    let centred = Journey { from, to, leeway_m: 0.0, enemies: &enemies, sector, ..*journey };
     let mut planner = Planner::new(Arc::new(Terrain::new(layout, &heights, ground)));
     let route = planner.plan(&ANYWHERE, &centred).ok()?;
     let corners = route.points().get(1..route.points().len() - 1)?;

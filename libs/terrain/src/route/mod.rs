@@ -19,7 +19,7 @@ mod threat;
 use std::fmt;
 use std::sync::Arc;
 
-use sandtable_geo::{Route, Vec2};
+use sandtable_geo::{Route, Sector, Vec2};
 
 pub use flat::plan_on_flat;
 
@@ -45,6 +45,15 @@ pub struct Journey<'a> {
     pub enemies: &'a [Vec2],
     /// From 0, which ignores the enemies, to 1, which keeps 2.5 km from them where it can.
     pub caution: f64,
+    /// The route keeps inside this wherever it can.
+    pub sector: &'a Sector,
+}
+
+impl Journey<'_> {
+    /// To the very goal, with nothing to avoid.
+    pub fn between(from: Vec2, to: Vec2) -> Self {
+        Self { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0, sector: Sector::EVERYWHERE }
+    }
 }
 
 /// Why there is no route. It reads after "there is no way to X: ".

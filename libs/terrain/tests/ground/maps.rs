@@ -13,7 +13,7 @@ pub fn at(x: f64, y: f64) -> Vec2 {
 }
 
 pub fn journey(from: Vec2, to: Vec2) -> Journey<'static> {
-    Journey { from, to, leeway_m: 0.0, enemies: &[], caution: 0.0 }
+    Journey::between(from, to)
 }
 
 /// A terrain of 10 m cells around zero, from the height and ground at each cell's middle.

@@ -53,7 +53,8 @@ fn a_drivable_route_is_found_exactly_when_there_is_one_whatever_came_before() {
         for mobility in MOBILITIES.iter().cycle().take(40) {
             let [from, to, enemy] = [(); 3].map(|()| dice.point(layout));
             let [leeway_m, caution] = [80.0, 0.2].map(|most| dice.between(-most, most).max(0.0));
-            let journey = Journey { from, to, leeway_m, enemies: &[enemy], caution };
+            let journey =
+                Journey { leeway_m, enemies: &[enemy], caution, ..Journey::between(from, to) };
             let route = planner.plan(mobility, &journey);
             assert_eq!(
                 route,

@@ -141,7 +141,8 @@ fn the_berth_widens_with_caution_with_or_without_terrain() {
 fn caution_never_keeps_a_route_from_its_goal() {
     let mut planner = planner(level(|p| open_but(Ground::Water, p.y.abs() > 20.0)));
     let (from, to) = (at(-900.0, 0.0), at(900.0, 0.0));
-    let journey = Journey { from, to, leeway_m: 200.0, enemies: &[Vec2::ZERO, to], caution: 1.0 };
+    let journey =
+        Journey { leeway_m: 200.0, enemies: &[Vec2::ZERO, to], caution: 1.0, ..journey(from, to) };
     assert_eq!(planner.plan(&TANK, &journey).unwrap().end(), to);
     assert_eq!(plan_on_flat(&journey).end(), to);
 }
