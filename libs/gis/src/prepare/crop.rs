@@ -48,6 +48,17 @@ impl Crop {
         Ok(Self::centred(origin, frames, points, LEAST_MARGIN_M))
     }
 
+    /// All of the frames, if that is cheap and has room for the points. The grid is then the same
+    /// wherever they are, so that moving one side's unit does not shift the ground under the other.
+    pub fn whole(frames: &[Frame], points: &[LatLon], cell_m: f64) -> Option<Self> {
+        let whole = Self::choose(frames, &[]).ok()?;
+        let (layout, plane) = (whole.layout(cell_m, usize::MAX), Plane::at(whole.origin));
+        let Bounds { low, high } =
+            Bounds::around(points.iter().map(|&at| plane.project(at))).grown(ELBOW_ROOM_M);
+        let has_room = layout.cell_at(low).and(layout.cell_at(high)).is_some();
+        (layout.cells() <= CHEAP_CELLS && has_room).then_some(whole)
+    }
+
     /// With the widest margin that is cheap in cells of that size, and never a narrower one than it
     /// has. A detour to a bridge or a pass may be far longer than the move itself.
     pub fn widened(self, frames: &[Frame], points: &[LatLon], cell_m: f64) -> Self {

@@ -131,7 +131,11 @@ fn lay_out(
     let coarsest = if features.is_empty() { f64::MAX } else { COARSEST_CELL_FOR_FEATURES_M };
     let wanted_m =
         used.map_or(0.0, |(_, raster)| fineness_m(raster)).clamp(FINEST_CELL_M, coarsest);
-    let crop = if places.is_empty() { crop } else { crop.widened(&frames, &points, wanted_m) };
+    let crop = match places {
+        [] => crop,
+        _ => crop::Crop::whole(&frames, &points, wanted_m)
+            .unwrap_or_else(|| crop.widened(&frames, &points, wanted_m)),
+    };
     let layout = crop.layout(wanted_m, MAX_CELLS);
     if layout.cell_m > wanted_m {
         let (cell_m, millions) = (layout.cell_m, MAX_CELLS / 1_000_000);
