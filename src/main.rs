@@ -5,6 +5,8 @@ mod backend;
 mod check;
 mod clock;
 mod conformance;
+mod doctrine;
+mod explain;
 mod progress;
 mod result;
 mod run;
@@ -30,6 +32,8 @@ struct Arguments {
 enum Command {
     /// Play an exercise once, as fast as possible
     Run(run::Arguments),
+    /// Say why a unit of a finished run acted as it did
+    Explain(explain::Arguments),
     /// Say what each file is, what was understood and ignored, and what is wrong
     Check(check::Arguments),
     /// Write the built-in exercise out for editing
@@ -37,6 +41,8 @@ enum Command {
         /// The folder to write it to
         dir: PathBuf,
     },
+    /// Check a doctrine file, and list or draw what is in it
+    Doctrine(doctrine::Arguments),
     /// Look into terrain files, or draw them or a run
     #[command(subcommand)]
     Terrain(terrain::Command),
@@ -61,6 +67,8 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => arguments.run(),
+        Command::Explain(arguments) => arguments.run().map_err(|error| vec![error]),
+        Command::Doctrine(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Check(arguments) => return arguments.run(),
         Command::Init { dir } => init(&dir).map_err(|error| vec![error]),
         Command::Terrain(command) => command.run().map_err(|error| vec![error]),

@@ -31,7 +31,10 @@ pub fn describe(summary: &Summary, folder: &Path) -> String {
     text += &table(["Side", "Vehicles", "Lost", "Damaged"], sides.collect());
     let speed = HumanCount((sim_seconds / wall_seconds).round() as u64);
     text += &format!("Speed    {speed}× real time, in {wall_seconds:.2} s\nDigest   {digest}\n");
-    text + &format!("Results  {}: summary.json, recording.mcap, reports/\n", folder.display())
+    let folder = folder.display();
+    text + &format!(
+        "Results  {folder}: summary.json, recording.mcap, reports/\nWhy      sandtable explain {folder} --unit NAME\n"
+    )
 }
 
 fn task_rows(outcome: &Outcome) -> Vec<[String; 7]> {

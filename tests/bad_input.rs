@@ -79,7 +79,7 @@ fn an_order_with_nothing_but_errors_is_not_run() {
     assert_refused(
         &desk,
         &["scenario.xml", "order.xml"],
-        &["task R1 is for unit", "task R6 is for unit"],
+        &["task R1 is for unit", "task R5 is for unit"],
     );
 }
 
@@ -95,8 +95,8 @@ fn what_is_ignored_in_an_order_is_warned_of_at_its_place() {
     for (from, to, warning) in [
         ("GroundTask", "Groundtask", "this order has no task"),
         ("StartWhen", "StartWen", "<StartWen> in a task is ignored"),
-        ("ATTACK", "ATACK", "no mission for the verb ATACK"),
-        (">B9<", ">B8<", "with the id of another"),
+        ("SEIZE", "SIEZE", "no mission for the verb SIEZE"),
+        (">B10<", ">B2<", "with the id of another"),
         ("20260915051000", "20260915041000", "dated before the start of the scenario"),
     ] {
         let desk = alta();

@@ -28,7 +28,7 @@ fn blue_reaches_its_objectives_and_both_sides_take_losses() {
     assert_eq!(number(blue, "vehicles") + number(red, "vehicles"), 99.0);
     assert!(number(blue, "lost") > 0.0 && number(red, "lost") > 0.0);
     assert_eq!(number(find(&summary, "units", "Vanguard"), "vehicles"), 8.0);
-    assert!((2.0..4.0).contains(&(number(&summary, "sim_seconds") / 3600.0)));
+    assert!((2.0..4.5).contains(&(number(&summary, "sim_seconds") / 3600.0)));
 }
 
 #[test]
@@ -37,7 +37,10 @@ fn the_outcome_comes_from_the_equipment() {
     desk.call(&["init", "."]);
     desk.edit("equipment.toml", "range_m = 2400", "range_m = 600");
     let summary = desk.run(&["exercise.toml", "--in-process"]);
-    assert_eq!(find(&summary, "tasks", "B6")["status"], "failed", "Blue's tanks are now outranged");
+    assert!(
+        number(find(&summary, "units", "D Coy"), "lost") >= 8.0,
+        "Blue's tanks are now outranged"
+    );
 }
 
 #[test]
@@ -46,6 +49,9 @@ fn init_writes_the_same_exercise_and_overwrites_nothing() {
     assert_eq!(desk.call(&["init", "alta"]).code, Some(0));
     let digest = desk.run(&["--in-process"])["digest"].clone();
     assert_eq!(desk.run(&["alta/exercise.toml", "--in-process"])["digest"], digest);
+    let text = desk.read("alta/exercise.toml");
+    desk.write("alta/bare.toml", &text[..text.find("[[").unwrap()]);
+    let digest = desk.run(&["alta/bare.toml", "--in-process"])["digest"].clone();
     let documents = [
         "alta/blue-order.xml",
         "alta/scenario.xml",
@@ -67,7 +73,7 @@ fn a_runs_inputs_play_it_again_with_its_flags() {
     let first = desk.run(&["--seed", "9", "--until", "65m", "--in-process"]);
     assert_eq!((number(&first, "sim_seconds"), number(&first, "seed")), (3900.0, 9.0));
     assert_eq!(find(&first, "tasks", "B4")["status"], "ongoing");
-    assert_eq!(find(&first, "tasks", "B6")["reason"], "it waits for task B4 to end");
+    assert_eq!(find(&first, "tasks", "B7")["reason"], "it waits for task B6 to end");
     assert_eq!(desk.run(&["out/inputs", "--in-process"])["digest"], first["digest"]);
 }
 

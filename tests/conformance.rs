@@ -199,7 +199,7 @@ fn the_python_example_passes_with_no_optional_part() {
 fn the_python_example_plays_the_built_in_exercise_the_same_way_twice() {
     let [first, second] = [(); 2].map(|()| Desk::new().run(&[&python_cgf()]));
     assert_eq!(text(&first, "digest"), text(&second, "digest"));
-    for task in ["B1", "B3", "B6", "B7", "B8"] {
+    for task in ["B1", "B3", "B7", "B8", "B9"] {
         assert_eq!(find(&first, "tasks", task)["status"], "completed", "{task} in {first:#}");
     }
     let [blue, red] = ["Blue", "Red"].map(|side| number(find(&first, "sides", side), "lost"));

@@ -1,9 +1,7 @@
 //! Exercises on terrain, and on CGFs other than the one default.
 
-use sandtable_fom::rpr::{Spatial, Value as _};
-use sandtable_geo::{Geocentric, LatLon, Vec2};
-use sandtable_recording::Recording;
-use sandtable_terrain::{Ground, Layout, Terrain};
+use sandtable_geo::{Geocentric, Vec2};
+use sandtable_terrain::{Ground, Terrain};
 use serde_json::Value;
 
 use crate::documents::{self, BLUE_COMPANY, BLUE_PLATOON, RED_TRUCKS, place, place_of, task, unit};
@@ -13,24 +11,15 @@ use crate::harness::{Desk, corpus, find, list, number, text};
 fn footprints(desk: &Desk) -> Vec<(Ground, f64)> {
     let terrain =
         Terrain::from_bytes(&std::fs::read(desk.path("out/inputs/terrain.grid")).unwrap()).unwrap();
-    let (plane, recording) =
-        (terrain.plane(), Recording::open(&desk.path("out/recording.mcap")).unwrap());
-    let batches = recording.steps().unwrap().flat_map(|step| step.unwrap().batches);
-    // Of a vehicle's attributes, only `Spatial` is sent alone.
-    let moves = batches.filter(|batch| batch.audience == "truth" && batch.members.len() == 1);
-    let mut footprints = Vec::new();
-    for batch in moves {
-        for (_, bytes) in sandtable_broker::wire::rows(&batch).flat_map(|row| row.values()) {
-            let location = Geocentric(Spatial::decode(bytes).unwrap().location.0);
-            let (point, height) = (
-                plane.project(location.to_lat_lon()),
-                (location - location.at_sea_level()).length(),
-            );
-            assert!((height - terrain.height_at(point).abs()).abs() < 0.5, "it is off the ground");
-            footprints.push((terrain.ground_at(point).unwrap(), height));
-        }
-    }
-    footprints
+    let footprint = |location: Geocentric| {
+        let (point, height) = (
+            terrain.plane().project(location.to_lat_lon()),
+            (location - location.at_sea_level()).length(),
+        );
+        assert!((height - terrain.height_at(point).abs()).abs() < 0.5, "it is off the ground");
+        (terrain.ground_at(point).unwrap(), height)
+    };
+    documents::vehicle_positions(desk).into_iter().map(footprint).collect()
 }
 
 fn share(footprints: &[(Ground, f64)], ground: Ground) -> f64 {
@@ -45,15 +34,7 @@ fn play_on(
     flags: &[&str],
 ) -> (Desk, Value) {
     let desk = Desk::new();
-    let layout =
-        Layout { origin: LatLon { lat: 60.0, lon: 10.0 }, cell_m: 20.0, columns: 500, rows: 500 };
-    let centres = (0..layout.cells()).map(|cell| layout.centre_of(cell) * 1e-3);
-    let terrain = Terrain::new(
-        layout,
-        &vec![100.0; layout.cells()],
-        centres.map(|at| ground(at.x, at.y)).collect(),
-    );
-    std::fs::write(desk.path("ground.grid"), terrain.to_bytes()).unwrap();
+    documents::write_ground(&desk, ground, |_, _| 100.0);
     documents::write(&desk, units, tasks);
     let summary = desk.run(
         &[&["scenario.xml", "order.xml", "--terrain", "ground.grid", "--in-process"], flags]

@@ -3,9 +3,9 @@
 
 mod aggregate;
 mod bad_input;
-mod behaviour;
 mod built_in;
 mod check;
+mod command;
 mod conformance;
 mod corpus;
 mod documents;

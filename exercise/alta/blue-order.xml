@@ -2,12 +2,12 @@
 <!-- Fictional. Taskees are given by name; their ObjectHandle in the scenario would do as well. -->
 <OrderPushIBML xmlns="http://netlab.gmu.edu/IBML">
   <OrderPush>
-    <TaskersIntent>Defeat the vanguard at OBJ RAVEN, then seize the main position at OBJ EAGLE and OBJ FALCON.</TaskersIntent>
+    <TaskersIntent>Defeat the vanguard at OBJ RAVEN, then seize the main position at OBJ EAGLE and OBJ FALCON, with the tanks in support.</TaskersIntent>
     <Task>
-      <!-- A Coy: lead off, and swing out to the west. -->
+      <!-- A Coy: lead off, and reconnoitre to the west. -->
       <GroundTask>
         <TaskeeWho><UnitID>A Coy</UnitID></TaskeeWho>
-        <What><WhatCode>MOVE</WhatCode></What>
+        <What><WhatCode>RECCE</WhatCode></What>
         <Where>
           <WhereID>ROUTE WEST</WhereID>
           <AtWhere>
@@ -58,7 +58,7 @@
         </StartWhen>
         <TaskID>B2</TaskID>
       </GroundTask>
-      <!-- B Coy: take the vanguard's position. -->
+      <!-- B Coy: take the vanguard's position, and report RL OAK. -->
       <GroundTask>
         <TaskeeWho><UnitID>B Coy</UnitID></TaskeeWho>
         <What><WhatCode>SEIZE</WhatCode></What>
@@ -86,11 +86,12 @@
         </StartWhen>
         <TaskControlMeasures>
           <ControlMeasureLabel>PL BIRCH</ControlMeasureLabel>
+          <ControlMeasureLabel>RL OAK</ControlMeasureLabel>
           <ControlMeasureLabel>OBJ RAVEN</ControlMeasureLabel>
         </TaskControlMeasures>
         <TaskID>B3</TaskID>
       </GroundTask>
-      <!-- D Coy: follow up to the attack position. -->
+      <!-- D Coy: follow up once B Coy has crossed RL OAK. -->
       <GroundTask>
         <TaskeeWho><UnitID>D Coy</UnitID></TaskeeWho>
         <What><WhatCode>MOVE</WhatCode></What>
@@ -104,16 +105,17 @@
               <WhereValue>
                 <WhereLocation Sequence="0"><GDC><Latitude>69.72621</Latitude><Longitude>23.79440</Longitude></GDC></WhereLocation>
                 <WhereLocation Sequence="1"><GDC><Latitude>69.79345</Latitude><Longitude>23.72960</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="2"><GDC><Latitude>69.81265</Latitude><Longitude>23.73561</Longitude></GDC></WhereLocation>
               </WhereValue>
               <WhereQualifier>ALONG</WhereQualifier>
             </JBMLAtWhere>
           </AtWhere>
         </Where>
         <StartWhen>
-          <WhenTime>
-            <StartTimeQualifier>AT</StartTimeQualifier>
-            <DateTime>20260915060000.000</DateTime>
-          </WhenTime>
+          <RelativeWhen>
+            <Qualifier>STRSTR</Qualifier>
+            <TaskID>RL OAK</TaskID>
+          </RelativeWhen>
         </StartWhen>
         <TaskID>B4</TaskID>
       </GroundTask>
@@ -131,33 +133,7 @@
               <WhereValue>
                 <WhereLocation Sequence="0"><GDC><Latitude>69.72621</Latitude><Longitude>23.84624</Longitude></GDC></WhereLocation>
                 <WhereLocation Sequence="1"><GDC><Latitude>69.79345</Latitude><Longitude>23.78663</Longitude></GDC></WhereLocation>
-              </WhereValue>
-              <WhereQualifier>ALONG</WhereQualifier>
-            </JBMLAtWhere>
-          </AtWhere>
-        </Where>
-        <StartWhen>
-          <WhenTime>
-            <StartTimeQualifier>AT</StartTimeQualifier>
-            <DateTime>20260915060000.000</DateTime>
-          </WhenTime>
-        </StartWhen>
-        <TaskID>B5</TaskID>
-      </GroundTask>
-      <!-- D Coy: destroy the tanks behind the main position. -->
-      <GroundTask>
-        <TaskeeWho><UnitID>D Coy</UnitID></TaskeeWho>
-        <What><WhatCode>ATTACK</WhatCode></What>
-        <Where>
-          <WhereID>ROUTE CENTRE</WhereID>
-          <AtWhere>
-            <JBMLAtWhere>
-              <WhereLabel>ROUTE CENTRE</WhereLabel>
-              <WhereCategory>ROUTE</WhereCategory>
-              <WhereClass>LN</WhereClass>
-              <WhereValue>
-                <WhereLocation Sequence="0"><GDC><Latitude>69.82482</Latitude><Longitude>23.72960</Longitude></GDC></WhereLocation>
-                <WhereLocation Sequence="1"><GDC><Latitude>69.86247</Latitude><Longitude>23.73478</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="2"><GDC><Latitude>69.81265</Latitude><Longitude>23.78492</Longitude></GDC></WhereLocation>
               </WhereValue>
               <WhereQualifier>ALONG</WhereQualifier>
             </JBMLAtWhere>
@@ -165,16 +141,72 @@
         </Where>
         <StartWhen>
           <RelativeWhen>
-            <Qualifier>STREND</Qualifier>
+            <Qualifier>STRSTR</Qualifier>
             <TaskID>B4</TaskID>
+          </RelativeWhen>
+        </StartWhen>
+        <TaskID>B5</TaskID>
+      </GroundTask>
+      <!-- B Coy: close up on the left. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>B Coy</UnitID></TaskeeWho>
+        <What><WhatCode>MOVE</WhatCode></What>
+        <Where>
+          <WhereID>POINT LARCH</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>POINT LARCH</WhereLabel>
+              <WhereCategory>CONTROLPOINT</WhereCategory>
+              <WhereClass>PT</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.81265</Latitude><Longitude>23.65256</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>AT</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <RelativeWhen>
+            <Qualifier>STREND</Qualifier>
+            <ReferenceDuration>+00000000002000.000</ReferenceDuration>
+            <TaskID>B3</TaskID>
+          </RelativeWhen>
+        </StartWhen>
+        <TaskID>B6</TaskID>
+      </GroundTask>
+      <!-- D Coy: find a position that overlooks the main position, and support by fire. -->
+      <GroundTask>
+        <TaskeeWho><UnitID>D Coy</UnitID></TaskeeWho>
+        <What><WhatCode>SUPPRT</WhatCode></What>
+        <Where>
+          <WhereID>EA HERON</WhereID>
+          <AtWhere>
+            <JBMLAtWhere>
+              <WhereLabel>EA HERON</WhereLabel>
+              <WhereCategory>ENGAGEMENTAREA</WhereCategory>
+              <WhereClass>SURFAC</WhereClass>
+              <WhereValue>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.85600</Latitude><Longitude>23.71200</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.85600</Latitude><Longitude>23.75500</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="2"><GDC><Latitude>69.86500</Latitude><Longitude>23.75500</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="3"><GDC><Latitude>69.86500</Latitude><Longitude>23.71200</Longitude></GDC></WhereLocation>
+              </WhereValue>
+              <WhereQualifier>IN</WhereQualifier>
+            </JBMLAtWhere>
+          </AtWhere>
+        </Where>
+        <StartWhen>
+          <RelativeWhen>
+            <Qualifier>STREND</Qualifier>
+            <TaskID>B6</TaskID>
           </RelativeWhen>
         </StartWhen>
         <TaskControlMeasures>
           <ControlMeasureLabel>PL PINE</ControlMeasureLabel>
         </TaskControlMeasures>
-        <TaskID>B6</TaskID>
+        <TaskID>B7</TaskID>
       </GroundTask>
-      <!-- C Coy: take the eastern strongpoint, alongside the tanks. -->
+      <!-- C Coy: take the eastern strongpoint, ten minutes behind the tanks. -->
       <GroundTask>
         <TaskeeWho><UnitID>C Coy</UnitID></TaskeeWho>
         <What><WhatCode>SEIZE</WhatCode></What>
@@ -195,7 +227,8 @@
         </Where>
         <StartWhen>
           <RelativeWhen>
-            <Qualifier>STRSTR</Qualifier>
+            <Qualifier>STREND</Qualifier>
+            <ReferenceDuration>+00000000001000.000</ReferenceDuration>
             <TaskID>B6</TaskID>
           </RelativeWhen>
         </StartWhen>
@@ -203,9 +236,9 @@
           <ControlMeasureLabel>PL PINE</ControlMeasureLabel>
           <ControlMeasureLabel>OBJ FALCON</ControlMeasureLabel>
         </TaskControlMeasures>
-        <TaskID>B7</TaskID>
+        <TaskID>B8</TaskID>
       </GroundTask>
-      <!-- B Coy: take the western strongpoint, alongside the tanks. -->
+      <!-- B Coy: take the western strongpoint at the same time. -->
       <GroundTask>
         <TaskeeWho><UnitID>B Coy</UnitID></TaskeeWho>
         <What><WhatCode>SEIZE</WhatCode></What>
@@ -227,24 +260,24 @@
         <StartWhen>
           <RelativeWhen>
             <Qualifier>STRSTR</Qualifier>
-            <TaskID>B6</TaskID>
+            <TaskID>B8</TaskID>
           </RelativeWhen>
         </StartWhen>
         <TaskControlMeasures>
           <ControlMeasureLabel>PL PINE</ControlMeasureLabel>
           <ControlMeasureLabel>OBJ EAGLE</ControlMeasureLabel>
         </TaskControlMeasures>
-        <TaskID>B8</TaskID>
+        <TaskID>B9</TaskID>
       </GroundTask>
       <!-- D Coy: secure the ground beyond. -->
       <GroundTask>
         <TaskeeWho><UnitID>D Coy</UnitID></TaskeeWho>
         <What><WhatCode>SECURE</WhatCode></What>
         <Where>
-          <WhereID>ROUTE HAWK</WhereID>
+          <WhereID>POINT HAWK</WhereID>
           <AtWhere>
             <JBMLAtWhere>
-              <WhereLabel>ROUTE HAWK</WhereLabel>
+              <WhereLabel>POINT HAWK</WhereLabel>
               <WhereCategory>CONTROLPOINT</WhereCategory>
               <WhereClass>PT</WhereClass>
               <WhereValue>
@@ -257,10 +290,10 @@
         <StartWhen>
           <RelativeWhen>
             <Qualifier>STREND</Qualifier>
-            <TaskID>B6</TaskID>
+            <TaskID>B9</TaskID>
           </RelativeWhen>
         </StartWhen>
-        <TaskID>B9</TaskID>
+        <TaskID>B10</TaskID>
       </GroundTask>
     </Task>
     <OrderIssuedWhen>20260915040000.000</OrderIssuedWhen>
@@ -279,6 +312,21 @@
             <WhereValue>
               <WhereLocation Sequence="0"><GDC><Latitude>69.71725</Latitude><Longitude>23.60000</Longitude></GDC></WhereLocation>
               <WhereLocation Sequence="1"><GDC><Latitude>69.76655</Latitude><Longitude>23.80736</Longitude></GDC></WhereLocation>
+            </WhereValue>
+            <WhereQualifier>AT</WhereQualifier>
+          </JBMLAtWhere>
+        </AtWhere>
+      </ControlMeasure>
+      <ControlMeasure>
+        <WhereID>RL OAK</WhereID>
+        <AtWhere>
+          <JBMLAtWhere>
+            <WhereLabel>RL OAK</WhereLabel>
+            <WhereCategory>PHASELINE</WhereCategory>
+            <WhereClass>LN</WhereClass>
+            <WhereValue>
+              <WhereLocation Sequence="0"><GDC><Latitude>69.74000</Latitude><Longitude>23.60000</Longitude></GDC></WhereLocation>
+              <WhereLocation Sequence="1"><GDC><Latitude>69.77900</Latitude><Longitude>23.74000</Longitude></GDC></WhereLocation>
             </WhereValue>
             <WhereQualifier>AT</WhereQualifier>
           </JBMLAtWhere>

@@ -2,23 +2,25 @@
 <!-- Fictional. Taskees are given by name; their ObjectHandle in the scenario would do as well. -->
 <OrderPushIBML xmlns="http://netlab.gmu.edu/IBML">
   <OrderPush>
-    <TaskersIntent>The vanguard finds and slows the enemy. The main body holds its position.</TaskersIntent>
+    <TaskersIntent>The vanguard finds and slows the enemy, and withdraws. The main body holds its position.</TaskersIntent>
     <Task>
-      <!-- Vanguard patrol: watch the approach from the south-east. -->
+      <!-- Vanguard: watch the approach from the south-east, delay the enemy, and withdraw to the north. -->
       <GroundTask>
-        <TaskeeWho><UnitID>Vanguard patrol</UnitID></TaskeeWho>
-        <What><WhatCode>SCREEN</WhatCode></What>
+        <TaskeeWho><UnitID>Vanguard</UnitID></TaskeeWho>
+        <What><WhatCode>DELAY</WhatCode></What>
         <Where>
-          <WhereID>OP ROAD</WhereID>
+          <WhereID>ROUTE 2</WhereID>
           <AtWhere>
             <JBMLAtWhere>
-              <WhereLabel>OP ROAD</WhereLabel>
-              <WhereCategory>CONTROLPOINT</WhereCategory>
-              <WhereClass>PT</WhereClass>
+              <WhereLabel>ROUTE 2</WhereLabel>
+              <WhereCategory>ROUTE</WhereCategory>
+              <WhereClass>LN</WhereClass>
               <WhereValue>
-                <WhereLocation Sequence="0"><GDC><Latitude>69.77462</Latitude><Longitude>23.61555</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="0"><GDC><Latitude>69.78000</Latitude><Longitude>23.60000</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="1"><GDC><Latitude>69.79472</Latitude><Longitude>23.61758</Longitude></GDC></WhereLocation>
+                <WhereLocation Sequence="2"><GDC><Latitude>69.87808</Latitude><Longitude>23.63293</Longitude></GDC></WhereLocation>
               </WhereValue>
-              <WhereQualifier>AT</WhereQualifier>
+              <WhereQualifier>ALONG</WhereQualifier>
             </JBMLAtWhere>
           </AtWhere>
         </Where>
@@ -30,41 +32,15 @@
         </StartWhen>
         <TaskID>R1</TaskID>
       </GroundTask>
-      <!-- Vanguard tanks: fire on whatever comes. -->
-      <GroundTask>
-        <TaskeeWho><UnitID>Vanguard tanks</UnitID></TaskeeWho>
-        <What><WhatCode>RETAIN</WhatCode></What>
-        <Where>
-          <WhereID>BP VANGUARD</WhereID>
-          <AtWhere>
-            <JBMLAtWhere>
-              <WhereLabel>BP VANGUARD</WhereLabel>
-              <WhereCategory>CONTROLPOINT</WhereCategory>
-              <WhereClass>PT</WhereClass>
-              <WhereValue>
-                <WhereLocation Sequence="0"><GDC><Latitude>69.78090</Latitude><Longitude>23.60000</Longitude></GDC></WhereLocation>
-              </WhereValue>
-              <WhereQualifier>AT</WhereQualifier>
-            </JBMLAtWhere>
-          </AtWhere>
-        </Where>
-        <StartWhen>
-          <WhenTime>
-            <StartTimeQualifier>AT</StartTimeQualifier>
-            <DateTime>20260915050000.000</DateTime>
-          </WhenTime>
-        </StartWhen>
-        <TaskID>R2</TaskID>
-      </GroundTask>
       <!-- Vanguard backup: search a loop to the north, and come back. -->
       <GroundTask>
         <TaskeeWho><UnitID>Vanguard backup</UnitID></TaskeeWho>
-        <What><WhatCode>MOVE</WhatCode></What>
+        <What><WhatCode>RECCE</WhatCode></What>
         <Where>
-          <WhereID>ROUTE LOOP</WhereID>
+          <WhereID>ROUTE 1</WhereID>
           <AtWhere>
             <JBMLAtWhere>
-              <WhereLabel>ROUTE LOOP</WhereLabel>
+              <WhereLabel>ROUTE 1</WhereLabel>
               <WhereCategory>ROUTE</WhereCategory>
               <WhereClass>LN</WhereClass>
               <WhereValue>
@@ -80,15 +56,15 @@
         <StartWhen>
           <WhenTime>
             <StartTimeQualifier>AT</StartTimeQualifier>
-            <DateTime>20260915052000.000</DateTime>
+            <DateTime>20260915051000.000</DateTime>
           </WhenTime>
         </StartWhen>
-        <TaskID>R3</TaskID>
+        <TaskID>R2</TaskID>
       </GroundTask>
       <!-- 1 Rifle Coy: hold the western strongpoint. -->
       <GroundTask>
         <TaskeeWho><UnitID>1 Rifle Coy</UnitID></TaskeeWho>
-        <What><WhatCode>RETAIN</WhatCode></What>
+        <What><WhatCode>DEFEND</WhatCode></What>
         <Where>
           <WhereID>BP WEST</WhereID>
           <AtWhere>
@@ -109,12 +85,12 @@
             <DateTime>20260915050000.000</DateTime>
           </WhenTime>
         </StartWhen>
-        <TaskID>R4</TaskID>
+        <TaskID>R3</TaskID>
       </GroundTask>
       <!-- 2 Rifle Coy: hold the eastern strongpoint. -->
       <GroundTask>
         <TaskeeWho><UnitID>2 Rifle Coy</UnitID></TaskeeWho>
-        <What><WhatCode>RETAIN</WhatCode></What>
+        <What><WhatCode>DEFEND</WhatCode></What>
         <Where>
           <WhereID>BP EAST</WhereID>
           <AtWhere>
@@ -135,12 +111,12 @@
             <DateTime>20260915050000.000</DateTime>
           </WhenTime>
         </StartWhen>
-        <TaskID>R5</TaskID>
+        <TaskID>R4</TaskID>
       </GroundTask>
       <!-- Tank Coy: cover both from behind. -->
       <GroundTask>
         <TaskeeWho><UnitID>Tank Coy</UnitID></TaskeeWho>
-        <What><WhatCode>RETAIN</WhatCode></What>
+        <What><WhatCode>DEFEND</WhatCode></What>
         <Where>
           <WhereID>BP TANKS</WhereID>
           <AtWhere>
@@ -161,7 +137,7 @@
             <DateTime>20260915050000.000</DateTime>
           </WhenTime>
         </StartWhen>
-        <TaskID>R6</TaskID>
+        <TaskID>R5</TaskID>
       </GroundTask>
     </Task>
     <OrderIssuedWhen>20260915040000.000</OrderIssuedWhen>

@@ -4,10 +4,9 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use sandtable_c2_gateway::EXERCISE_FILE;
 use sandtable_input::Diagnostic;
 use sandtable_mas::tables;
-
-use crate::exercise_file::EXERCISE_FILE;
 
 const FILES: [(&str, &str); 7] = [
     (EXERCISE_FILE, include_str!("../alta/exercise.toml")),

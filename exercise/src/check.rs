@@ -10,6 +10,7 @@ use sandtable_input::xml::Tree;
 use sandtable_input::{Diagnostic, Severity, Source};
 use serde_json::{Map, json};
 
+use crate::doctrine::{is_doctrine, read_doctrine};
 use crate::exercise_file::ExerciseFile;
 use crate::files::InputFile;
 use crate::{Exercise, Overrides};
@@ -18,6 +19,7 @@ const FOM: &str = "fom";
 const SCENARIO: &str = "scenario";
 const ORDER: &str = "order";
 const EXERCISE: &str = "exercise";
+const DOCTRINE: &str = "doctrine";
 const TERRAIN: &str = "terrain";
 
 /// What was found in one file.
@@ -25,7 +27,7 @@ const TERRAIN: &str = "terrain";
 pub struct Finding {
     /// Its path, as the user gave it.
     pub file: String,
-    /// `fom`, `scenario`, `order`, `terrain` or `exercise`, if that could be told.
+    /// `fom`, `scenario`, `order`, `terrain`, `doctrine` or `exercise`, if that could be told.
     pub kind: Option<&'static str>,
     /// The standard or edition that it is written in.
     pub dialect: Option<String>,
@@ -99,6 +101,10 @@ fn read(
         return read_terrain(path, finding);
     }
     let file = if path.is_dir() { None } else { Some(InputFile::read(path)?) };
+    if file.as_ref().is_some_and(|file| is_doctrine(&file.source)) {
+        finding.kind = Some(DOCTRINE);
+        return read_doctrine(Some(path)).map(drop);
+    }
     match file.filter(|file| !is_exercise_file(path, &file.source)) {
         None => {
             finding.kind = Some(EXERCISE);

@@ -24,9 +24,14 @@ impl Exercise {
     /// A fault in one task does not stop that: see [`Exercise::diagnostics`].
     pub fn load(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
         let mut inputs = Inputs::read(paths, overrides)?;
-        let sources: Vec<_> = inputs.documents.iter().map(|file| file.source.clone()).collect();
-        let mut plan = Plan::read(&sources)?;
-        check(&inputs, &mut plan).map_err(|error| vec![error])?;
+        let [equipment, organisation, doctrine] = inputs.tables.each_ref().map(|file| &file.source);
+        let tables =
+            Tables::parse(equipment, organisation, doctrine).map_err(|error| vec![error])?;
+        let [documents, fragments] = [&inputs.documents, &inputs.fragments]
+            .map(|files| Vec::from_iter(files.iter().map(|file| file.source.clone())));
+        let mut plan =
+            inputs.annex.plan(&inputs.file, &documents, fragments, tables.equipment())?;
+        check(&inputs, &tables, &mut plan).map_err(|error| vec![error])?;
         let has_errors =
             plan.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         if has_errors && plan.tasks.iter().all(|task| task.refusal.is_some()) {
@@ -67,6 +72,11 @@ impl Exercise {
             .unwrap_or_else(|| first.unwrap_or_default().to_string_lossy().into())
     }
 
+    /// Picks another run of the same exercise.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.inputs.seed = seed;
+    }
+
     /// How long a run may last.
     pub fn until(&self) -> Duration {
         self.inputs.settings.until
@@ -74,12 +84,15 @@ impl Exercise {
 }
 
 /// Reads here what the federates will read, so that an error names the user's own file.
-fn check(inputs: &Inputs, plan: &mut Plan) -> Result<(), Diagnostic> {
-    let [equipment, organisation, doctrine] = &inputs.tables;
-    let tables = Tables::parse(&equipment.source, &organisation.source, &doctrine.source)?;
-    plan.diagnostics.extend(unknown_verbs(&plan.tasks, &tables));
+fn check(inputs: &Inputs, tables: &Tables, plan: &mut Plan) -> Result<(), Diagnostic> {
+    plan.diagnostics.extend(unknown_verbs(&plan.tasks, tables));
+    let until = inputs.settings.until;
+    if plan.sides.iter().flat_map(|side| &side.fragments).any(|(issued, _)| *issued >= until) {
+        let message = "a fragmentary order is due after the time limit, and will not be issued";
+        plan.diagnostics.push(Diagnostic::warning(message));
+    }
     let scenarios = plan.sides.iter().map(|side| &side.scenario);
-    sandtable_mas::count_vehicles(scenarios, &tables).map_err(Diagnostic::error)?;
+    sandtable_mas::count_vehicles(scenarios, tables).map_err(Diagnostic::error)?;
     let modules = inputs.fom.iter().map(|file| Module::parse(file.source.name(), &file.bytes));
     Fom::merge(&modules.collect::<Result<Vec<_>, _>>()?)?;
     Ok(())

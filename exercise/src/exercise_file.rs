@@ -4,14 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
+use sandtable_c2_gateway::{EXERCISE_VERSION, EnemyEntry, FragmentEntry};
 use sandtable_input::toml_file::{self, Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Backend, Program};
-
-pub(crate) const EXERCISE_FILE: &str = "exercise.toml";
-pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// From one step of the gateway, which setting the forces up fits into, to a year.
 const PERIODS: RangeInclusive<Duration> = Duration::from_secs(10)..=Duration::from_hours(365 * 24);
@@ -40,11 +38,17 @@ pub(crate) struct ExerciseFile<S = Spanned<String>> {
     pub cgf_folder: Option<String>,
     #[serde(default)]
     pub cgf_per_side: bool,
+    #[serde(default)]
+    pub known_enemy: Vec<EnemyEntry>,
+    #[serde(default)]
+    pub suspected_enemy: Vec<EnemyEntry>,
+    #[serde(default)]
+    pub fragmentary_order: Vec<FragmentEntry>,
 }
 
 impl ExerciseFile {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        toml_file::parse(source, FORMAT_VERSION)
+        toml_file::parse(source, EXERCISE_VERSION)
     }
 
     /// The CGF that it names, if any. `folder` is where the file is.

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sandtable_c2_gateway::Settings;
+use sandtable_c2_gateway::{Annex, EXERCISE_FILE, Settings};
 use sandtable_fom::SANDTABLE_MODULE;
 use sandtable_gis::{Layer, is_terrain};
-use sandtable_input::Diagnostic;
+use sandtable_input::{Diagnostic, Source};
 use sandtable_mas::tables::{DOCTRINE_FILE, ORGANISATION_FILE};
 
-use crate::exercise_file::{EXERCISE_FILE, ExerciseFile, period};
+use crate::exercise_file::{ExerciseFile, period};
 use crate::files::{InputFile, Origin};
 use crate::{Backend, OwnCgf};
 
@@ -44,6 +44,11 @@ pub(crate) struct Inputs {
     pub seed: u64,
     pub settings: Settings,
     pub documents: Vec<InputFile>,
+    /// The exercise file, which is empty if there is none, and the gateway's part of it.
+    pub file: Source,
+    pub annex: Annex,
+    /// The documents that the annex names.
+    pub fragments: Vec<InputFile>,
     pub tables: [InputFile; 3],
     pub fom: Vec<InputFile>,
     /// Emptied once the grid has been made of them.
@@ -105,6 +110,9 @@ impl Inputs {
             seed: DEFAULT_SEED,
             settings: DEFAULT_SETTINGS,
             documents: Vec::new(),
+            file: Source::new(EXERCISE_FILE, ""),
+            annex: Annex::default(),
+            fragments: Vec::new(),
             tables: [equipment?, organisation?, doctrine?],
             fom: vec![InputFile::new(Path::new("sandtable-fom.xml"), SANDTABLE_MODULE.into())?],
             terrain: Vec::new(),
@@ -131,8 +139,15 @@ impl Inputs {
             seed: file.seed.unwrap_or(defaults.seed),
             documents: read_all(&file.documents)?,
             visibility_m: file.visibility_m.unwrap_or(defaults.visibility_m),
+            file: source.clone(),
+            annex: Annex {
+                known_enemy: file.known_enemy,
+                suspected_enemy: file.suspected_enemy,
+                fragmentary_order: file.fragmentary_order,
+            },
             ..defaults
         };
+        inputs.fragments = read_all(&Vec::from_iter(inputs.annex.order_names().cloned()))?;
         if reads_terrain {
             inputs.terrain = origin.terrain(source, &file.terrain)?;
         }

@@ -5,6 +5,8 @@
 mod backend;
 mod built_in;
 pub mod check;
+mod chronicle;
+mod doctrine;
 mod exercise;
 mod exercise_file;
 mod files;
@@ -18,6 +20,8 @@ mod terrain;
 
 pub use backend::{Backend, OwnCgf, Program};
 pub use built_in::write_built_in;
+pub use chronicle::Chronicle;
+pub use doctrine::read_doctrine;
 pub use exercise::Exercise;
 pub use exercise_file::parse_until;
 pub use inputs::Overrides;

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use sandtable_battlespace::{Surroundings, audience};
+use sandtable_c2_gateway::{Annex, EXERCISE_FILE, EXERCISE_VERSION};
 use sandtable_input::Diagnostic;
 use sandtable_sdk::{Federation, RosterEntry};
 
-use crate::exercise_file::{EXERCISE_FILE, ExerciseFile, FORMAT_VERSION};
+use crate::exercise_file::ExerciseFile;
 use crate::inputs::TABLE_FILES;
 use crate::{Backend, Exercise, terrain};
 
@@ -31,15 +32,16 @@ impl Exercise {
     pub(crate) fn federation(&self) -> Result<Federation, Diagnostic> {
         let inputs = &self.inputs;
         let mut names = Vec::new();
-        for file in inputs.documents.iter().chain(&inputs.fom) {
+        let all_documents = || inputs.documents.iter().chain(&inputs.fragments);
+        for file in all_documents().chain(&inputs.fom) {
             names.push(file.copy_name(&names));
         }
-        let (documents, modules) = names.split_at(inputs.documents.len());
+        let (documents, modules) = names.split_at(all_documents().count());
         let mut federation = Federation::new()
             .seed(inputs.seed)
             .file(EXERCISE_FILE, self.to_toml(documents, modules)?);
         let names = documents.iter().map(String::as_str).chain(TABLE_FILES);
-        for (name, file) in names.zip(inputs.documents.iter().chain(&inputs.tables)) {
+        for (name, file) in names.zip(all_documents().chain(&inputs.tables)) {
             federation = federation.file(name, file.bytes.clone());
         }
         for (name, file) in modules.iter().zip(&inputs.fom) {
@@ -53,17 +55,25 @@ impl Exercise {
 
     /// Only the gateway gets the documents, and only a CGF gets `audience::TRUTH`.
     fn roster(&self, documents: &[String]) -> Vec<RosterEntry> {
-        let with_equipment = |name| RosterEntry::new(name).file(sandtable_equipment::FILE);
-        let mut gateway = self
-            .inputs
-            .settings
-            .add_to(documents.iter().fold(with_equipment(GATEWAY), RosterEntry::file));
+        let gateway = RosterEntry::new(GATEWAY).file(sandtable_equipment::FILE).file(EXERCISE_FILE);
+        let mut gateway =
+            self.inputs.settings.add_to(documents.iter().fold(gateway, RosterEntry::file));
         let mut roster = Vec::new();
         for (side, name) in self.plan.sides.iter().zip(self.mas_names()) {
             let [c2, bml, units] = [audience::c2, audience::bml, audience::units]
                 .map(|label| label(side.scenario.force));
             gateway = gateway.audience(&c2).audience(&units);
-            let mas = TABLE_FILES.into_iter().fold(RosterEntry::new(name), RosterEntry::file);
+            let files = TABLE_FILES.into_iter().chain(self.terrain_file());
+            // The middle of all the units would tell of the enemy.
+            let centre = side
+                .scenario
+                .units
+                .iter()
+                .find_map(|unit| unit.location)
+                .unwrap_or_default()
+                .into();
+            let surroundings = Surroundings { centre, visibility_m: self.inputs.visibility_m };
+            let mas = surroundings.add_to(files.fold(RosterEntry::new(name), RosterEntry::file));
             roster.push(mas.audience(c2).audience(bml).audience(units));
         }
         // The outcome would not be the same without any one of them.
@@ -82,13 +92,22 @@ impl Exercise {
             let nets = sides.iter().map(|side| audience::bml(side.scenario.force));
             let entry =
                 nets.fold(RosterEntry::new(name).audience(audience::TRUTH), RosterEntry::audience);
-            let terrain = self.grid.as_ref().map(|_| sandtable_terrain::FILE);
-            let files = [sandtable_equipment::FILE].into_iter().chain(terrain);
+            let files = [sandtable_equipment::FILE].into_iter().chain(self.terrain_file());
             surroundings.add_to(files.fold(entry, RosterEntry::file))
         })
     }
 
+    fn terrain_file(&self) -> Option<&'static str> {
+        self.grid.as_ref().map(|_| sandtable_terrain::FILE)
+    }
+
+    /// The last of the documents are those of the fragmentary orders.
     fn to_toml(&self, documents: &[String], modules: &[String]) -> Result<String, Diagnostic> {
+        let (documents, fragments) = documents.split_at(self.inputs.documents.len());
+        let Annex { known_enemy, suspected_enemy, mut fragmentary_order } =
+            self.inputs.annex.clone();
+        let names = fragmentary_order.iter_mut().filter_map(|entry| entry.order.as_mut());
+        names.zip(fragments).for_each(|(name, copy)| name.get_mut().clone_from(copy));
         let seconds = |period: Duration| Some(format!("{}s", period.as_secs()));
         let [equipment, organisation, doctrine] = TABLE_FILES.map(|name| Some(name.to_owned()));
         let (cgf, cgf_command, cgf_folder) = match &self.inputs.backend {
@@ -98,7 +117,7 @@ impl Exercise {
             }
         };
         let file = ExerciseFile::<String> {
-            version: FORMAT_VERSION,
+            version: EXERCISE_VERSION,
             name: Some(self.name()),
             seed: Some(self.inputs.seed),
             until: seconds(self.inputs.settings.until),
@@ -108,12 +127,15 @@ impl Exercise {
             organisation,
             doctrine,
             fom: modules.into(),
-            terrain: self.grid.iter().map(|_| sandtable_terrain::FILE.into()).collect(),
+            terrain: self.terrain_file().into_iter().map(String::from).collect(),
             visibility_m: Some(self.inputs.visibility_m),
             cgf,
             cgf_command,
             cgf_folder,
             cgf_per_side: self.inputs.cgf_per_side,
+            known_enemy,
+            suspected_enemy,
+            fragmentary_order,
         };
         toml::to_string(&file)
             .map_err(|error| Diagnostic::error(format!("cannot write the exercise: {error}")))

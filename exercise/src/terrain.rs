@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bytes::Bytes;
-use sandtable_c2::{OrderedTask, Plan};
+use sandtable_c2::{OrderedTask, Plan, Side};
 use sandtable_geo::{Geocentric, LatLon};
 use sandtable_gis::{Layer, Place, covers, prepare};
 use sandtable_input::Diagnostic;
@@ -29,13 +29,16 @@ pub(crate) fn grid(layers: &[Layer], plan: &mut Plan) -> Result<Option<Bytes>, D
     Ok(Some(prepared.terrain.to_bytes().into()))
 }
 
-/// The middle of the ground units.
+/// The middle of the ground units, rounded so that moving one of them seldom moves the plane of all.
 pub(crate) fn centre(plan: &Plan) -> LatLon {
+    const STEP_DEGREES: f64 = 0.25;
     let sum = units(plan).fold(Geocentric::default(), |sum, unit| sum + unit.at.to_geocentric());
-    match units(plan).count() {
+    let LatLon { lat, lon } = match units(plan).count() {
         0 => LatLon::default(),
         count => (sum * (count as f64).recip()).to_lat_lon(),
-    }
+    };
+    let [lat, lon] = [lat, lon].map(|degrees| (degrees / STEP_DEGREES).round() * STEP_DEGREES);
+    LatLon { lat, lon }
 }
 
 fn units(plan: &Plan) -> impl Iterator<Item = Place> {
@@ -47,7 +50,7 @@ fn units(plan: &Plan) -> impl Iterator<Item = Place> {
 
 /// A phase line is left out: it may well be drawn beyond the ground that is used.
 fn task_points(plan: &Plan) -> impl Iterator<Item = (&OrderedTask, Place)> {
-    plan.sides.iter().flat_map(|side| &side.order.tasks).flat_map(|task| {
+    plan.sides.iter().flat_map(Side::tasks).flat_map(|task| {
         let points = task.route.iter().chain(&task.objective).chain(&task.screen_line);
         let ordered = &plan.tasks[task.number as usize];
         points.map(move |&at| (ordered, Place { what: format!("task {}", task.id), at: at.into() }))

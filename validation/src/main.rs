@@ -3,9 +3,12 @@
 //! Given the names of some sections, it prints just those and leaves the page alone. The exit status
 //! is 1 if a target is missed or a section cannot be run, and 2 for an unknown name.
 
+mod command;
 mod corpus;
 mod duels;
+mod plans;
 mod routes;
+mod runs;
 mod section;
 mod sight;
 mod square_law;
@@ -48,6 +51,8 @@ const SECTIONS: &[(&str, Check)] = &[
     ("routes", routes::section),
     ("sight", sight::section),
     ("two-cgfs", two_cgfs::section),
+    ("command", command::section),
+    ("plans", plans::section),
 ];
 
 fn main() -> ExitCode {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::sync::atomic::AtomicBool;
 
 use sandtable_c2_gateway::{Outcome as Run, SideOutcome, Status, TaskOutcome};
-use sandtable_exercise::{Backend, Exercise, Launch, Mode, Overrides, OwnCgf, RunFolder};
+use sandtable_exercise::OwnCgf;
 
+use crate::runs;
 use crate::section::{Outcome, Section, verdict};
 
 const SEEDS: RangeInclusive<u64> = 1..=20;
@@ -57,29 +57,7 @@ pub fn section() -> Outcome<Section> {
 }
 
 fn play(cgf: OwnCgf) -> Outcome<Vec<Run>> {
-    let launch = Launch {
-        mode: Mode::InProcess,
-        speed: None,
-        paused: false,
-        interrupt: &AtomicBool::new(false),
-        progress: &|_| (),
-        stalled: &|_| (),
-    };
-    let run = |seed| -> Outcome<Run> {
-        let backend = Some(Backend::Own(cgf));
-        let overrides = Overrides { seed: Some(seed), backend, ..Overrides::default() };
-        let scratch = tempfile::tempdir()?;
-        let summary = Exercise::load(&[], &overrides).and_then(|exercise| {
-            let folder = RunFolder::claim(scratch.path(), false);
-            folder.and_then(|folder| launch.run(&exercise, &folder)).map_err(|error| vec![error])
-        });
-        let explain = |errors: Vec<sandtable_input::Diagnostic>| {
-            let causes: Vec<_> = errors.iter().map(|error| error.brief()).collect();
-            format!("the {} CGF with seed {seed}: {}", cgf.name(), causes.join("; "))
-        };
-        Ok(summary.map_err(explain)?.outcome)
-    };
-    SEEDS.map(run).collect()
+    Ok(runs::play(&[], cgf, SEEDS)?.into_iter().map(|run| run.summary.outcome).collect())
 }
 
 /// The side that wins more than half of the runs, and how many.

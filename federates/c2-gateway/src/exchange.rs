@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal, audience, parse_file};
+use sandtable_c2::Side;
 use sandtable_c2::report::{Content, Progress, Report};
-use sandtable_c2::{Plan, Side};
 use sandtable_equipment::{Equipment, category_name};
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::LatLon;
-use sandtable_input::{Diagnostic, Source};
 use sandtable_proto::bml::contact::{Identification, State};
 use sandtable_proto::bml::message::Body as Bml;
 use sandtable_proto::c2::message::Body;
@@ -18,7 +17,7 @@ use sandtable_proto::c2::{OrderOfBattle, SightingReport};
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 use crate::{
-    Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, forces, umpire,
+    Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, annex, forces, umpire,
 };
 
 /// The time between the gateway's steps. Reports keep the times of what they tell of.
@@ -39,6 +38,8 @@ pub(crate) struct Exchange {
     sides: Vec<SideState>,
     tasks: Vec<TaskOutcome>,
     next_positions: LogicalTime,
+    /// Until then a side may not have answered its latest fragmentary order.
+    unanswered_until: LogicalTime,
     reports_made: u64,
     /// The reports of this step, by the title of their document.
     documents: BTreeMap<String, Vec<Report>>,
@@ -52,18 +53,13 @@ struct SideState {
 
 impl Exchange {
     pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
-        let documents = briefing.files().filter(|(name, _)| *name != sandtable_equipment::FILE);
-        let sources: Result<Vec<_>, _> =
-            documents.map(|(name, bytes)| Source::decode(name, bytes)).collect();
-        let plan = sources.map_err(|error| vec![error]).and_then(|sources| Plan::read(&sources));
-        let plan = plan.map_err(|errors| {
-            errors.iter().map(Diagnostic::brief).collect::<Vec<_>>().join("; ")
-        })?;
+        let equipment = parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?;
+        let plan = annex::read_briefing(briefing, &equipment)?;
         let state =
             |side| SideState { side, order_of_battle: OrderOfBattle::default(), settled: false };
         Ok(Self {
             settings: Settings::from_briefing(briefing)?,
-            equipment: parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?,
+            equipment,
             radio: Radio::new(briefing)?,
             aggregates: Aggregates::new(briefing)?,
             wear: BTreeMap::new(),
@@ -72,6 +68,7 @@ impl Exchange {
             sides: plan.sides.into_iter().map(state).collect(),
             tasks: plan.tasks.into_iter().map(TaskOutcome::new).collect(),
             next_positions: LogicalTime::ZERO,
+            unanswered_until: LogicalTime::ZERO,
             reports_made: 0,
             documents: BTreeMap::new(),
         })
@@ -85,7 +82,7 @@ impl Exchange {
     pub fn outcome(&self) -> Outcome {
         let mut outcome = Outcome {
             warnings: Vec::new(),
-            tasks: self.tasks.clone(),
+            tasks: self.tasks.iter().map(|task| task.as_of(self.now)).collect(),
             sides: Vec::new(),
             units: Vec::new(),
         };
@@ -147,7 +144,7 @@ impl Exchange {
                     self.remark_on(side, number);
                 }
             }
-            Body::Scenario(_) | Body::Order(_) => {}
+            Body::Scenario(_) | Body::Order(_) | Body::Decisions(_) => {}
         }
     }
 
@@ -166,9 +163,7 @@ impl Exchange {
         if let Some(remark) =
             umpire::enemies_near(LatLon { lat, lon }, enemies, &self.aggregates, self.now)
         {
-            let reason = &mut self.tasks[number].reason;
-            *reason =
-                Some(reason.take().map_or(remark.clone(), |before| format!("{before}; {remark}")));
+            self.tasks[number].remark(remark);
         }
     }
 
@@ -229,16 +224,34 @@ impl Exchange {
         });
     }
 
-    /// Stops the run if it is over, and says when to look again.
-    fn pace(&self, outbox: &mut Outbox) -> Next {
-        let until = LogicalTime::ZERO + self.settings.until;
-        if self.sides.iter().all(|state| state.settled) {
+    /// Sends the fragmentary orders that are due, and says when to send the next so that it is on time.
+    fn issue_fragments(&mut self, outbox: &mut Outbox) -> Result<Option<LogicalTime>, Failure> {
+        let due = |issued: Duration| LogicalTime::ZERO + issued.saturating_sub(FRAME);
+        for SideState { side, .. } in &mut self.sides {
+            let count = side.fragments.partition_point(|&(issued, _)| due(issued) <= self.now);
+            for (_, order) in side.fragments.drain(..count) {
+                self.radio.send(outbox, side.scenario.force, Signal::C2(Body::Order(order)))?;
+                self.unanswered_until = self.now + STEP;
+            }
+        }
+        let next = self.sides.iter().filter_map(|state| state.side.fragments.first());
+        Ok(next.map(|&(issued, _)| due(issued)).min())
+    }
+
+    /// Issues what is due, stops the run if it is over, and says when to look again.
+    fn pace(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
+        let (until, fragment) =
+            (LogicalTime::ZERO + self.settings.until, self.issue_fragments(outbox)?);
+        let has_said_all = fragment.is_none() && self.unanswered_until <= self.now;
+        if has_said_all && self.sides.iter().all(|state| state.settled) {
             outbox.stop("no task can progress");
         } else if until <= self.now + STEP + FRAME {
             outbox.set_time(until.max(outbox.time()));
             outbox.stop("the time limit was reached");
         }
-        Next::AdvanceTo(self.now.next_multiple(STEP))
+        Ok(Next::AdvanceTo(
+            self.now.next_multiple(STEP).min(fragment.unwrap_or(LogicalTime::NEVER)),
+        ))
     }
 }
 
@@ -264,7 +277,7 @@ impl Federate for Exchange {
                 self.report_task(NO_SIDE, number, Progress::Cancelled, self.now);
             }
         }
-        Ok(self.pace(outbox))
+        self.pace(outbox)
     }
 
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
@@ -290,6 +303,6 @@ impl Federate for Exchange {
             self.report_positions();
             self.next_positions = self.now.next_multiple(self.settings.position_reports);
         }
-        Ok(self.pace(outbox))
+        self.pace(outbox)
     }
 }

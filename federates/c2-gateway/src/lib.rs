@@ -3,6 +3,7 @@
 //!
 //! `exchange` is the core, which does no I/O. [`Gateway`] is its edge, which writes the reports.
 
+mod annex;
 mod exchange;
 mod forces;
 mod outcome;
@@ -19,6 +20,7 @@ use sandtable_input::Diagnostic;
 use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox, Timing};
 
+pub use crate::annex::{Annex, EXERCISE_FILE, EXERCISE_VERSION, EnemyEntry, FragmentEntry};
 use crate::exchange::Exchange;
 pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear};
 pub use crate::settings::Settings;
@@ -53,7 +55,7 @@ pub struct Gateway {
 
 impl Gateway {
     /// Reads the documents in the briefing, which must also hold the equipment table and the
-    /// [`Settings`].
+    /// [`Settings`], and may hold the exercise file for its [`Annex`].
     pub fn new(briefing: &Briefing, reports: &Path) -> Result<Self, Failure> {
         fs::create_dir_all(reports)
             .map_err(|error| Diagnostic::io("create", reports, &error).message)?;

@@ -33,6 +33,15 @@ pub struct TaskOutcome {
     pub end_s: Option<f64>,
     /// Why it stands so. Always set if it failed, was refused or did not start.
     pub reason: Option<String>,
+    /// When the order has it end, in seconds, once it has started.
+    #[serde(default)]
+    pub due_s: Option<f64>,
+    /// Whether it went on past that.
+    #[serde(default)]
+    pub late: bool,
+    /// Whether a fragmentary order called it off or replaced it.
+    #[serde(default)]
+    pub cancelled: bool,
 }
 
 /// How a task stands.

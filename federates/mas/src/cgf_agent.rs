@@ -3,26 +3,28 @@
 use std::fmt::Write;
 
 use sandtable_battlespace::Aggregates;
-use sandtable_geo::{Plane, Route, Vec2};
-use sandtable_proto::LogicalTime;
+use sandtable_geo::{Plane, Route, Sector, Vec2};
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::task_status::{Cause, State};
 use sandtable_proto::bml::{self, Formation, RulesOfEngagement};
 
-use crate::context::Axis;
+use crate::battle::World;
+use crate::lanes::Axis;
 use crate::order_of_battle::Unit;
-use crate::staff::{Progress, Situation};
+use crate::situation::{Progress, Situation};
 use crate::tables::Tables;
 
+/// The centre of a platoon keeps this many metres inside its boundaries, so that its vehicles do too.
+pub(crate) const BOUNDARY_MARGIN: f64 = 120.0;
+
 /// A stretch for an aggregate to drive.
-pub(crate) struct Leg {
+pub(crate) struct Leg<'a> {
     pub route: Route,
-    pub axis: Axis,
+    pub axis: &'a Axis,
+    pub sector: &'a Sector,
     pub formation: Formation,
     /// Metres per second.
     pub speed: f64,
-    /// How many metres from a point it may pass, if that cannot be driven to.
-    pub leeway: f64,
     /// From 0 to 1.
     pub caution: f64,
 }
@@ -30,16 +32,14 @@ pub(crate) struct Leg {
 pub(crate) struct CgfAgent {
     /// The object instance name of the aggregate.
     pub name: String,
-    /// The name and force value of each vehicle that is left.
-    vehicles: Vec<(String, u64)>,
+    /// The name of each vehicle that is left, and its index in the equipment table.
+    vehicles: Vec<(String, usize)>,
     rules: RulesOfEngagement,
     is_concealed: bool,
     /// The number of the last task sent.
     task: u32,
     pub progress: Progress,
-    pub fired_upon: Option<LogicalTime>,
-    /// Why it can move no more, once that is so.
-    pub stranded: Option<String>,
+    pub situation: Situation,
 }
 
 impl CgfAgent {
@@ -73,46 +73,40 @@ impl CgfAgent {
             entities: vehicles().map(entity).collect(),
         };
         let agent = Self {
-            vehicles: vehicles()
-                .map(|(name, kind)| (name, tables.doctrine.force_value(kind)))
-                .collect(),
+            vehicles: vehicles().collect(),
             name,
             rules: RulesOfEngagement::FireWhenFiredUpon,
             is_concealed: false,
             task: 0,
             progress: Progress::Completed,
-            fired_upon: None,
-            stranded: None,
+            situation: Situation::default(),
         };
         (agent, Body::CreateAggregate(message))
     }
 
-    /// How the aggregate stands, once the CGF has published it.
-    pub fn situation(
-        &mut self,
-        aggregates: &Aggregates,
-        plane: &Plane,
-        now: LogicalTime,
-    ) -> Option<Situation> {
+    /// Copies the aggregate's state. Returns `None` until the CGF has published it.
+    pub fn observe(&mut self, aggregates: &Aggregates, world: &World) -> Option<()> {
         let aggregate = aggregates.get(&self.name)?;
         if aggregate.vehicles.len() < self.vehicles.len() {
             self.vehicles.retain(|(name, _)| aggregate.vehicles.contains(name));
         }
-        let vehicles = self.vehicles.len();
-        Some(Situation {
-            position: plane.project_geocentric(aggregate.location(now)?),
-            vehicles,
-            platoons: vehicles.min(1),
-            force_value: self.vehicles.iter().map(|(_, value)| value).sum(),
-            fired_upon: self.fired_upon,
-        })
+        self.situation = Situation {
+            position: world.plane.project_geocentric(aggregate.location(world.now)?),
+            vehicles: self.vehicles.len(),
+            platoons: self.vehicles.len().min(1),
+            force_value: self.kinds().map(|kind| world.doctrine().force_value(kind)).sum(),
+            ..self.situation
+        };
+        Some(())
+    }
+
+    /// The index in the equipment table of each vehicle that is left.
+    pub fn kinds(&self) -> impl Iterator<Item = usize> {
+        self.vehicles.iter().map(|&(_, kind)| kind)
     }
 
     /// The status of a task that has since been replaced is passed over.
     pub fn handle_status(&mut self, status: bml::TaskStatus) {
-        if status.cause() == Cause::CannotMove {
-            self.stranded = Some(status.reason.clone());
-        }
         if status.task == self.task {
             self.progress = match (status.state(), status.cause()) {
                 (State::Completed, _) => Progress::Completed,
@@ -140,29 +134,38 @@ impl CgfAgent {
         })
     }
 
-    pub fn drive(&mut self, leg: &Leg, enemies: &[Vec2], plane: &Plane) -> Body {
+    /// No point that it is sent to, or sent past, is outside the sector.
+    pub fn drive(&mut self, leg: &Leg, world: &World) -> Body {
         self.task += 1;
         (self.progress, self.is_concealed) = (Progress::Underway, false);
-        let locations =
-            |points: &[Vec2]| points.iter().map(|&point| plane.to_lat_lon(point).into()).collect();
-        let points = &leg.route.points()[1..];
+        let locations = |points: &[Vec2]| {
+            points.iter().map(|&point| world.plane.to_lat_lon(point).into()).collect()
+        };
+        let Leg { axis, sector, caution, .. } = *leg;
+        let route = sector.confine_route(&leg.route, BOUNDARY_MARGIN);
+        let points = &route.points()[1..];
+        let ordered = points.iter().map(|&at| sector.confine(axis.ordered(at), BOUNDARY_MARGIN));
+        let boundary = |line: &Route| bml::Boundary { points: locations(line.points()) };
         // A stage can always be ended where its last leg begins.
-        let last_leg = leg.route.places().windows(2).last().map_or(0.0, |ends| ends[1] - ends[0]);
+        let last_leg = route.places().windows(2).last().map_or(0.0, |ends| ends[1] - ends[0]);
+        let leeway = world.doctrine().movement.leeway_m + axis.leeway;
         Body::MoveAlongRoute(bml::MoveAlongRoute {
             aggregate: self.name.clone(),
             task: self.task,
             route: locations(points),
-            ordered_route: locations(&Vec::from_iter(
-                points.iter().map(|&at| leg.axis.ordered(at)),
-            )),
+            ordered_route: locations(&Vec::from_iter(ordered)),
             formation: leg.formation.into(),
             speed_metres_per_second: leg.speed,
-            leeway_metres: leg.leeway,
-            end_leeway_metres: leg.leeway
-                + if leg.axis.is_stage { leg.axis.offset + last_leg } else { 0.0 },
-            is_stage: leg.axis.is_stage,
-            caution: leg.caution,
-            known_enemies: locations(if leg.caution > 0.0 { enemies } else { &[] }),
+            leeway_metres: leeway,
+            end_leeway_metres: leeway + if axis.is_stage { axis.offset + last_leg } else { 0.0 },
+            is_stage: axis.is_stage,
+            caution,
+            known_enemies: if caution > 0.0 {
+                locations(&world.picture.dangers(&route))
+            } else {
+                Vec::new()
+            },
+            boundaries: sector.boundaries().iter().map(boundary).collect(),
             ..Default::default()
         })
     }

@@ -5,31 +5,31 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use sandtable_battlespace::{Aggregates, FRAME, Signal};
-use sandtable_geo::Plane;
+use sandtable_cxbr::{Agency, AgentId};
 use sandtable_proto::bml::message::Body as Bml;
 use sandtable_proto::c2::message::Body as C2;
 use sandtable_proto::c2::order_of_battle::Entry;
 use sandtable_proto::{LogicalTime, bml, c2};
 
+use crate::battle::{REVIEW_PERIOD, State, World};
 use crate::cgf_agent::CgfAgent;
+use crate::ground::{Ground, Survey};
+use crate::mission::Charge;
 use crate::order_of_battle::OrderOfBattle;
 use crate::picture::Picture;
-use crate::schedule::Schedule;
-use crate::staff::{Circumstances, Staff};
+use crate::schedule::{Schedule, Staff};
+use crate::situation::Progress;
 use crate::tables::Tables;
-
-/// With no news, agents that are moving or fighting look at their situation this often.
-const REVIEW_PERIOD: Duration = Duration::from_secs(10);
+use crate::{decisions, rules};
 
 pub(crate) struct CommandPost {
-    tables: Rc<Tables>,
     force: u32,
-    plane: Plane,
     staff: Staff,
     schedule: Schedule,
-    picture: Picture,
+    /// The agent of each unit's id.
+    agents: BTreeMap<String, AgentId>,
     /// The agent of each aggregate.
-    platoons: BTreeMap<String, usize>,
+    platoons: BTreeMap<String, AgentId>,
     next_round: LogicalTime,
     /// How long nothing must happen for the side to be settled, and when that will be so.
     quiet: Duration,
@@ -40,25 +40,33 @@ pub(crate) struct CommandPost {
 
 impl CommandPost {
     /// Makes the agents, has the CGF create their aggregates, and tells the gateway of them.
-    pub fn new(scenario: &c2::Scenario, tables: Rc<Tables>) -> Result<Self, String> {
+    pub fn new(
+        scenario: &c2::Scenario,
+        tables: Rc<Tables>,
+        survey: Survey,
+    ) -> Result<Self, String> {
         let OrderOfBattle { plane, units, warnings } = OrderOfBattle::new(scenario, &tables)?;
         let force = scenario.force;
         let mut signals = vec![Signal::Bml(Bml::DeclareForce(bml::DeclareForce {
             force,
             enemies: scenario.enemies.clone(),
         }))];
-        let (mut staff, mut platoons, mut entries) =
-            (Staff::default(), BTreeMap::new(), Vec::new());
+        let (map, charge) = (
+            rules::context_map(&tables.doctrine),
+            Rc::new(Charge::without_order(None, &tables.doctrine)),
+        );
+        let (mut agency, mut ids, mut platoons, mut entries) =
+            (Agency::new(), Vec::new(), BTreeMap::new(), Vec::new());
         let given: BTreeMap<&str, _> =
             scenario.units.iter().map(|unit| (unit.id.as_str(), unit.location)).collect();
-        for (index, unit) in units.iter().enumerate() {
+        for unit in &units {
             let mut chain = std::iter::successors(Some(unit), |unit| Some(&units[unit.superior?]));
             let origin = chain.find_map(|unit| *given.get(unit.id.as_str())?);
             let (cgf, creation) = (!unit.vehicles.is_empty())
                 .then(|| CgfAgent::create(unit, origin, force, &plane, &tables))
                 .unzip();
             signals.extend(creation.map(Signal::Bml));
-            platoons.extend(cgf.as_ref().map(|cgf| (cgf.name.clone(), index)));
+            let aggregate = cgf.as_ref().map(|cgf| cgf.name.clone());
             entries.push(Entry {
                 id: unit.id.clone(),
                 name: unit.name.clone(),
@@ -70,24 +78,28 @@ impl CommandPost {
                     .get(unit.id.as_str())
                     .copied()
                     .unwrap_or(Some(plane.to_lat_lon(unit.position).into())),
-                aggregate: cgf.as_ref().map(|cgf| cgf.name.clone()).unwrap_or_default(),
+                aggregate: aggregate.clone().unwrap_or_default(),
                 vehicles: unit.vehicles.len() as u32,
             });
-            staff.add(unit.id.clone(), unit.name.clone(), unit.superior, cgf);
+            let state = State::new(unit.id.clone(), unit.name.clone(), cgf, charge.clone());
+            let id = agency.add(unit.superior.map(|superior| ids[superior]), state, &map);
+            platoons.extend(aggregate.map(|name| (name, id)));
+            ids.push(id);
         }
         signals.push(Signal::C2(C2::OrderOfBattle(c2::OrderOfBattle { units: entries, warnings })));
-        let (schedule, picture) = Default::default();
+        let picture = Picture::new(&scenario.intelligence, &plane, &tables);
         let quiet =
             if scenario.enemies.is_empty() { Duration::ZERO } else { tables.doctrine.combat.quiet };
         Ok(Self {
             quiet,
             quiet_at: LogicalTime::ZERO,
-            tables,
             force,
-            plane,
-            staff,
-            schedule,
-            picture,
+            staff: Staff {
+                agency,
+                world: World::new(tables, plane, picture, Ground::new(survey, plane)),
+            },
+            schedule: Schedule::default(),
+            agents: units.into_iter().map(|unit| unit.id).zip(ids).collect(),
             platoons,
             next_round: LogicalTime::ZERO,
             settled: false,
@@ -109,15 +121,10 @@ impl CommandPost {
             return;
         }
         (self.next_round, self.quiet_at) = (now, now + self.quiet);
+        self.staff.world.now = now;
         match signal {
             Signal::C2(C2::Order(order)) => {
-                let at = Circumstances {
-                    now,
-                    doctrine: &self.tables.doctrine,
-                    picture: &self.picture,
-                    plane: &self.plane,
-                };
-                order.tasks.into_iter().for_each(|task| self.schedule.add(task, &self.staff, &at));
+                self.schedule.receive(order, &self.agents, &mut self.staff);
             }
             Signal::Bml(Bml::SpotReport(report)) => self.handle_spot_report(report, now),
             Signal::Bml(Bml::TaskStatus(status)) => {
@@ -127,7 +134,7 @@ impl CommandPost {
             }
             Signal::Bml(Bml::FiredUpon(report)) => {
                 if let Some(cgf) = self.cgf_agent(&report.aggregate) {
-                    cgf.fired_upon = Some(now);
+                    cgf.situation.fired_upon = Some(now);
                 }
             }
             _ => {}
@@ -135,41 +142,82 @@ impl CommandPost {
     }
 
     fn cgf_agent(&mut self, aggregate: &str) -> Option<&mut CgfAgent> {
-        self.staff.agents[*self.platoons.get(aggregate)?].cgf.as_mut()
+        self.staff.agency.state_mut(*self.platoons.get(aggregate)?).cgf.as_mut()
     }
 
     fn handle_spot_report(&mut self, report: bml::SpotReport, now: LogicalTime) {
         let bml::SpotReport { aggregate, mut contacts } = report;
         let Some(&agent) = self.platoons.get(&aggregate) else { return };
-        contacts
-            .retain(|contact| self.picture.merge((agent, now), contact, &self.plane, &self.tables));
+        let World { picture, plane, tables, .. } = &mut self.staff.world;
+        contacts.retain(|contact| picture.merge((agent, now), contact, plane, tables));
         if !contacts.is_empty() {
-            let observer = self.staff.agents[agent].id.clone();
+            let observer = self.staff.unit(agent).state().id.clone();
             self.signals
                 .push(Signal::C2(C2::SightingReport(c2::SightingReport { observer, contacts })));
         }
     }
 
     /// Holds a round if one is due, and returns when the next is.
-    pub fn think(&mut self, now: LogicalTime, aggregates: &Aggregates) -> LogicalTime {
+    pub fn think(
+        &mut self,
+        now: LogicalTime,
+        aggregates: &Aggregates,
+    ) -> Result<LogicalTime, String> {
         if now < self.next_round {
-            return self.next_round;
+            return Ok(self.next_round);
         }
-        if self.staff.observe(aggregates, &self.plane, now).is_none() {
+        (self.staff.world.now, self.staff.world.alarm) = (now, LogicalTime::NEVER);
+        let Some(is_busy) = self.observe(aggregates) else {
             // The round stays due, and the CGF's first updates bring it on.
-            return LogicalTime::NEVER;
-        }
-        let fading = self.picture.review(now);
-        let at = Circumstances {
-            now,
-            doctrine: &self.tables.doctrine,
-            picture: &self.picture,
-            plane: &self.plane,
+            return Ok(LogicalTime::NEVER);
         };
-        let mut orders = Vec::new();
-        let changed = self.staff.update(&at)
-            | self.schedule.update(&mut self.staff, &at)
-            | self.staff.act(&at, &mut orders);
+        let changed = self.decide();
+        if let Some(fault) = self.staff.world.ground.fault() {
+            return Err(fault.into());
+        }
+        if changed {
+            self.quiet_at = now + self.quiet;
+        }
+        let next = [
+            changed.then(|| now + FRAME),
+            is_busy.then(|| now + REVIEW_PERIOD),
+            Some(self.quiet_at).filter(|&time| time > now),
+        ];
+        self.next_round = next.into_iter().flatten().fold(self.staff.world.alarm, LogicalTime::min);
+        let settled = self.next_round == LogicalTime::NEVER;
+        if std::mem::replace(&mut self.settled, settled) != settled {
+            self.signals.push(Signal::C2(C2::Activity(c2::Activity { settled })));
+        }
+        Ok(self.next_round)
+    }
+
+    /// Updates the CGF agents and the picture, and says whether any platoon is on the move or under fire.
+    /// Returns `None` until the CGF has published every platoon.
+    fn observe(&mut self, aggregates: &Aggregates) -> Option<bool> {
+        let Staff { agency, world } = &mut self.staff;
+        let (mut places, mut is_busy) = (Vec::new(), false);
+        for &id in self.platoons.values() {
+            let cgf = agency.state_mut(id).cgf.as_mut()?;
+            cgf.observe(aggregates, world)?;
+            places.extend((cgf.situation.vehicles > 0).then_some(cgf.situation.position));
+            is_busy |= cgf.progress == Progress::Underway || cgf.situation.is_under_fire(world.now);
+        }
+        let fading = world.picture.review(world.now, places.into_iter(), &world.tables);
+        world.alarm = fading.unwrap_or(LogicalTime::NEVER);
+        Some(is_busy)
+    }
+
+    /// Ticks the agents and the schedule, and says whether anything came of it.
+    fn decide(&mut self) -> bool {
+        let Staff { agency, world } = &mut self.staff;
+        let taken = agency.tick(world.now.since(LogicalTime::ZERO), world);
+        let has_moved_on = self.schedule.update(&mut self.staff);
+        let decisions = decisions::record(taken, &mut self.staff);
+        let orders = std::mem::take(&mut self.staff.world.orders);
+        let changed = has_moved_on
+            || !decisions.is_empty()
+            || !orders.is_empty()
+            || self.staff.agency.is_busy();
         self.signals.extend(orders.into_iter().map(Signal::Bml));
         self.signals.extend(
             self.schedule
@@ -177,25 +225,9 @@ impl CommandPost {
                 .into_iter()
                 .map(|report| Signal::C2(C2::TaskReport(report))),
         );
-
-        let review = self.staff.is_busy(now).then(|| now + REVIEW_PERIOD);
-        if changed {
-            self.quiet_at = now + self.quiet;
+        if !decisions.is_empty() {
+            self.signals.push(Signal::C2(C2::Decisions(c2::Decisions { decisions })));
         }
-        let watch = Some(self.quiet_at).filter(|&time| time > now);
-        let next = [
-            changed.then(|| now + FRAME),
-            review,
-            watch,
-            fading,
-            self.staff.next_deadline(),
-            self.schedule.next_deadline(now),
-        ];
-        self.next_round = next.into_iter().flatten().min().unwrap_or(LogicalTime::NEVER);
-        let settled = self.next_round == LogicalTime::NEVER;
-        if std::mem::replace(&mut self.settled, settled) != settled {
-            self.signals.push(Signal::C2(C2::Activity(c2::Activity { settled })));
-        }
-        self.next_round
+        changed
     }
 }

@@ -1,19 +1,26 @@
 //! The multi-agent system (MAS): one side's command agents, which turn its orders into platoon tasks.
 //!
-//! `order_of_battle` fills the scenario's units out down to platoons. `staff` has an agent for each,
-//! which reasons by `context`s, and a `cgf_agent` under each platoon that speaks Low-level BML. The
-//! `schedule` starts each ordered task when its conditions hold. All that they know of the enemy is
-//! the `picture`.
+//! `order_of_battle` fills the scenario's units out down to platoons. Each has an agent of the `battle`
+//! domain, which plans its `mission` as a row of `context`s and leaves them by doctrine's `rules`. Under
+//! each platoon a `cgf_agent` speaks Low-level BML. The `schedule` starts each ordered task when its
+//! conditions hold. All that they know of the enemy is the `picture`.
 
+mod battle;
 mod cgf_agent;
 mod command_post;
 mod context;
+mod coordination;
+mod decisions;
+mod ground;
+mod lanes;
 mod mission;
 mod order_of_battle;
 mod picture;
+mod rules;
 mod schedule;
-mod staff;
+mod situation;
 pub mod tables;
+mod vantage;
 
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -24,6 +31,7 @@ use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 use crate::command_post::CommandPost;
+use crate::ground::Survey;
 pub use crate::order_of_battle::count_vehicles;
 use crate::tables::Tables;
 
@@ -47,16 +55,19 @@ pub struct Mas {
     tables: Rc<Tables>,
     radio: Radio,
     aggregates: Aggregates,
+    /// Goes to the command post, once there is one.
+    survey: Option<Survey>,
     post: Option<CommandPost>,
 }
 
 impl Mas {
-    /// A MAS with no agents so far. The briefing must hold the three tables.
+    /// A MAS with no agents so far. The briefing must hold the three tables, and may hold the terrain.
     pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
         Ok(Self {
             tables: Tables::from_briefing(briefing)?.into(),
             radio: Radio::new(briefing)?,
             aggregates: Aggregates::new(briefing)?,
+            survey: Some(Survey::from_briefing(briefing)?),
             post: None,
         })
     }
@@ -77,15 +88,17 @@ impl Federate for Mas {
         for message in inbox.messages() {
             self.aggregates.reflect(&message)?;
             match (self.radio.receive(&message)?, &mut self.post) {
-                (Some(Signal::C2(Body::Scenario(scenario))), None) => {
-                    self.post = Some(CommandPost::new(&scenario, self.tables.clone())?);
+                (Some(Signal::C2(Body::Scenario(scenario))), None)
+                    if let Some(survey) = self.survey.take() =>
+                {
+                    self.post = Some(CommandPost::new(&scenario, self.tables.clone(), survey)?);
                 }
                 (Some(signal), Some(post)) => post.handle(signal, inbox.time()),
                 _ => {}
             }
         }
         let Some(post) = &mut self.post else { return Ok(Next::MessageUntil(LogicalTime::NEVER)) };
-        let next = post.think(inbox.time(), &self.aggregates);
+        let next = post.think(inbox.time(), &self.aggregates)?;
         for signal in post.take_signals() {
             self.radio.send(outbox, post.force(), signal)?;
         }

@@ -206,7 +206,10 @@ mod tests {
     }
 
     fn build(force: u32, units: Vec<c2::Unit>) -> Result<OrderOfBattle, String> {
-        OrderOfBattle::new(&c2::Scenario { force, units, enemies: vec![] }, &Tables::built_in())
+        OrderOfBattle::new(
+            &c2::Scenario { force, units, ..Default::default() },
+            &Tables::built_in(),
+        )
     }
 
     /// Each platoon's id, distance east and vehicles.

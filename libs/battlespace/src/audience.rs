@@ -11,6 +11,11 @@ pub fn c2(force: u32) -> String {
     format!("c2/{force}")
 }
 
+/// What a force's agents decided, and why.
+pub fn decisions(force: u32) -> String {
+    format!("decisions/{force}")
+}
+
 /// The Low-level BML between a force's MAS and the CGF.
 pub fn bml(force: u32) -> String {
     format!("bml/{force}")

@@ -1,4 +1,4 @@
-//! The ground and the air of an exercise, as a CGF meets them.
+//! The ground and the air of an exercise, as vehicles meet them.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use sandtable_terrain::{FAINTEST, Journey, Mobility, NoWay, Planner, Terrain, ha
 const CENTRE: &str = "centre";
 const VISIBILITY: &str = "visibility_m";
 
-/// What a CGF is told of an exercise on its roster entry.
+/// What a CGF or a MAS is told of an exercise on its roster entry.
 #[derive(Clone, Copy, Debug)]
 pub struct Surroundings {
     /// The middle of the play area.
@@ -28,7 +28,8 @@ impl Surroundings {
             .setting(VISIBILITY, self.visibility_m.to_string())
     }
 
-    fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
+    /// Those on a federate's roster entry.
+    pub fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
         let number = |key, text: &str| {
             text.trim().parse().map_err(|_| format!("the setting {key} has {text:?} for a number"))
         };

@@ -54,9 +54,14 @@ impl Radio {
                 },
                 bml::Message { body: Some(body) }.encode_to_vec(),
             ),
-            Signal::C2(body) => {
-                (radio::C2, audience::c2(force), c2::Message { body: Some(body) }.encode_to_vec())
-            }
+            Signal::C2(body) => (
+                radio::C2,
+                match body {
+                    c2::message::Body::Decisions(_) => audience::decisions(force),
+                    _ => audience::c2(force),
+                },
+                c2::Message { body: Some(body) }.encode_to_vec(),
+            ),
         };
         let [station, rate, length, data, protocol_id] = self.members;
         for part in radio::split(&bytes).ok_or("a message is too long for the radio")? {

@@ -11,4 +11,4 @@ mod read;
 pub mod report;
 mod symbol;
 
-pub use plan::{OrderedTask, Plan, Side};
+pub use plan::{Fragment, OrderedTask, Plan, Side};

@@ -60,8 +60,10 @@ pub(crate) struct Unit {
 
 /// A control measure.
 pub(crate) struct Graphic {
-    /// Tasks may refer to it by any of these.
+    /// Tasks may refer to it by any of these. The last is the one for people.
     pub labels: Vec<String>,
+    /// The index of the order that it is part of, unless that is a scenario.
+    pub order: Option<usize>,
     pub role: Role,
     pub points: Vec<LatLon>,
 }
@@ -74,16 +76,19 @@ pub(crate) enum Role {
     /// An arrow: its points run from the tip to the tail, and a last one gives the width.
     Axis,
     PhaseLine,
+    Boundary,
     /// The security symbol: its centre, and then the ends of the line to stand on.
     Screen,
     Point,
-    /// Such as a boundary.
+    /// Such as a report line.
     Other,
 }
 
 pub(crate) struct Order {
     pub place: Place,
     pub tasks: Vec<Task>,
+    /// For a fragmentary order, how long after the start it is issued.
+    pub issued: Option<Duration>,
 }
 
 #[derive(Clone)]
@@ -101,6 +106,15 @@ pub(crate) struct Task {
     pub detail: Result<TaskDetail, Diagnostic>,
 }
 
+/// The verb of a task that only calls another off. No standard has one.
+pub(crate) const CANCEL: &str = "CANCEL";
+
+impl Task {
+    pub fn is_cancellation(&self) -> bool {
+        self.verb.eq_ignore_ascii_case(CANCEL)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct TaskDetail {
     pub route: Vec<LatLon>,
@@ -111,9 +125,12 @@ pub(crate) struct TaskDetail {
     pub end: Option<When>,
     pub duration: Option<Duration>,
     pub dependencies: Vec<Dependency>,
+    /// An earlier task that this one takes the place of.
+    pub amends: Option<Reference>,
 }
 
 pub(crate) struct Dependency {
+    /// A task, or a report line.
     pub task: Reference,
     pub after_end: bool,
     pub delay: Duration,

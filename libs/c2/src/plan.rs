@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use jiff::Timestamp;
 use sandtable_input::xml::Tree;
-use sandtable_input::{Diagnostic, Source};
+use sandtable_input::{Diagnostic, Place, Source};
 use sandtable_proto::c2;
 
 use crate::model::Documents;
@@ -30,6 +32,26 @@ pub struct Side {
     pub scenario: c2::Scenario,
     /// Its tasks, without the refused ones.
     pub order: c2::Order,
+    /// Its fragmentary orders, earliest first, each with how long after the start it is issued.
+    pub fragments: Vec<(Duration, c2::Order)>,
+}
+
+impl Side {
+    /// The tasks of all its orders.
+    pub fn tasks(&self) -> impl Iterator<Item = &c2::Task> {
+        self.order.tasks.iter().chain(self.fragments.iter().flat_map(|(_, order)| &order.tasks))
+    }
+}
+
+/// A fragmentary order that is to be issued during the run.
+#[derive(Clone)]
+pub struct Fragment {
+    /// How long after the start.
+    pub issued: Duration,
+    /// A document with tasks that are new, or that replace or cancel earlier ones.
+    pub order: Option<Source>,
+    /// The ids of more tasks to cancel, each with where it is written.
+    pub cancelled: Vec<(String, Place)>,
 }
 
 /// A task for one taskee, as the results list it.
@@ -42,7 +64,7 @@ pub struct OrderedTask {
     /// As ordered.
     pub verb: String,
     /// Where it stands in the order.
-    pub place: sandtable_input::Place,
+    pub place: Place,
     /// Why it cannot be given to the taskee.
     pub refusal: Option<String>,
 }
@@ -77,9 +99,19 @@ impl Plan {
     /// Reads scenario and order documents, in any order. A fault in one task refuses that task; any
     /// other fault is an error, and all of those are returned together.
     pub fn read(sources: &[Source]) -> Result<Self, Vec<Diagnostic>> {
+        Self::read_with(sources, Vec::new())
+    }
+
+    /// Like [`Plan::read`], with fragmentary orders in any order.
+    pub fn read_with(
+        sources: &[Source],
+        mut fragments: Vec<Fragment>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut documents = Documents::default();
-        let errors: Vec<_> =
+        let mut errors: Vec<_> =
             sources.iter().filter_map(|s| read::document(s, &mut documents).err()).collect();
+        fragments.sort_by_key(|fragment| fragment.issued);
+        errors.extend(fragments.iter().filter_map(|f| read::fragment(f, &mut documents).err()));
         if !errors.is_empty() {
             return Err(errors);
         }

@@ -86,7 +86,8 @@ impl Symbol {
         Some(match (self.0[DIMENSION], function.as_str()) {
             (b'G', "OAO") => Role::Objective,
             (b'G', "GLP" | "OLT" | "OLC") => Role::PhaseLine,
-            (b'G', "GLB" | "GLF" | "GLC") => Role::Other,
+            (b'G', "GLB") => Role::Boundary,
+            (b'G', "GLF" | "GLC") => Role::Other,
             (b'G', axis) if axis.starts_with("OLA") => Role::Axis,
             (b'G', direction) if direction.starts_with("OLK") => Role::Route,
             (b'S', "LRM" | "LRA") => Role::Route,

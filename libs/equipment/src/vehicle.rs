@@ -88,6 +88,11 @@ impl VehicleType {
         self.entity_type.0.to_be_bytes()[0] == LIFE_FORM
     }
 
+    /// The range of its longest weapon, or zero if it has none.
+    pub fn reach_m(&self) -> f64 {
+        self.weapons.iter().map(|weapon| weapon.range_m).fold(0.0, f64::max)
+    }
+
     /// What ground it can take, and how fast.
     pub fn mobility(&self) -> Mobility {
         let Speeds { road, open, forest, swamp, buildings } = self.speed_kmh;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 pub use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::{Diagnostic, Source};
 
@@ -13,6 +14,17 @@ use crate::{Diagnostic, Source};
 /// The version is checked first, so that a newer file is refused for being newer and not for a key
 /// that this release does not know.
 pub fn parse<T: DeserializeOwned>(source: &Source, newest_version: u32) -> Result<T, Diagnostic> {
+    parse_over(source, newest_version, "", &[])
+}
+
+/// Like [`parse`], for a file that takes what it leaves out from `defaults`: each top-level key, and each
+/// key of the tables named in `merged`. What it takes is placed at its start.
+pub fn parse_over<T: DeserializeOwned>(
+    source: &Source,
+    newest_version: u32,
+    defaults: &str,
+    merged: &[&str],
+) -> Result<T, Diagnostic> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<Spanned<u32>>,
@@ -29,8 +41,42 @@ pub fn parse<T: DeserializeOwned>(source: &Source, newest_version: u32) -> Resul
             Err(error_at(source, &version, format!("version {version} of this format is unknown"))
                 .help(format!("this release of Sandtable reads up to version {newest_version}")))
         }
-        Some(_) => toml::from_str(source.text()).map_err(located),
+        Some(_) => {
+            let mut table = DeTable::parse(source.text()).map_err(located)?;
+            fill(table.get_mut(), DeTable::parse(defaults).map_err(located)?.into_inner(), merged);
+            T::deserialize(toml::de::Deserializer::from(table)).map_err(located)
+        }
     }
+}
+
+fn fill<'a>(table: &mut DeTable<'a>, defaults: DeTable<'a>, merged: &[&str]) {
+    for (key, default) in defaults {
+        match (table.get_mut(&key).map(Spanned::get_mut), default.into_inner()) {
+            (Some(DeValue::Table(own)), DeValue::Table(default))
+                if merged.contains(&&key.get_ref()[..]) =>
+            {
+                fill(own, default, &[]);
+            }
+            (Some(_), _) => {}
+            (None, default) => {
+                drop(table.insert(Spanned::new(0..0, key.into_inner()), unplaced(default)))
+            }
+        }
+    }
+}
+
+fn unplaced(mut value: DeValue) -> Spanned<DeValue> {
+    match &mut value {
+        DeValue::Array(items) => {
+            *items = items.iter().map(|item| unplaced(item.get_ref().clone())).collect()
+        }
+        DeValue::Table(table) => {
+            let entries = std::mem::take(table);
+            fill(table, entries, &[]);
+        }
+        _ => {}
+    }
+    Spanned::new(0..0, value)
 }
 
 /// An error at a value that was read with its span.

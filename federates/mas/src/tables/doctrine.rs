@@ -5,24 +5,29 @@ use sandtable_equipment::Equipment;
 use sandtable_input::toml_file::{self, Spanned, duration, error_at, fraction, positive};
 use sandtable_input::{Diagnostic, Source};
 use sandtable_proto::bml::RulesOfEngagement;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{Error as _, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 
-use crate::mission::MissionKind;
+use super::BUILT_IN_DOCTRINE;
+use super::context_map::{self, TransitionEntry};
 
 const FORMAT_VERSION: u32 = 1;
+/// The tables in which a figure that is left out is the built-in one.
+const FIGURES: [&str; 5] = ["movement", "caution", "planning", "combat", "delay"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Doctrine {
     #[serde(rename = "version")]
     _version: IgnoredAny,
+    pub transitions: Vec<TransitionEntry>,
     pub movement: Movement,
     pub caution: Caution,
     pub planning: Planning,
     pub combat: Combat,
+    pub delay: Delay,
     force_values: Spanned<BTreeMap<Spanned<String>, u32>>,
-    missions: BTreeMap<MissionKind, MissionEntry>,
+    pub missions: BTreeMap<String, MissionType>,
     /// The force values in the order of the equipment table.
     #[serde(skip)]
     values: Vec<u32>,
@@ -36,7 +41,11 @@ pub(crate) struct Movement {
     #[serde(deserialize_with = "positive")]
     pub cautious_kmh: f64,
     #[serde(deserialize_with = "positive")]
+    pub reconnaissance_kmh: f64,
+    #[serde(deserialize_with = "positive")]
     pub assault_kmh: f64,
+    #[serde(deserialize_with = "positive")]
+    pub withdrawal_kmh: f64,
     #[serde(deserialize_with = "positive")]
     pub lane_m: f64,
     #[serde(deserialize_with = "positive")]
@@ -63,6 +72,12 @@ pub(crate) struct Planning {
     pub assault_m: f64,
     #[serde(deserialize_with = "positive")]
     pub point_objective_m: f64,
+    #[serde(deserialize_with = "positive")]
+    pub bypass_m: f64,
+    #[serde(deserialize_with = "share")]
+    pub position_range: f64,
+    #[serde(deserialize_with = "duration")]
+    pub watch: Duration,
 }
 
 #[derive(Deserialize)]
@@ -71,51 +86,103 @@ pub(crate) struct Combat {
     #[serde(deserialize_with = "positive")]
     pub threat_m: f64,
     #[serde(deserialize_with = "positive")]
+    pub alert_m: f64,
+    #[serde(deserialize_with = "positive")]
     pub return_fire_m: f64,
     #[serde(deserialize_with = "positive")]
     pub standoff_m: f64,
     #[serde(deserialize_with = "duration")]
     pub patience: Duration,
     #[serde(deserialize_with = "duration")]
+    pub settle: Duration,
+    #[serde(deserialize_with = "duration")]
     pub memory: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub forget: Duration,
+    #[serde(deserialize_with = "positive")]
+    pub confirm_m: f64,
     #[serde(deserialize_with = "duration")]
     pub search: Duration,
     #[serde(deserialize_with = "duration")]
     pub quiet: Duration,
-    #[serde(deserialize_with = "fraction")]
+    #[serde(deserialize_with = "share")]
+    pub defeat_loss: f64,
+    #[serde(deserialize_with = "share")]
     pub break_off_loss: f64,
     #[serde(deserialize_with = "positive")]
     pub fall_back_m: f64,
+    pub rules_without_order: Rules,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct MissionEntry {
+pub(crate) struct Delay {
+    #[serde(deserialize_with = "positive")]
+    pub close_m: f64,
+    #[serde(deserialize_with = "duration")]
+    pub stand: Duration,
+    #[serde(deserialize_with = "share")]
+    pub loss: f64,
+    #[serde(deserialize_with = "duration")]
+    pub patience: Duration,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MissionType {
+    pub plan: Spanned<Vec<Spanned<String>>>,
     verbs: Vec<Spanned<String>>,
     #[serde(default)]
     approximates: Vec<Spanned<String>>,
-    rules: Rules,
+    /// For an order that gives none.
+    pub rules: Rules,
+    #[serde(default)]
+    pub standing: bool,
+    #[serde(default)]
+    pub seizes: bool,
+}
+
+impl MissionType {
+    /// The names of the contexts of its basic plan.
+    pub fn contexts(&self) -> impl Iterator<Item = &str> {
+        self.plan.get_ref().iter().map(|name| name.get_ref().as_str())
+    }
+
+    pub fn has(&self, context: &str) -> bool {
+        self.contexts().any(|name| name == context)
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Rules {
+pub(crate) enum Rules {
     Hold,
     WhenFiredUpon,
     AtWill,
 }
 
-/// What doctrine makes of an ordered verb.
-pub(crate) struct Meaning {
-    pub kind: MissionKind,
-    pub approximate: bool,
-    /// For an order that gives none.
-    pub rules: RulesOfEngagement,
+impl From<Rules> for RulesOfEngagement {
+    fn from(rules: Rules) -> Self {
+        match rules {
+            Rules::Hold => Self::HoldFire,
+            Rules::WhenFiredUpon => Self::FireWhenFiredUpon,
+            Rules::AtWill => Self::FireAtWill,
+        }
+    }
+}
+
+fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    match fraction(deserializer)? {
+        0.0 => Err(D::Error::custom("expected a number above 0 and up to 1, found 0")),
+        share => Ok(share),
+    }
 }
 
 impl Doctrine {
     pub fn parse(source: &Source, equipment: &Equipment) -> Result<Self, Diagnostic> {
-        let mut doctrine: Self = toml_file::parse(source, FORMAT_VERSION)?;
+        let mut doctrine: Self =
+            toml_file::parse_over(source, FORMAT_VERSION, BUILT_IN_DOCTRINE, &FIGURES)?;
+        context_map::check(&doctrine, source)?;
         let mut values = BTreeMap::new();
         for (name, &value) in doctrine.force_values.get_ref() {
             values.insert(equipment.lookup(source, name)?, value);
@@ -156,17 +223,13 @@ impl Doctrine {
         self.missions.values().flat_map(|entry| entry.verbs.iter().chain(&entry.approximates))
     }
 
-    pub fn meaning(&self, verb: &str) -> Option<Meaning> {
+    /// The name of the mission that a verb means, and whether that is only for want of a better.
+    pub fn meaning(&self, verb: &str) -> Option<(&str, bool)> {
         let lists = |verbs: &[Spanned<String>]| {
             verbs.iter().any(|known| known.get_ref().eq_ignore_ascii_case(verb))
         };
-        let (&kind, entry) =
-            self.missions.iter().find(|(_, e)| lists(&e.verbs) || lists(&e.approximates))?;
-        let rules = match entry.rules {
-            Rules::Hold => RulesOfEngagement::HoldFire,
-            Rules::WhenFiredUpon => RulesOfEngagement::FireWhenFiredUpon,
-            Rules::AtWill => RulesOfEngagement::FireAtWill,
-        };
-        Some(Meaning { kind, approximate: lists(&entry.approximates), rules })
+        let (name, mission) =
+            self.missions.iter().find(|(_, it)| lists(&it.verbs) || lists(&it.approximates))?;
+        Some((name, lists(&mission.approximates)))
     }
 }

@@ -1,6 +1,8 @@
 //! The data files that the MAS works from. The built-in ones explain each figure.
 
+mod context_map;
 mod doctrine;
+mod drawing;
 mod organisation;
 
 use sandtable_battlespace::parse_file;
@@ -8,7 +10,8 @@ use sandtable_equipment::Equipment;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_sdk::{Briefing, Failure};
 
-pub(crate) use self::doctrine::Doctrine;
+pub(crate) use self::context_map::Then;
+pub(crate) use self::doctrine::{Doctrine, MissionType};
 pub(crate) use self::organisation::Organisation;
 
 /// What the doctrine is called among an exercise's files.
@@ -19,6 +22,16 @@ pub const BUILT_IN_DOCTRINE: &str = include_str!("../../doctrine.toml");
 pub const ORGANISATION_FILE: &str = "organisation.toml";
 /// The organisation table that is used unless an exercise has its own.
 pub const BUILT_IN_ORGANISATION: &str = include_str!("../../organisation.toml");
+
+/// Each context that a doctrine can name, with what a unit does in it.
+pub fn contexts() -> impl Iterator<Item = (&'static str, &'static str)> {
+    crate::context::KINDS.iter().map(|kind| (kind.name, kind.meaning))
+}
+
+/// Each condition that a doctrine can name, with when it holds.
+pub fn conditions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    crate::rules::CONDITIONS.iter().map(|condition| (condition.name, condition.meaning))
+}
 
 /// Equipment, organisation and doctrine, checked against each other.
 pub struct Tables {
@@ -45,6 +58,24 @@ impl Tables {
     /// The ordered verbs that doctrine has a mission for.
     pub fn verbs(&self) -> impl Iterator<Item = &str> {
         self.doctrine.verbs()
+    }
+
+    /// The equipment table.
+    pub fn equipment(&self) -> &Equipment {
+        &self.equipment
+    }
+
+    /// Each mission with the contexts of its basic plan.
+    pub fn missions(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        self.doctrine
+            .missions
+            .iter()
+            .map(|(name, mission)| (&name[..], mission.contexts().collect()))
+    }
+
+    /// The doctrine's basic plans and transition rules, as an SVG picture.
+    pub fn draw_context_map(&self) -> String {
+        drawing::context_map(&self.doctrine)
     }
 
     pub(crate) fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
@@ -84,6 +115,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_doctrine_takes_the_figures_that_it_leaves_out_from_the_built_in_one() {
+        let read = |text| Doctrine::parse(&Source::new("d", text), &Tables::built_in().equipment);
+        let doctrine = read("version = 1\ntransitions = []\n[combat]\nthreat_m = 5").unwrap();
+        assert_eq!((doctrine.combat.threat_m, doctrine.combat.alert_m), (5.0, 2000.0));
+        assert!(
+            doctrine.transitions.is_empty() && doctrine.meaning("seize") == Some(("seize", false))
+        );
+        let error = read("version = 1\n[combat]\nthreat = 5").err().unwrap().brief();
+        assert!(
+            error.starts_with("unknown field `threat`") && error.ends_with("(d:3:1)"),
+            "{error}"
+        );
+    }
+
+    #[test]
     fn tables_that_disagree_are_refused_at_the_place() {
         for (from, to, expected) in [
             ("[\"T-72\"]", "[\"T-73\"]", "the equipment table has no \"T-73\" (organisation.toml:"),
@@ -93,6 +139,44 @@ mod tests {
                 "\"move\"",
                 "the verb \"move\" is given to two missions (doctrine.toml:",
             ),
+            (
+                "when = \"route blocked\"",
+                "when = \"road blocked\"",
+                "there is no condition \"road blocked\" (doctrine.toml:",
+            ),
+            (
+                "to = \"Regroup\"",
+                "to = \"Retreat\"",
+                "there is no context \"Retreat\" (doctrine.toml:",
+            ),
+            ("to = \"Regroup\"", "to = \"Clear\"", "only a plan can lead to Clear"),
+            (
+                "to = \"Move\"",
+                "to = \"Regroup\"",
+                "Regroup needs an enemy, and \"threat level low\" names none",
+            ),
+            (
+                "to = \"Move\"",
+                "to = \"Move Cautiously\"",
+                "this rule leads from Move Cautiously to itself",
+            ),
+            (", to = \"Move\"", "", "this rule does not say which context to go `to`"),
+            ("from = [\"Regroup\"]", "from = []", "this rule holds in no context"),
+            (
+                "\"replan\" }",
+                "\"replan\", to = \"Move\" }",
+                "a rule that proceeds or replans takes no `to`",
+            ),
+            ("plan = [\"Move\"]", "plan = []", "this plan has no context"),
+            ("plan = [\"Move\"]", "plan = [\"Move\", \"Move\"]", "Move is in this plan twice"),
+            ("plan = [\"Move\"]", "plan = [\"Regroup\"]", "Regroup cannot be part of a plan"),
+            (
+                "plan = [\"Move\"]",
+                "plan = [\"Clear\", \"Move\"]",
+                "Move follows the route, and so must come before Clear",
+            ),
+            ("[\"Move\", \"Screen\"]", "[\"Move\"]", "a standing mission cannot end in Move"),
+            ("defeat_loss = 0.6", "defeat_loss = 0.0", "expected a number above 0 and up to 1"),
             ("symbol = \"\"", "symbol = \"U\"", "no platoon has the empty symbol"),
             ("[\"CV90\"]", "[]", "this platoon has no vehicles (organisation.toml:"),
         ] {

@@ -162,6 +162,7 @@ fn name_sides(sides: &Sides, present: &[usize]) -> Result<Vec<Side>, Diagnostic>
                 ..Default::default()
             },
             order: c2::Order::default(),
+            fragments: Vec::new(),
         });
     }
     let forces: Vec<u32> = named.iter().map(|side| side.scenario.force).collect();

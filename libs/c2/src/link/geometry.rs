@@ -1,6 +1,6 @@
 //! Where a task is to be done: its own locations, and the graphics that it refers to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_geo::LatLon;
 use sandtable_proto::bml::Location;
@@ -8,31 +8,77 @@ use sandtable_proto::c2;
 
 use super::Tally;
 use super::units::id_key;
-use crate::model::{Graphic, Role, TaskDetail};
+use crate::model::{Documents, Graphic, Reference, Role, TaskDetail};
 
 /// The fewest corners that enclose anything.
 const MIN_CORNERS: usize = 3;
 
-pub(super) struct Graphics<'a>(BTreeMap<String, &'a Graphic>);
+pub(super) struct Graphics<'a> {
+    all: &'a [Graphic],
+    /// The graphics that have each label, in document order.
+    by_label: BTreeMap<String, Vec<usize>>,
+    /// Those that a start condition names.
+    report_lines: BTreeSet<usize>,
+}
 
 impl<'a> Graphics<'a> {
-    pub fn new(graphics: &'a [Graphic]) -> Self {
-        let labelled = graphics
-            .iter()
-            .rev()
-            .flat_map(|g| g.labels.iter().map(move |label| (id_key(label), g)));
-        Self(labelled.collect())
+    pub fn new(documents: &'a Documents) -> Self {
+        let (by_label, report_lines) = Default::default();
+        let mut graphics = Self { all: &documents.graphics, by_label, report_lines };
+        for (index, graphic) in documents.graphics.iter().enumerate() {
+            for label in &graphic.labels {
+                graphics.by_label.entry(id_key(label)).or_default().push(index);
+            }
+        }
+        for (order, tasks) in documents.orders.iter().map(|order| &order.tasks).enumerate() {
+            let details = tasks.iter().filter_map(|task| task.detail.as_ref().ok());
+            for condition in details.flat_map(|detail| &detail.dependencies) {
+                graphics.report_lines.extend(graphics.find(&condition.task, order));
+            }
+        }
+        graphics
     }
 
-    /// A task with its geometry and nothing else. The task's own locations outrank its graphics.
-    pub fn locate(&self, detail: &TaskDetail, missing: &mut Tally) -> c2::Task {
-        let mut used = Vec::new();
+    /// The index of the graphic that a task means. Its own order's outranks another's of that label.
+    pub fn find(&self, reference: &Reference, order: usize) -> Option<usize> {
+        let labelled = self.by_label.get(&id_key(&reference.text))?;
+        let own = labelled.iter().find(|&&index| self.all[index].order == Some(order));
+        own.or(labelled.first()).copied()
+    }
+
+    /// A graphic as a line, unless it is a point. An area gives its outline.
+    pub fn line(&self, index: usize) -> Option<c2::Line> {
+        let Graphic { labels, points, role, .. } = &self.all[index];
+        let closing = points.first().filter(|_| matches!(role, Role::Area | Role::Objective));
+        (points.len() > 1).then(|| c2::Line {
+            name: labels.last().cloned().unwrap_or_default(),
+            points: points.iter().chain(closing).map(|&point| point.into()).collect(),
+        })
+    }
+
+    /// The boundaries that are part of an order.
+    pub fn boundaries_of(&self, order: usize) -> Vec<c2::Line> {
+        let own = (0..self.all.len()).filter(|&index| self.all[index].order == Some(order));
+        self.boundaries(own)
+    }
+
+    fn boundaries(&self, among: impl Iterator<Item = usize>) -> Vec<c2::Line> {
+        let boundaries = among.filter(|&index| self.all[index].role == Role::Boundary);
+        boundaries.filter_map(|index| self.line(index)).collect()
+    }
+
+    /// A task with its geometry and nothing else. The task's own locations outrank its graphics, and a
+    /// line that starts another task is a phase line only if there is no other.
+    pub fn locate(&self, detail: &TaskDetail, order: usize, missing: &mut Tally) -> c2::Task {
+        let mut indices = Vec::new();
         for reference in &detail.graphics {
-            match self.0.get(&id_key(&reference.text)) {
-                Some(graphic) => used.push(*graphic),
+            match self.find(reference, order) {
+                Some(index) => indices.push(index),
                 None => missing.add(&reference.text, &reference.place),
             }
         }
+        indices.sort_by_key(|index| self.report_lines.contains(index));
+        let used: Vec<&Graphic> = indices.iter().map(|&index| &self.all[index]).collect();
         let with_role =
             |role| used.iter().find(|graphic| graphic.role == role).map(|g| &g.points[..]);
         let own_area = Some(&detail.area[..]).filter(|area| !area.is_empty());
@@ -58,6 +104,7 @@ impl<'a> Graphics<'a> {
             screen_line: locations(
                 with_role(Role::Screen).map_or(&[], |p| &p[usize::from(p.len() > 2)..]),
             ),
+            boundaries: self.boundaries(indices.into_iter()),
             ..c2::Task::default()
         }
     }

@@ -1,8 +1,11 @@
 //! Resolves the references in and between documents, and shares the result out among the sides.
 
 mod clock;
+mod conditions;
+mod cycles;
 mod forces;
 mod geometry;
+mod issue;
 mod sides;
 mod tasks;
 mod units;

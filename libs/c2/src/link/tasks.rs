@@ -1,21 +1,24 @@
 //! Gives each task to its taskee's side, or says why not.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use sandtable_geo::LatLon;
 use sandtable_input::Diagnostic;
-use sandtable_proto::{LogicalTime, c2};
+use sandtable_proto::c2;
 
 use super::clock::OrderClock;
+use super::conditions::{Conditions, micros};
 use super::forces::Forces;
 use super::geometry::Graphics;
+use super::issue::Ledger;
 use super::units::{Units, id_key};
 use super::{MAX_PLAY_AREA, Tally};
 use crate::OrderedTask;
-use crate::model::{Documents, Reference, Task, TaskDetail};
+use crate::model::{Documents, Order, Reference, Task, TaskDetail};
 
+/// The documents' orders must be in the order of their issue.
 pub(super) fn assign(
     documents: &Documents,
     units: &Units,
@@ -23,43 +26,36 @@ pub(super) fn assign(
     forces: &mut Forces,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<OrderedTask> {
-    let graphics = Graphics::new(&documents.graphics);
-    let known = tasks_by_side(documents, units, forces);
     let mut assigner = Assigner {
         units,
+        graphics: Graphics::new(documents),
+        ledgers: forces.sides.iter().map(|_| Ledger::default()).collect(),
         forces,
         diagnostics,
-        known,
+        conditions: Conditions::default(),
         ordered: Vec::new(),
         flaws: Flaws::default(),
     };
-    let mut ids = BTreeSet::new();
-    for order in &documents.orders {
-        if order.tasks.is_empty() {
-            assigner
-                .diagnostics
-                .push(Diagnostic::warning("this order has no task").at(order.place.clone()));
+    let orders = Vec::from_iter(documents.orders.iter().enumerate());
+    for together in orders.chunk_by(|(_, one), (_, other)| one.issued == other.issued) {
+        for &order in together {
+            assigner.conditions.add(order, &assigner.graphics, units, assigner.forces);
         }
-        let clock = OrderClock::new(order, start, assigner.diagnostics);
-        for task in &order.tasks {
-            if !ids.insert(id_key(&task.id)) {
-                assigner.flaws.repeated.add(&task.id, &task.place);
-            }
-            match &task.detail {
-                Ok(detail) => assigner.assign(task, detail, &graphics, &clock),
-                Err(fault) => assigner.refuse_unreadable(task, fault),
-            }
+        let mut ids = BTreeSet::new();
+        for &order in together {
+            assigner.draft(order, start, &mut ids);
         }
+        assigner.issue(together[0].1.issued);
     }
-    let Assigner { ordered, flaws, .. } = assigner;
+    let Assigner { ordered, flaws, conditions, .. } = assigner;
     flaws.missing_graphics.warn(
         "reference",
         "to a graphic that no document has, ignored",
         diagnostics,
     );
-    flaws.dangling.warn(
+    conditions.dangling.warn(
         "start condition",
-        "on a task that the side does not have or cannot play, ignored",
+        "on a task or line that the side does not have or cannot play, ignored",
         diagnostics,
     );
     flaws.repeated.warn(
@@ -76,28 +72,9 @@ pub(super) fn assign(
     ordered
 }
 
-/// The id of each task, by its side and the key of its id.
-fn tasks_by_side(
-    documents: &Documents,
-    units: &Units,
-    forces: &Forces,
-) -> BTreeMap<(usize, String), String> {
-    let mut known = BTreeMap::new();
-    for task in documents.orders.iter().flat_map(|order| &order.tasks) {
-        let taskees = task.taskees.iter().flat_map(|taskee| units.candidates(&taskee.text));
-        let playable = |&&unit: &&usize| {
-            task.detail.is_ok() && units.all[unit].symbol.other_domain().is_none()
-        };
-        let sides = taskees.filter(playable).filter_map(|&unit| Some(forces.placed[unit]?.0));
-        known.extend(sides.map(|side| ((side, id_key(&task.id)), task.id.clone())));
-    }
-    known
-}
-
 #[derive(Default)]
 struct Flaws {
     missing_graphics: Tally,
-    dangling: Tally,
     nowhere: Tally,
     repeated: Tally,
     early: Tally,
@@ -107,12 +84,85 @@ struct Assigner<'a> {
     units: &'a Units<'a>,
     forces: &'a mut Forces,
     diagnostics: &'a mut Vec<Diagnostic>,
-    known: BTreeMap<(usize, String), String>,
+    graphics: Graphics<'a>,
+    conditions: Conditions,
+    /// For each side.
+    ledgers: Vec<Ledger>,
     ordered: Vec<OrderedTask>,
     flaws: Flaws,
 }
 
 impl Assigner<'_> {
+    /// `ids` has the keys of the tasks that are issued at the same time.
+    fn draft(
+        &mut self,
+        (index, order): (usize, &Order),
+        start: Timestamp,
+        ids: &mut BTreeSet<String>,
+    ) {
+        if order.tasks.is_empty() {
+            self.diagnostics
+                .push(Diagnostic::warning("this order has no task").at(order.place.clone()));
+        }
+        let clock = OrderClock::new(order, start, self.diagnostics);
+        let boundaries = self.graphics.boundaries_of(index);
+        for task in &order.tasks {
+            if !task.is_cancellation() && !ids.insert(id_key(&task.id)) {
+                self.flaws.repeated.add(&task.id, &task.place);
+            }
+            match &task.detail {
+                Ok(detail) if task.is_cancellation() => self.cancel(task, detail),
+                Ok(detail) => self.assign(task, detail, (index, &boundaries), &clock),
+                Err(fault) => self.refuse_unreadable(task, fault),
+            }
+        }
+    }
+
+    fn issue(&mut self, issued: Option<Duration>) {
+        for (side, ledger) in self.forces.sides.iter_mut().zip(&mut self.ledgers) {
+            match (issued, ledger.issue(&mut self.ordered, self.diagnostics)) {
+                (None, order) => side.order = order,
+                (Some(_), order) if order == c2::Order::default() => {}
+                (Some(time), order) => side.fragments.push((time, order)),
+            }
+        }
+    }
+
+    /// A taskee is needed only to tell the side, where several have a task with that id.
+    fn cancel(&mut self, task: &Task, detail: &TaskDetail) {
+        let id = detail.amends.as_ref().map_or(&task.id, |amended| &amended.text);
+        let taskees = task.taskees.iter().flat_map(|taskee| self.units.candidates(&taskee.text));
+        let named = Vec::from_iter(taskees.filter_map(|&unit| Some(self.forces.placed[unit]?.0)));
+        let has_it = |side: &usize| {
+            self.ledgers[*side].standing_id(id).is_some()
+                && (named.is_empty() || named.contains(side))
+        };
+        let error = |cause| Diagnostic::error(format!("task {id} cannot be cancelled: {cause}"));
+        let error = match Vec::from_iter((0..self.ledgers.len()).filter(has_it))[..] {
+            [side] => return self.ledgers[side].cancel(id),
+            [] => error("no task with that id stands from an earlier order")
+                .help("a task is cancelled by a `fragmentary_order` of the exercise file")
+                .suggest(id, self.ordered.iter().map(|it| it.id.as_str()).filter(|it| it != id)),
+            _ => error("several sides have a task with that id")
+                .help("cancel it in an order, by a task with the verb CANCEL and its taskee"),
+        };
+        self.diagnostics.push(error.at(task.place.clone()));
+    }
+
+    /// The id of the earlier task that a task replaces: the one that it names, or one with its own id.
+    fn replaced(&mut self, task: &Task, detail: &TaskDetail, side: usize) -> String {
+        let named = detail.amends.as_ref().filter(|named| id_key(&named.text) != id_key(&task.id));
+        let id = self.ledgers[side].standing_id(named.map_or(&task.id, |named| &named.text));
+        if let (Some(Reference { text, place }), None) = (named, id) {
+            let message = format!(
+                "task {} replaces nothing: no task {text} of its side stands from an earlier order",
+                task.id
+            );
+            self.diagnostics.push(Diagnostic::warning(message).at(place.clone()));
+        }
+        id.unwrap_or_default().into()
+    }
+
     fn list(&mut self, task: &Task, taskee: &str, refusal: Option<String>) {
         let unit = match self.units.candidates(taskee) {
             [only] => &self.units.all[*only].id,
@@ -140,17 +190,19 @@ impl Assigner<'_> {
         &mut self,
         task: &Task,
         detail: &TaskDetail,
-        graphics: &Graphics,
+        (order, boundaries): (usize, &[c2::Line]),
         clock: &OrderClock,
     ) {
+        let located = self.graphics.locate(detail, order, &mut self.flaws.missing_graphics);
+        let unnamed = boundaries.iter().filter(|line| !located.boundaries.contains(line));
         let shared = c2::Task {
-            id: task.id.clone(),
+            nearby_boundaries: unnamed.cloned().collect(),
             verb: task.verb.clone(),
             rules: detail.rules.into(),
             not_before_us: detail.start.map_or(0, |start| clock.micros(start)),
             end_us: detail.end.map(|end| clock.micros(end)),
             duration_us: detail.duration.map(micros),
-            ..graphics.locate(detail, &mut self.flaws.missing_graphics)
+            ..located
         };
         if shared.end_us.is_some_and(|end| end < shared.not_before_us) {
             return self.refuse_unreadable(
@@ -167,15 +219,15 @@ impl Assigner<'_> {
         for taskee in &task.taskees {
             let refusal = match self.find_taskee(task, taskee, &shared) {
                 Ok((unit, side)) => {
-                    let dependencies = self.dependencies(detail, side);
-                    let (unit, number) =
-                        (self.units.all[unit].id.clone(), self.ordered.len() as u32);
-                    self.forces.sides[side].order.tasks.push(c2::Task {
-                        unit,
-                        number,
-                        dependencies,
+                    let mut own = c2::Task {
+                        id: self.conditions.id(side, &task.id),
+                        unit: self.units.all[unit].id.clone(),
+                        number: self.ordered.len() as u32,
+                        replaces: self.replaced(task, detail, side),
                         ..shared.clone()
-                    });
+                    };
+                    self.conditions.resolve(detail, (side, order), &self.graphics, &mut own);
+                    self.ledgers[side].drafted.push(own);
                     None
                 }
                 Err(reason) => Some(reason),
@@ -219,23 +271,6 @@ impl Assigner<'_> {
         self.diagnostics.push(warning.at(task.place.clone()));
         Err(reason)
     }
-
-    fn dependencies(&mut self, detail: &TaskDetail, side: usize) -> Vec<c2::Dependency> {
-        let mut kept = Vec::new();
-        for dependency in &detail.dependencies {
-            if let Some(id) = self.known.get(&(side, id_key(&dependency.task.text))) {
-                let (task, after_end) = (id.clone(), dependency.after_end);
-                kept.push(c2::Dependency { task, after_end, delay_us: micros(dependency.delay) });
-            } else {
-                self.flaws.dangling.add(&dependency.task.text, &dependency.task.place);
-            }
-        }
-        kept
-    }
-}
-
-fn micros(duration: Duration) -> i64 {
-    (LogicalTime::ZERO + duration).as_micros()
 }
 
 fn points(task: &c2::Task) -> impl Iterator<Item = LatLon> {

@@ -16,7 +16,7 @@ use crate::symbol::{Affiliation, Symbol, echelon_from_word};
 /// What a task may hold, whether or not it bears on the simulation.
 const TASK_PARTS: &str = "UUID TaskID Name PerformingEntity TaskActionCode TaskNameCode ActionTaskActivityCode \
     Location Route Where MapGraphicID StartTime EndTime ValidTimeInterval Duration RuleOfEngagement \
-    ActionTemporalRelationship AffectedEntity DesiredEffectCode";
+    ActionTemporalRelationship AffectedEntity DesiredEffectCode TaskFunctionalRelation";
 
 pub(super) fn scenario(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
     let start =
@@ -30,14 +30,14 @@ pub(super) fn scenario(body: Element, documents: &mut Documents) -> Result<(), D
             documents.units.push(unit(element, documents)?);
         }
     }
-    graphics(body, documents)
+    graphics(body, None, documents)
 }
 
 pub(super) fn order(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
     let tasks = body.children_named("Task").flat_map(unwrap_tasks);
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
-    documents.orders.push(Order { place: body.place(), tasks });
-    graphics(body, documents)
+    documents.orders.push(Order { place: body.place(), tasks, issued: None });
+    graphics(body, Some(documents.orders.len() - 1), documents)
 }
 
 /// Each subclass wraps its content in one more element. This finds the innermost.
@@ -98,7 +98,11 @@ fn unit(wrapper: Element, documents: &Documents) -> Result<Unit, Diagnostic> {
     })
 }
 
-fn graphics(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
+fn graphics(
+    body: Element,
+    order: Option<usize>,
+    documents: &mut Documents,
+) -> Result<(), Diagnostic> {
     for wrapper in body.find_all("TacticalGraphic") {
         let element = unwrap(wrapper);
         let by_shape = match element.name() {
@@ -110,6 +114,7 @@ fn graphics(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> 
         let labels = ["UUID", "Name"].into_iter().filter_map(|label| element.child_text(label));
         documents.graphics.push(Graphic {
             labels: labels.map(String::from).collect(),
+            order,
             role: symbol(element).role().unwrap_or(by_shape),
             points: position::all(element)?,
         });
@@ -170,6 +175,17 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
         detail
             .dependencies
             .extend(other.and_then(|other| dependency(code, other, delay, warnings)));
+    }
+    for relation in element.children_named("TaskFunctionalRelation") {
+        match relation.child_text("TaskFunctionalAssociationCode").unwrap_or_default() {
+            code if code.eq_ignore_ascii_case("IMO") => {
+                detail.amends = relation.child("FunctionalAssociationWithTask").and_then(reference);
+            }
+            code => warnings.push(
+                Diagnostic::warning(format!("the functional relation {code:?} is ignored"))
+                    .at(relation.place()),
+            ),
+        }
     }
     Ok(detail)
 }

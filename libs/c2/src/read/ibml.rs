@@ -14,12 +14,18 @@ pub(super) fn order(body: Element, documents: &mut Documents) -> Result<(), Diag
     let tasks =
         body.descendants().filter(|element| matches!(element.name(), "GroundTask" | "AirTask"));
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
-    documents.orders.push(Order { place: body.place(), tasks });
+    let order = Some(documents.orders.len());
+    documents.orders.push(Order { place: body.place(), tasks, issued: None });
     for element in body.find_all("ControlMeasure") {
         let labels =
             ["WhereID", "WhereLabel"].into_iter().filter_map(|name| element.find_text(name));
         let labels = labels.map(String::from).collect();
-        documents.graphics.push(Graphic { labels, role: role(element), points: points(element)? });
+        documents.graphics.push(Graphic {
+            labels,
+            order,
+            role: role(element),
+            points: points(element)?,
+        });
     }
     Ok(())
 }
@@ -41,6 +47,7 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
     let mut detail =
         TaskDetail { start: date("StartWhen")?, end: date("EndWhen")?, ..Default::default() };
     super::warn_of_unknown_parts(element, TASK_PARTS, warnings);
+    detail.amends = element.child("ReferenceTaskID").and_then(reference);
     // These make the date the latest start, which starting at once always meets.
     let qualifier = element.find_text("StartTimeQualifier").unwrap_or_default().to_uppercase();
     if matches!(qualifier.as_str(), "NLT" | "BEF" | "ASAP" | "ASAPNL") {
@@ -87,6 +94,7 @@ fn role(place: Element) -> Role {
     match (code("WhereCategory").as_str(), code("WhereClass").as_str()) {
         ("OBJECTIVEAREA", _) => Role::Objective,
         ("PHASELINE" | "LINEOFDEPARTURE", _) => Role::PhaseLine,
+        ("BOUNDARYLINE", _) => Role::Boundary,
         (_, "SURFAC") => Role::Area,
         (_, "PT") => Role::Point,
         ("ROUTE" | "MAINSUPPLYROUTE" | "ALTERNATESUPPLYROUTE" | "", _) => Role::Route,

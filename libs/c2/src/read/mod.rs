@@ -11,7 +11,8 @@ use std::time::Duration;
 use sandtable_input::xml::{Element, Tree};
 use sandtable_input::{Diagnostic, Source};
 
-use crate::model::{Dependency, Documents, Reference, Task, TaskDetail};
+use crate::Fragment;
+use crate::model::{CANCEL, Dependency, Documents, Order, Reference, Task, TaskDetail};
 use crate::symbol::Affiliation;
 
 /// How far back a warning is sought before it is given again.
@@ -45,6 +46,24 @@ pub(crate) fn document(source: &Source, documents: &mut Documents) -> Result<(),
             .help("a scenario is MSDL or C2SIM, and an order is C-BML (IBML09) or C2SIM"));
     }
     Ok(())
+}
+
+/// Reads a fragmentary order, and makes a task of each of its cancellations.
+pub(crate) fn fragment(fragment: &Fragment, documents: &mut Documents) -> Result<(), Diagnostic> {
+    let (scenarios, orders) = (documents.scenarios.len(), documents.orders.len());
+    for (id, place) in &fragment.cancelled {
+        let (id, verb, detail) = (id.trim().into(), CANCEL.into(), Ok(TaskDetail::default()));
+        let tasks = vec![Task { place: place.clone(), id, verb, taskees: Vec::new(), detail }];
+        documents.orders.push(Order { place: place.clone(), tasks, issued: None });
+    }
+    fragment.order.iter().try_for_each(|source| document(source, documents))?;
+    documents.orders[orders..].iter_mut().for_each(|order| order.issued = Some(fragment.issued));
+    match documents.scenarios.get(scenarios) {
+        None => Ok(()),
+        Some(scenario) => Err(Diagnostic::error("a fragmentary order cannot hold a scenario")
+            .at(scenario.place.clone())
+            .help("list this file under `documents`")),
+    }
 }
 
 /// Reads each outermost body, and returns how many there were.
@@ -86,7 +105,9 @@ fn task(
     let id = id.map_or_else(|| format!("line-{}", place.line()), String::from);
     let detail = match (verb, taskees.is_empty()) {
         (None, _) => Err(element.error("it has no verb")),
-        (_, true) => Err(element.error("it names no unit to do it")),
+        (Some(verb), true) if !verb.eq_ignore_ascii_case(CANCEL) => {
+            Err(element.error("it names no unit to do it"))
+        }
         _ => detail,
     };
     Task { place, id, verb: verb.unwrap_or_default().into(), taskees, detail }

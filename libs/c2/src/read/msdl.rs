@@ -82,6 +82,7 @@ fn graphic(element: Element) -> Result<Graphic, Diagnostic> {
         None => Role::Other,
     };
     Ok(Graphic {
+        order: None,
         labels: labels.into_iter().flatten().map(String::from).collect(),
         role: Symbol::new(element.child_text("SymbolIdentifier")).role().unwrap_or(by_shape),
         points,

@@ -28,7 +28,7 @@ pub(super) fn when(element: Option<Element>) -> Result<Option<When>, Diagnostic>
     element.and_then(value).map(read).transpose()
 }
 
-/// The duration in or inside an element: ISO 8601, or milliseconds as in JC3IEDM.
+/// The duration in or inside an element: ISO 8601, milliseconds as in JC3IEDM, or spelt as a date as in IBML09.
 pub(super) fn duration(element: Option<Element>) -> Result<Option<Duration>, Diagnostic> {
     let read = |element: Element| {
         parse_duration(element.text()).ok_or_else(|| {
@@ -43,6 +43,12 @@ pub(super) fn duration(element: Option<Element>) -> Result<Option<Duration>, Dia
 fn parse_duration(text: &str) -> Option<Duration> {
     if let Ok(milliseconds) = text.parse() {
         return Some(Duration::from_millis(milliseconds));
+    }
+    if let Some(date) =
+        expand_compact(text.trim_start_matches('+')).filter(|date| date.starts_with("0000-00-"))
+        && let Some(When::AfterStart(duration)) = parse_when(&date)
+    {
+        return Some(duration);
     }
     let span: Span = text.parse().ok()?;
     span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?.try_into().ok()
@@ -116,6 +122,7 @@ mod tests {
     fn durations_are_exact_or_refused() {
         assert_eq!(parse_duration("P00Y00M01DT00H00M60S"), Some(Duration::from_secs(86_460)));
         assert_eq!(parse_duration("2000"), Some(Duration::from_secs(2)));
+        assert_eq!(parse_duration("+00000001010230.000"), Some(Duration::from_secs(90_150)));
         assert_eq!(parse_duration("P1M"), None);
         assert_eq!(parse_duration("-PT5S"), None);
     }

@@ -346,6 +346,7 @@ class MoveAlongRoute(_message.Message):
     HALT_AT_FIELD_NUMBER: _builtins.int
     ORDERED_ROUTE_FIELD_NUMBER: _builtins.int
     IS_STAGE_FIELD_NUMBER: _builtins.int
+    BOUNDARIES_FIELD_NUMBER: _builtins.int
     aggregate: _builtins.str
     task: _builtins.int
     formation: Global___Formation.ValueType
@@ -362,6 +363,8 @@ class MoveAlongRoute(_message.Message):
     def known_enemies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Location]: ...
     @_builtins.property
     def ordered_route(self) -> _containers.RepeatedCompositeFieldContainer[Global___Location]: ...
+    @_builtins.property
+    def boundaries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Boundary]: ...
     def __init__(
         self,
         *,
@@ -378,14 +381,35 @@ class MoveAlongRoute(_message.Message):
         halt_at: _builtins.str = ...,
         ordered_route: _abc.Iterable[Global___Location] | None = ...,
         is_stage: _builtins.bool = ...,
+        boundaries: _abc.Iterable[Global___Boundary] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aggregate", b"aggregate", "caution", b"caution", "end_leeway_metres", b"end_leeway_metres", "formation", b"formation", "halt_at", b"halt_at", "is_stage", b"is_stage", "known_enemies", b"known_enemies", "leeway_metres", b"leeway_metres", "named_route", b"named_route", "ordered_route", b"ordered_route", "route", b"route", "speed_metres_per_second", b"speed_metres_per_second", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aggregate", b"aggregate", "boundaries", b"boundaries", "caution", b"caution", "end_leeway_metres", b"end_leeway_metres", "formation", b"formation", "halt_at", b"halt_at", "is_stage", b"is_stage", "known_enemies", b"known_enemies", "leeway_metres", b"leeway_metres", "named_route", b"named_route", "ordered_route", b"ordered_route", "route", b"route", "speed_metres_per_second", b"speed_metres_per_second", "task", b"task"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MoveAlongRoute: _TypeAlias = MoveAlongRoute  # noqa: Y015
+
+@_typing.final
+class Boundary(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POINTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___Location]: ...
+    def __init__(
+        self,
+        *,
+        points: _abc.Iterable[Global___Location] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Boundary: _TypeAlias = Boundary  # noqa: Y015
 
 @_typing.final
 class MoveIntoFormation(_message.Message):

@@ -1,34 +1,7 @@
-//! What units do when given small orders.
+//! What units do when given small orders, as the summary tells it.
 
-use sandtable_geo::Vec2;
-use serde_json::Value;
-
-use crate::documents::*;
-use crate::harness::{find, list, number, text};
-
-const HOME: (f64, f64) = (0.0, 0.0);
-
-fn status<'a>(summary: &'a Value, task: &str) -> &'a str {
-    text(find(summary, "tasks", task), "status")
-}
-
-fn reason<'a>(summary: &'a Value, task: &str) -> &'a str {
-    text(find(summary, "tasks", task), "reason")
-}
-
-fn time(summary: &Value, task: &str, key: &str) -> f64 {
-    number(find(summary, "tasks", task), key)
-}
-
-fn lost(summary: &Value, unit: &str) -> f64 {
-    number(find(summary, "units", unit), "lost")
-}
-
-#[track_caller]
-fn assert_near(summary: &Value, unit: &str, (x, y): (f64, f64)) {
-    let found = place(find(summary, "units", unit));
-    assert!(found.distance(Vec2::new(x, y)) < 0.03, "{unit} is at {found:?}");
-}
+use super::*;
+use crate::harness::list;
 
 #[test]
 fn a_bare_company_moves_at_march_speed_and_ends_with_a_lane_for_each_platoon() {
@@ -87,22 +60,6 @@ fn one_units_tasks_queue_in_document_order() {
 }
 
 #[test]
-fn tasks_that_wait_for_each_other_end_the_run_with_the_reason() {
-    let summary = play(
-        &[unit("A", BLUE_PLATOON, "", HOME)],
-        &[
-            task("hen", "A", "MOVE", &[(0.0, 1.0)], &after("egg", "End", "PT0S")),
-            task("egg", "A", "MOVE", &[(0.0, 2.0)], &after("hen", "End", "PT0S")),
-        ],
-    );
-    assert_eq!(
-        (status(&summary, "hen"), reason(&summary, "hen")),
-        ("not_started", "it waits for task egg to end")
-    );
-    assert!(number(&summary, "sim_seconds") < 60.0);
-}
-
-#[test]
 fn a_screen_spreads_along_its_line_and_is_ongoing() {
     let summary = play(
         &[unit("A", BLUE_COMPANY, "", HOME)],
@@ -137,29 +94,12 @@ fn seize_destroys_the_enemy_on_the_objective_and_occupies_it() {
 }
 
 #[test]
-fn a_unit_with_no_order_lets_a_passer_by_be_but_stands_and_returns_fire() {
+fn an_attack_on_a_far_stronger_enemy_fails_with_the_losses() {
     let units = [unit("A", BLUE_PLATOON, "", HOME), unit("R", RED_TANK_COMPANY, "", (0.3, 4.0))];
-    let passing = play(&units, &[task("T", "A", "MOVE", &[(0.0, 8.0)], "")]);
-    assert_eq!(
-        (status(&passing, "T"), lost(&passing, "A"), lost(&passing, "R")),
-        ("completed", 0.0, 0.0)
-    );
-
     let attacking = play(&units, &[task("T", "A", "ATTACK", &[(0.3, 4.0)], "")]);
     assert_eq!(status(&attacking, "T"), "failed");
     assert!(reason(&attacking, "T").contains(" of 4 vehicles") && lost(&attacking, "A") >= 3.0);
     assert_near(&attacking, "R.3", (0.55, 4.0));
-}
-
-#[test]
-fn a_moving_company_turns_on_a_weaker_enemy_that_fires_and_then_goes_on() {
-    let units = [unit("A", BLUE_COMPANY, "", HOME), unit("R", RED_PLATOON, "", (1.5, 4.0))];
-    let go = task("T", "A", "MOVE", &[(0.0, 10.0)], "");
-    let undisturbed = play(&units, std::slice::from_ref(&go));
-    let ambushed = play(&units, &[go, task("wait", "R", "RETAIN", &[(1.5, 4.0)], "")]);
-    assert_eq!((status(&ambushed, "T"), status(&ambushed, "wait")), ("completed", "failed"));
-    assert!(time(&ambushed, "T", "end_s") > time(&undisturbed, "T", "end_s") + 60.0);
-    assert!(place(find(&ambushed, "units", "A")).y > 9.9);
 }
 
 #[test]

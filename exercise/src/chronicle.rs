@@ -1,0 +1,105 @@
+//! Reads the agents' decisions back from a run's recording.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::path::Path;
+
+use prost::Message as _;
+use sandtable_broker::wire;
+use sandtable_fom::radio::{self, Joiner};
+use sandtable_fom::rpr::RADIO_SIGNAL;
+use sandtable_input::{Diagnostic, list_briefly};
+use sandtable_proto::LogicalTime;
+use sandtable_proto::c2::message::Body;
+use sandtable_proto::c2::order_of_battle::Entry;
+use sandtable_proto::c2::{Decision, Message};
+use sandtable_recording::{RECORDING_FILE, Recording};
+
+/// What the agents of all sides decided in one run, as far as its recording goes.
+#[derive(Default)]
+pub struct Chronicle {
+    /// Each superior comes before its subordinates.
+    pub units: Vec<Entry>,
+    /// In the order that they were taken.
+    pub decisions: Vec<Decision>,
+    /// The time of the last message.
+    pub end: LogicalTime,
+}
+
+impl Chronicle {
+    /// That of the run in a folder.
+    pub fn read(folder: &Path) -> Result<Self, Diagnostic> {
+        let path = if folder.is_file() { folder.into() } else { folder.join(RECORDING_FILE) };
+        Self::from_recording(&path).map_err(|error| {
+            Diagnostic::io("read", &path, &error).help("give the folder of a run, such as runs/1")
+        })
+    }
+
+    fn from_recording(path: &Path) -> Result<Self, Box<dyn Error>> {
+        let recording = Recording::open(path)?;
+        let mut classes = (0..).zip(&recording.catalogue.classes);
+        let (class, signal) = classes
+            .find(|(_, class)| class.name == RADIO_SIGNAL)
+            .ok_or("it is not of an exercise")?;
+        let (mut chronicle, mut joiners) = (Self::default(), BTreeMap::<_, Joiner>::new());
+        for step in recording.steps()? {
+            let step = step?;
+            chronicle.end = LogicalTime::from_micros(step.time_us);
+            for batch in step.batches.iter().filter(|batch| batch.class == class) {
+                for row in wire::rows(batch) {
+                    let value = |name: &str| {
+                        let is_it = |member: u32| {
+                            signal.members.get(member as usize).is_some_and(|it| it == name)
+                        };
+                        row.values().find(|&(member, _)| is_it(member)).map(|(_, value)| value)
+                    };
+                    let is_c2 = value("UserProtocolID") == Some(&radio::C2.to_be_bytes());
+                    let Some(part) = value("SignalData").filter(|_| is_c2) else { continue };
+                    let joiner =
+                        joiners.entry((step.sender.clone(), batch.audience.clone())).or_default();
+                    match joiner
+                        .push(part)?
+                        .map(|bytes| Message::decode(&bytes[..]))
+                        .transpose()?
+                        .and_then(|it| it.body)
+                    {
+                        Some(Body::OrderOfBattle(side)) => chronicle.units.extend(side.units),
+                        Some(Body::Decisions(round)) => chronicle.decisions.extend(round.decisions),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        Ok(chronicle)
+    }
+
+    /// The unit with an id or, failing that, the only one with that name. Letter case does not count.
+    pub fn unit(&self, wanted: &str) -> Result<&Entry, Diagnostic> {
+        let key = wanted.trim().to_lowercase();
+        let with = |label: fn(&Entry) -> &String| {
+            Vec::from_iter(self.units.iter().filter(|unit| label(unit).to_lowercase() == key))
+        };
+        match (&with(|unit| &unit.id)[..], &with(|unit| &unit.name)[..]) {
+            ([only, ..], _) | (_, [only]) => Ok(only),
+            (_, []) => Err(Diagnostic::error(format!("the run has no unit {wanted:?}"))
+                .help("its summary.json lists the units")
+                .suggest(wanted, self.units.iter().map(|unit| unit.name.as_str()))),
+            (_, several) => {
+                let ids = Vec::from_iter(several.iter().map(|unit| &unit.id));
+                Err(Diagnostic::error(format!("{} units are called {wanted:?}", ids.len()))
+                    .help(format!("give an id: {}", list_briefly(&ids))))
+            }
+        }
+    }
+
+    /// The ids of all the units below one.
+    pub fn below(&self, top: &Entry) -> BTreeSet<&str> {
+        let mut ids = BTreeSet::new();
+        for unit in &self.units {
+            if unit.superior == top.id || ids.contains(unit.superior.as_str()) {
+                ids.insert(unit.id.as_str());
+            }
+        }
+        ids
+    }
+}

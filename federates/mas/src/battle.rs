@@ -1,0 +1,171 @@
+//! Battle command as a domain of context-based reasoning: what agents share, and what each knows.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::time::Duration;
+
+use sandtable_cxbr::{Actor, AgentId, Context, Domain, Plan, View};
+use sandtable_geo::{Plane, Vec2};
+use sandtable_proto::LogicalTime;
+use sandtable_proto::bml::message::Body;
+
+use crate::cgf_agent::CgfAgent;
+use crate::ground::Ground;
+use crate::mission::{self, Charge, Intent, Mission};
+use crate::picture::{Picture, TrackId};
+use crate::situation::{self, Situation};
+use crate::tables::{Doctrine, Tables};
+use crate::{context, coordination};
+
+/// With no news, agents that are moving, fighting or held up look at their situation this often.
+pub(crate) const REVIEW_PERIOD: Duration = Duration::from_secs(10);
+
+pub(crate) struct Battle;
+
+/// A unit's agent, when it may act.
+pub(crate) type Agent<'a> = Actor<'a, Battle>;
+/// A unit's agent, for reading.
+pub(crate) type Unit<'a> = View<'a, Battle>;
+pub(crate) type AnyContext = Box<dyn Context<Battle>>;
+pub(crate) type Status = sandtable_cxbr::Status<Battle>;
+
+impl Domain for Battle {
+    type World = World;
+    type State = State;
+    type Mission = Mission;
+    type Report = coordination::Report;
+
+    fn observe(agent: &mut Agent) {
+        agent.state_mut().situation = situation::assess(agent.view());
+        let State { situation, intent, .. } = agent.state_mut();
+        intent.iter_mut().for_each(|intent| intent.course.follow(situation.position));
+    }
+
+    fn plan(agent: &mut Agent, mission: &Mission) -> Plan<Self> {
+        let state = agent.state_mut();
+        if !Rc::ptr_eq(&state.duty.charge, &mission.charge) {
+            state.duty = Duty::new(mission.charge.clone(), state.situation.vehicles);
+            state.situation.vehicles_at_start = state.situation.vehicles;
+        }
+        let plan = mission::plan(agent, mission);
+        agent.state_mut().is_blocked = false;
+        plan
+    }
+
+    fn act(agent: &mut Agent) {
+        agent.state_mut().is_in_position = false;
+        coordination::share_out_hasty_attacks(agent);
+    }
+}
+
+/// What all of a side's agents share.
+pub(crate) struct World {
+    pub now: LogicalTime,
+    pub tables: Rc<Tables>,
+    pub plane: Plane,
+    pub picture: Picture,
+    pub ground: Ground,
+    /// The positions that units have picked from the map, so that no two pick the same.
+    pub vantages: BTreeMap<AgentId, Vec2>,
+    /// For the CGF.
+    pub orders: Vec<Body>,
+    /// What agents have decided without a change of context or plan: who, by what rule, and why.
+    pub remarks: Vec<(AgentId, &'static str, String)>,
+    /// The earliest time that an agent has asked to be woken at, in this round.
+    pub alarm: LogicalTime,
+    serials: u64,
+}
+
+impl World {
+    pub fn new(tables: Rc<Tables>, plane: Plane, picture: Picture, ground: Ground) -> Self {
+        let (now, vantages, orders, remarks) = Default::default();
+        let alarm = LogicalTime::NEVER;
+        Self { now, tables, plane, picture, ground, vantages, orders, remarks, alarm, serials: 0 }
+    }
+
+    pub fn doctrine(&self) -> &Doctrine {
+        &self.tables.doctrine
+    }
+
+    /// A number that nothing else has been given. It is never zero.
+    pub fn next_serial(&mut self) -> u64 {
+        self.serials += 1;
+        self.serials
+    }
+
+    /// Whether a time has come. If not, there will be a round then.
+    pub fn has_come(&mut self, time: LogicalTime) -> bool {
+        if time > self.now {
+            self.alarm = self.alarm.min(time);
+        }
+        time <= self.now
+    }
+}
+
+/// What one agent knows by itself.
+pub(crate) struct State {
+    pub id: String,
+    pub name: String,
+    /// A platoon has this in place of subordinates.
+    pub cgf: Option<CgfAgent>,
+    pub situation: Situation,
+    /// Whether it is on an ordered task of its own, which outranks whatever its superior wants.
+    pub has_task: bool,
+    pub duty: Duty,
+    /// Set if it has planned its mission itself.
+    pub intent: Option<Intent>,
+    /// Whether the active context has got where it is to stay. The context says so each time it acts.
+    pub is_in_position: bool,
+    /// Whether the active context has failed for want of a way.
+    pub is_blocked: bool,
+    /// The subordinates whose hasty attacks it has let go ahead.
+    pub attackers: Vec<AgentId>,
+}
+
+impl State {
+    pub fn new(id: String, name: String, cgf: Option<CgfAgent>, charge: Rc<Charge>) -> Self {
+        let (situation, has_task, intent, is_in_position, is_blocked, attackers) =
+            Default::default();
+        let duty = Duty::new(charge, 0);
+        Self {
+            id,
+            name,
+            cgf,
+            situation,
+            has_task,
+            duty,
+            intent,
+            is_in_position,
+            is_blocked,
+            attackers,
+        }
+    }
+}
+
+/// What an agent remembers for as long as it serves one task.
+pub(crate) struct Duty {
+    pub charge: Rc<Charge>,
+    pub vehicles_at_start: usize,
+    /// Enemies that it has made a hasty attack on. No unit beside or below it makes a second.
+    pub dealt_with: BTreeSet<TrackId>,
+    /// Enemies that it has planned for going round. Only coming close to them stops it again.
+    pub avoided: BTreeSet<TrackId>,
+    /// It makes no hasty attack before then.
+    pub calm_until: LogicalTime,
+    /// Where it has departed from the order.
+    pub notes: BTreeSet<&'static str>,
+}
+
+impl Duty {
+    fn new(charge: Rc<Charge>, vehicles_at_start: usize) -> Self {
+        let (dealt_with, avoided, calm_until, notes) = Default::default();
+        Self { charge, vehicles_at_start, dealt_with, avoided, calm_until, notes }
+    }
+}
+
+/// A unit, and those above it that serve the same task.
+pub(crate) fn chain_of_command(unit: Unit) -> impl Iterator<Item = Unit> {
+    std::iter::successors(Some(unit), |unit| {
+        unit.superior().filter(|&above| context::serve_alike(*unit, above))
+    })
+}

@@ -1,0 +1,80 @@
+use sandtable_cxbr::Context;
+use sandtable_geo::Vec2;
+
+use super::movement::{Gait, Movement, has_halted};
+use super::{Advance, WITHDRAW};
+use crate::battle::{Agent, AnyContext, Battle, Status, Unit, chain_of_command};
+use crate::lanes::Axis;
+use crate::mission::{Draft, Work};
+use crate::picture::Plot;
+
+/// A withdrawal whose way is settled only as it begins: the rest of a delay's way back, or else a bound
+/// away from the nearest enemy.
+#[derive(Default)]
+pub(super) struct Withdraw {
+    movement: Option<Movement>,
+}
+
+impl Withdraw {
+    pub fn planned(draft: &Draft) -> Option<AnyContext> {
+        match draft.brief.withdraws_as_ordered(draft.mission) {
+            true => Advance::planned(draft, WITHDRAW, Gait::Retreat),
+            false => Some(Box::new(Self::default())),
+        }
+    }
+
+    pub fn reaction(_: Unit, _: Option<Vec2>) -> Option<AnyContext> {
+        Some(Box::new(Self::default()))
+    }
+}
+
+fn way_out(unit: Unit) -> Option<Movement> {
+    let position = unit.state().situation.position;
+    let rearward = chain_of_command(unit).find_map(|unit| match &unit.mission()?.work {
+        Work::Brief(brief)
+            if brief.withdraws_as_ordered(&unit.world().doctrine().missions[&brief.kind]) =>
+        {
+            Some(&brief.route)
+        }
+        Work::Brief(brief) => brief.rearward.as_ref(),
+        _ => None,
+    });
+    if let Some(route) = rearward.filter(|route| route.length() > 0.0) {
+        // A point that it has all but reached is behind it.
+        let place = route.nearest(position) + unit.world().doctrine().movement.lane_m;
+        let rest = route.section(place.min(route.length() - 1.0), route.length());
+        return Some(Movement::new(
+            WITHDRAW,
+            Gait::Retreat,
+            rest,
+            Axis { points: route.points().into(), ..Axis::improvised() },
+        ));
+    }
+    let enemies =
+        unit.world().picture.plots(position, f64::INFINITY).filter(|plot| plot.is_alive());
+    let rank = |plot: &&Plot| (!plot.is_fresh(), plot.position.distance(position) as u64);
+    Some(Movement::away_from(WITHDRAW, unit, enemies.min_by_key(rank)?.position))
+}
+
+impl Context<Battle> for Withdraw {
+    fn name(&self) -> &str {
+        WITHDRAW
+    }
+
+    fn enter(&mut self, agent: &mut Agent) {
+        self.movement = way_out(agent.view());
+    }
+
+    fn act(&mut self, agent: &mut Agent) -> Status {
+        let Some(movement) = &mut self.movement else {
+            return Status::Completed(
+                "it has no route, and knows of no enemy to withdraw from".into(),
+            );
+        };
+        match has_halted(movement.go_on(agent), agent) {
+            Ok(true) => Status::Completed("it has withdrawn".into()),
+            Ok(false) => Status::Running,
+            Err(failure) => failure,
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! A side's perceived truth: what it was told of the enemy at the start, and what its platoons have
+//! reported since. Nothing else about the enemy reaches its agents.
+
+mod group;
+mod guess;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_cxbr::AgentId;
+use sandtable_geo::{Area, Plane, Route, Vec2};
+use sandtable_proto::bml::Contact;
+use sandtable_proto::bml::contact::{Identification, State};
+use sandtable_proto::{LogicalTime, c2};
+
+pub(crate) use self::group::Group;
+use self::guess::Guess;
+use crate::tables::Tables;
+
+/// A known enemy is news again once it has moved this many metres.
+const NEWSWORTHY_MOVE: f64 = 500.0;
+/// Enemies this many metres from each other are one to steer clear of.
+const CLUSTER: f64 = 300.0;
+/// An enemy this many metres beyond where a route could lead has no bearing on it.
+const DETOUR: f64 = 5000.0;
+
+/// A CGF's track number or, counted down from the top, a vehicle of the starting intelligence.
+pub(crate) type TrackId = u64;
+
+#[derive(Default)]
+pub(crate) struct Picture {
+    tracks: BTreeMap<TrackId, Track>,
+    /// The numbers of the CGF's tracks that have ever been reported.
+    sighted: BTreeSet<TrackId>,
+    /// As of the last review, so that an agent looks only at those near it.
+    by_easting: Vec<Plot>,
+}
+
+/// One enemy vehicle, as the side believes it to be.
+#[derive(Clone, Copy)]
+pub(crate) struct Plot {
+    pub id: TrackId,
+    pub position: Vec2,
+    pub belief: Belief,
+    pub guess: Guess,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Belief {
+    /// In sight, or lately so. Only these are attacked.
+    Fresh,
+    /// Out of sight for a while.
+    Stale,
+    /// Told of at the start, and not yet seen.
+    Known,
+    /// The same, but in doubt. It adds nothing to a force.
+    Suspected,
+    Destroyed,
+}
+
+struct Track {
+    plot: Plot,
+    identification: Identification,
+    /// The agents that have it in sight.
+    watchers: BTreeSet<AgentId>,
+    /// When the last of them lost it, or saw it destroyed.
+    unseen_since: Option<LogicalTime>,
+    /// Where it was when it last was news.
+    reported_at: Vec2,
+}
+
+impl Track {
+    fn new(plot: Plot) -> Self {
+        let (identification, watchers) = Default::default();
+        Self { plot, identification, watchers, unseen_since: None, reported_at: plot.position }
+    }
+}
+
+impl Picture {
+    pub fn new(intelligence: &[c2::Intelligence], plane: &Plane, tables: &Tables) -> Self {
+        let mut picture = Self::default();
+        for entry in intelligence {
+            let position = plane.project(entry.location.unwrap_or_default());
+            let belief = if entry.suspected { Belief::Suspected } else { Belief::Known };
+            let listed = entry.equipment.iter().flat_map(|item| {
+                std::iter::repeat_n(Guess::named(&item.type_name, tables), item.quantity as usize)
+            });
+            for guess in listed.chain(entry.equipment.is_empty().then(|| Guess::named("", tables)))
+            {
+                let id = TrackId::MAX - picture.tracks.len() as TrackId;
+                picture.tracks.insert(id, Track::new(Plot { id, position, belief, guess }));
+            }
+        }
+        picture
+    }
+
+    /// Takes one agent's report of one vehicle, and says whether higher command should hear of it.
+    pub fn merge(
+        &mut self,
+        (watcher, now): (AgentId, LogicalTime),
+        contact: &Contact,
+        plane: &Plane,
+        tables: &Tables,
+    ) -> bool {
+        let (id, position) =
+            (contact.track.into(), plane.project(contact.location.unwrap_or_default()));
+        match (contact.state(), self.tracks.get_mut(&id)) {
+            (_, Some(track)) if track.plot.belief == Belief::Destroyed => false,
+            (State::Seen, _) => self.see(watcher, contact, position, tables),
+            (State::Destroyed, Some(track)) => {
+                (track.plot.belief, track.plot.position) = (Belief::Destroyed, position);
+                (track.watchers, track.unseen_since) = (BTreeSet::new(), Some(now));
+                true
+            }
+            (_, Some(track)) => {
+                if track.watchers.remove(&watcher) && track.watchers.is_empty() {
+                    track.unseen_since = Some(now);
+                }
+                false
+            }
+            (_, None) => false,
+        }
+    }
+
+    /// Call before each round, with the places of the side's platoons. Ages the tracks, drops those that
+    /// have been looked for in vain, and says when the next fresh one goes stale.
+    pub fn review(
+        &mut self,
+        now: LogicalTime,
+        platoons: impl Iterator<Item = Vec2>,
+        tables: &Tables,
+    ) -> Option<LogicalTime> {
+        let combat = &tables.doctrine.combat;
+        let near = platoons.flat_map(|position| self.plots(position, combat.confirm_m));
+        for id in Vec::from_iter(near.filter(|plot| plot.is_unseen()).map(|plot| plot.id)) {
+            if self.tracks.get(&id).is_some_and(|track| track.plot.is_unseen()) {
+                self.tracks.remove(&id);
+            }
+        }
+        self.tracks
+            .retain(|_, track| track.unseen_since.is_none_or(|then| now < then + combat.forget));
+        let mut next = None;
+        for track in self.tracks.values_mut().filter(|track| track.plot.is_fresh()) {
+            match track.unseen_since.map(|then| then + combat.memory) {
+                Some(time) if time <= now => track.plot.belief = Belief::Stale,
+                time => next = next.into_iter().chain(time).min(),
+            }
+        }
+        self.by_easting.clear();
+        self.by_easting.extend(self.tracks.values().map(|track| track.plot));
+        self.by_easting.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        next
+    }
+
+    /// All that is believed to be within a radius, wrecks included.
+    pub fn plots(&self, centre: Vec2, radius: f64) -> impl Iterator<Item = &Plot> {
+        let first = self.by_easting.partition_point(|plot| plot.position.x < centre.x - radius);
+        let strip = self.by_easting[first..]
+            .iter()
+            .take_while(move |plot| plot.position.x <= centre.x + radius);
+        strip.filter(move |plot| plot.position.distance(centre) <= radius)
+    }
+
+    pub fn around(&self, centre: Vec2, radius: f64) -> Group<'_> {
+        Group(self.plots(centre, radius).collect())
+    }
+
+    /// What is on an area, or within a margin of it.
+    pub fn on(&self, area: &Area, margin: f64) -> Group<'_> {
+        let near = self.plots(area.centre(), area.radius() + margin);
+        Group(near.filter(|plot| area.distance(plot.position) <= margin).collect())
+    }
+
+    /// Those of some vehicles that are not forgotten, wherever they now are.
+    pub fn of(&self, ids: &BTreeSet<TrackId>) -> Group<'_> {
+        Group(ids.iter().filter_map(|id| self.tracks.get(id)).map(|track| &track.plot).collect())
+    }
+
+    /// The agents that have a vehicle in sight.
+    pub fn watchers(&self, id: TrackId) -> impl Iterator<Item = AgentId> {
+        self.tracks.get(&id).into_iter().flat_map(|track| track.watchers.iter().copied())
+    }
+
+    /// One place for each group of enemies that could bear on a route.
+    pub fn dangers(&self, route: &Route) -> Vec<Vec2> {
+        let near = self.plots(route.points()[0], route.length() + DETOUR);
+        near.filter(|plot| plot.is_alive()).fold(Vec::new(), |mut places: Vec<Vec2>, plot| {
+            if places.iter().all(|place| place.distance(plot.position) > CLUSTER) {
+                places.push(plot.position);
+            }
+            places
+        })
+    }
+
+    fn see(
+        &mut self,
+        watcher: AgentId,
+        contact: &Contact,
+        position: Vec2,
+        tables: &Tables,
+    ) -> bool {
+        let identification = match contact.identification() {
+            Identification::Unspecified => Identification::Identified,
+            level => level,
+        };
+        let (id, guess) =
+            (contact.track.into(), Guess::new(contact.entity_type, identification, tables));
+        let plot = Plot { id, position, belief: Belief::Fresh, guess };
+        if self.sighted.insert(id) {
+            self.account_for(&plot, tables);
+        }
+        let track = self.tracks.entry(id).or_insert_with(|| Track::new(plot));
+        let is_clearer = identification > track.identification;
+        let is_news = is_clearer
+            || !track.plot.is_fresh()
+            || track.reported_at.distance(position) >= NEWSWORTHY_MOVE;
+        track.plot = Plot { guess: if is_clearer { guess } else { track.plot.guess }, ..plot };
+        (track.identification, track.unseen_since) =
+            (identification.max(track.identification), None);
+        track.watchers.insert(watcher);
+        if is_news {
+            track.reported_at = position;
+        }
+        is_news
+    }
+
+    /// A vehicle that is first seen where one was expected is taken for that, and is not counted twice.
+    fn account_for(&mut self, seen: &Plot, tables: &Tables) {
+        let expected =
+            self.tracks.range(TrackId::from(u32::MAX) + 1..).map(|(_, track)| &track.plot);
+        let distance = |plot: &Plot| plot.position.distance(seen.position);
+        let unlikeness = |plot: &Plot| plot.guess.force_value.abs_diff(seen.guess.force_value);
+        let likeliest =
+            expected.filter(|plot| distance(plot) <= tables.doctrine.combat.threat_m).min_by(
+                |a, b| unlikeness(a).cmp(&unlikeness(b)).then(distance(a).total_cmp(&distance(b))),
+            );
+        if let Some(id) = likeliest.map(|plot| plot.id) {
+            self.tracks.remove(&id);
+        }
+    }
+}
+
+impl Plot {
+    pub fn is_fresh(&self) -> bool {
+        self.belief == Belief::Fresh
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.belief != Belief::Destroyed
+    }
+
+    /// Whether it counts in a comparison of forces.
+    pub fn counts(&self) -> bool {
+        self.is_alive() && self.belief != Belief::Suspected
+    }
+
+    fn is_unseen(&self) -> bool {
+        self.is_alive() && !self.is_fresh()
+    }
+}

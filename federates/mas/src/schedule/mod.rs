@@ -1,0 +1,277 @@
+//! The synchronisation of an order: starts each task when its conditions hold, and notes its end. It is
+//! the report's Schedule Order, for tasks at any echelon.
+
+mod assignment;
+mod caveats;
+mod report_line;
+mod start;
+mod unordered;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use sandtable_cxbr::{Agency, AgentId};
+use sandtable_proto::LogicalTime;
+use sandtable_proto::bml::RulesOfEngagement;
+use sandtable_proto::c2::task_report::State;
+use sandtable_proto::c2::{self, TaskReport};
+
+use self::report_line::ReportLine;
+use self::start::Obstacle;
+use crate::battle::{Battle, Unit, World};
+use crate::context::CLEAR;
+use crate::mission::Geometry;
+use crate::situation::{Progress, progress};
+
+/// The agents, with what they share.
+pub(crate) struct Staff {
+    pub agency: Agency<Battle>,
+    pub world: World,
+}
+
+impl Staff {
+    pub fn unit(&self, id: AgentId) -> Unit<'_> {
+        self.agency.view(id, &self.world)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Schedule {
+    /// In the order of their issue.
+    entries: Vec<Entry>,
+    /// The entries that each task id stands for.
+    by_id: BTreeMap<String, Vec<usize>>,
+    by_agent: BTreeMap<AgentId, Vec<usize>>,
+    /// The entries in the order that they queue in.
+    queue: Vec<usize>,
+    reports: Vec<TaskReport>,
+}
+
+struct Entry {
+    task: c2::Task,
+    agent: AgentId,
+    /// Its name in the doctrine. With none the task is refused, and ends when it would have started, for
+    /// others to count from.
+    mission: Option<String>,
+    geometry: Geometry,
+    report_lines: Vec<ReportLine>,
+    /// Where the model falls short of what was ordered.
+    notes: Vec<String>,
+    /// What a reader of its status was last told.
+    caveats: String,
+    started: Option<LogicalTime>,
+    ended: Option<LogicalTime>,
+    is_cancelled: bool,
+    /// What it was last reported to wait for.
+    waiting_for: Option<Obstacle>,
+}
+
+impl Entry {
+    fn is_waiting(&self) -> bool {
+        self.started.is_none() && self.ended.is_none()
+    }
+
+    fn is_active(&self) -> bool {
+        self.started.is_some() && self.ended.is_none()
+    }
+
+    fn ordered_rules(&self) -> Option<RulesOfEngagement> {
+        Some(self.task.rules()).filter(|&rules| rules != RulesOfEngagement::Unspecified)
+    }
+
+    /// When the order has it end, if it does.
+    fn due_end(&self) -> Option<LogicalTime> {
+        let by_duration =
+            self.started.zip(self.task.duration_us).map(|(start, micros)| start + duration(micros));
+        self.task.end_us.map(LogicalTime::from_micros).into_iter().chain(by_duration).min()
+    }
+}
+
+fn duration(micros: i64) -> Duration {
+    LogicalTime::from_micros(micros).since(LogicalTime::ZERO)
+}
+
+impl Schedule {
+    /// Takes a side's first order, or a fragmentary one. `agents` has the agent of each unit's id.
+    pub fn receive(
+        &mut self,
+        order: c2::Order,
+        agents: &BTreeMap<String, AgentId>,
+        staff: &mut Staff,
+    ) {
+        for number in order.cancelled {
+            let Some(index) = self.entries.iter().position(|entry| entry.task.number == number)
+            else {
+                continue;
+            };
+            let Entry { task, ended, .. } = &self.entries[index];
+            let reason = match order.tasks.iter().find(|new| new.replaces == task.id) {
+                Some(_) => "replaced by a fragmentary order",
+                None => "cancelled by a fragmentary order",
+            };
+            if ended.is_none() {
+                self.end(index, State::Cancelled, reason.into(), staff);
+            }
+        }
+        let replaced = order.tasks.iter().map(|task| &task.replaces);
+        let places = BTreeMap::from_iter(
+            replaced.filter_map(|id| Some((id.clone(), *self.by_id.remove(id)?.first()?))),
+        );
+        for task in order.tasks {
+            let (number, place) = (task.number, places.get(&task.replaces).copied());
+            match agents.get(&task.unit) {
+                Some(&agent) => self.add(task, agent, place, &staff.world),
+                None => self.report(
+                    number,
+                    State::Refused,
+                    "the side has no such unit".into(),
+                    &staff.world,
+                ),
+            }
+        }
+    }
+
+    /// `replaced` is the entry whose place it takes.
+    fn add(&mut self, task: c2::Task, agent: AgentId, replaced: Option<usize>, world: &World) {
+        let (doctrine, index) = (world.doctrine(), self.entries.len());
+        let (meaning, geometry) =
+            (doctrine.meaning(&task.verb), Geometry::new(&task, &world.plane));
+        let mut notes = Vec::new();
+        match meaning {
+            Some((name, true)) => notes.push(format!("played as {name}")),
+            Some(_) => {}
+            None => self.report(
+                task.number,
+                State::Refused,
+                format!("doctrine has no mission for the verb {}", task.verb),
+                world,
+            ),
+        }
+        let searches = meaning.is_some_and(|(name, _)| doctrine.missions[name].has(CLEAR));
+        if searches
+            && geometry
+                .objective(doctrine)
+                .is_some_and(|area| area.radius() > doctrine.combat.return_fire_m)
+        {
+            notes.push("the objective is too large to search all of it".into());
+        }
+        self.by_id.entry(task.id.clone()).or_default().push(index);
+        if replaced.is_some() && task.replaces != task.id {
+            self.by_id.entry(task.replaces.clone()).or_default().push(index);
+        }
+        self.by_agent.entry(agent).or_default().push(index);
+        let place = replaced.and_then(|old| self.queue.iter().position(|&other| other == old));
+        self.queue.insert(place.unwrap_or(self.queue.len()), index);
+        self.entries.push(Entry {
+            agent,
+            mission: meaning.map(|(name, _)| name.into()),
+            geometry,
+            report_lines: task
+                .crossings
+                .iter()
+                .filter_map(|it| ReportLine::new(it, &world.plane))
+                .collect(),
+            notes,
+            caveats: String::new(),
+            started: None,
+            ended: None,
+            is_cancelled: false,
+            waiting_for: None,
+            task,
+        });
+    }
+
+    /// Ends and starts tasks, and says whether it did either.
+    pub fn update(&mut self, staff: &mut Staff) -> bool {
+        let tally = |entries: &[Entry]| {
+            entries.iter().flat_map(|it| [it.started, it.ended]).flatten().count()
+        };
+        let before = (self.reports.len(), tally(&self.entries));
+        self.watch_report_lines(staff);
+        for index in 0..self.entries.len() {
+            if self.entries[index].is_active() {
+                self.consider_ending(index, staff);
+            }
+        }
+        for place in 0..self.queue.len() {
+            if self.entries[self.queue[place]].is_waiting() {
+                self.consider_starting(self.queue[place], staff);
+            }
+        }
+        self.see_to_the_unordered(staff);
+        (self.reports.len(), tally(&self.entries)) != before
+    }
+
+    pub fn take_reports(&mut self) -> Vec<TaskReport> {
+        std::mem::take(&mut self.reports)
+    }
+
+    fn consider_ending(&mut self, index: usize, staff: &mut Staff) {
+        let entry = &self.entries[index];
+        let unit = staff.unit(entry.agent);
+        let is_standing = entry
+            .mission
+            .as_ref()
+            .is_some_and(|name| staff.world.doctrine().missions[name].standing);
+        let (progress, caveats) = (progress(unit), caveats::of(entry, unit));
+        let is_in_position = progress == Progress::InPosition;
+        let is_over = match entry.due_end() {
+            Some(end) => (is_standing || is_in_position) && staff.world.has_come(end),
+            // A standing task with no end of its own ends only to make way for another.
+            None => {
+                is_standing
+                    && is_in_position
+                    && self.entries.iter().any(|other| {
+                        other.is_waiting() && other.waiting_for == Some(Obstacle::EndOf(index))
+                    })
+            }
+        };
+        match progress {
+            Progress::Failed(reason) | Progress::Blocked(reason) => {
+                self.end(index, State::Failed, reason, staff)
+            }
+            Progress::Underway if is_over => {
+                let parts = ["its time ran out before the unit was in position", &caveats];
+                self.end(index, State::Completed, caveats::join(parts), staff);
+            }
+            _ if is_over || progress == Progress::Completed => {
+                self.end(index, State::Completed, caveats, staff)
+            }
+            _ if caveats != entry.caveats => self.report_under_way(index, caveats, &staff.world),
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, index: usize, state: State, reason: String, staff: &mut Staff) {
+        let entry = &self.entries[index];
+        if entry.is_active() && std::mem::take(&mut staff.agency.state_mut(entry.agent).has_task) {
+            let how = if state == State::Cancelled { &reason } else { "over" };
+            self.release(entry.agent, format!("task {} is {how}", entry.task.id), staff);
+        }
+        let entry = &mut self.entries[index];
+        (entry.ended, entry.is_cancelled) = (Some(staff.world.now), state == State::Cancelled);
+        self.report(self.entries[index].task.number, state, reason, &staff.world);
+    }
+
+    fn report_under_way(&mut self, index: usize, caveats: String, world: &World) {
+        let entry = &mut self.entries[index];
+        entry.caveats.clone_from(&caveats);
+        self.reports.push(TaskReport {
+            number: entry.task.number,
+            state: State::Started.into(),
+            time_us: world.now.as_micros(),
+            reason: caveats,
+            due_us: entry.due_end().map(LogicalTime::as_micros),
+        });
+    }
+
+    fn report(&mut self, number: u32, state: State, reason: String, world: &World) {
+        self.reports.push(TaskReport {
+            number,
+            state: state.into(),
+            time_us: world.now.as_micros(),
+            reason,
+            due_us: None,
+        });
+    }
+}

@@ -1,0 +1,104 @@
+//! Report lines. The first platoon over one reports, and that starts a task.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use sandtable_cxbr::AgentId;
+use sandtable_geo::{Plane, Route, Vec2};
+use sandtable_proto::{LogicalTime, c2};
+
+use super::{Schedule, Staff, duration};
+use crate::battle::Unit;
+use crate::situation::platoons;
+
+/// A platoon that comes within this many metres of the line is on it. So one that is ordered to halt on
+/// the line reports it.
+const ON_THE_LINE: f64 = 30.0;
+
+pub(super) struct ReportLine {
+    pub name: String,
+    line: Route,
+    /// The ids of the tasks whose units are to cross it.
+    tasks: Vec<String>,
+    pub delay: Duration,
+    /// Where each platoon that it watches was in the last round.
+    places: BTreeMap<AgentId, Vec2>,
+    pub crossed: Option<LogicalTime>,
+    /// In words, once that is so.
+    pub how: String,
+}
+
+impl ReportLine {
+    pub fn new(crossing: &c2::Crossing, plane: &Plane) -> Option<Self> {
+        let c2::Line { name, points } = crossing.line.clone()?;
+        let line = Route::through(&Vec::from_iter(points.into_iter().map(|at| plane.project(at))))?;
+        let (tasks, delay) = (crossing.tasks.clone(), duration(crossing.delay_us));
+        Some(Self {
+            name,
+            line,
+            tasks,
+            delay,
+            places: BTreeMap::new(),
+            crossed: None,
+            how: String::new(),
+        })
+    }
+
+    /// The first of some platoons that has crossed since the last round.
+    fn watch<'a>(&mut self, platoons: Vec<Unit<'a>>) -> Option<Unit<'a>> {
+        let place = |platoon: &Unit| (platoon.id(), platoon.state().situation.position);
+        let before = std::mem::replace(&mut self.places, platoons.iter().map(place).collect());
+        platoons.into_iter().find(|platoon| {
+            let (id, now) = place(platoon);
+            let step = before
+                .get(&id)
+                .map(|&then| Route::new(then, [now]))
+                .filter(|step| step.length() > 0.0);
+            step.is_some_and(|step| {
+                step.crossing(&self.line).is_some() || self.line.distance(now) <= ON_THE_LINE
+            })
+        })
+    }
+}
+
+impl Schedule {
+    /// A line counts as crossed, too, once every task that was to cross it is over.
+    pub(super) fn watch_report_lines(&mut self, staff: &Staff) {
+        for index in 0..self.entries.len() {
+            let mut lines = std::mem::take(&mut self.entries[index].report_lines);
+            let entry = &self.entries[index];
+            for line in lines.iter_mut().filter(|line| entry.is_waiting() && line.crossed.is_none())
+            {
+                let named = line.tasks.iter().filter_map(|id| self.by_id.get(id)).flatten();
+                let named = Vec::from_iter(named.map(|&other| &self.entries[other]));
+                let watched = match line.tasks.is_empty() {
+                    true => {
+                        let own = Vec::from_iter(
+                            platoons(staff.unit(entry.agent)).into_iter().map(Unit::id),
+                        );
+                        let all = staff
+                            .agency
+                            .ids()
+                            .filter(|id| !own.contains(id))
+                            .map(|id| staff.unit(id));
+                        all.filter(|unit| unit.state().cgf.is_some()).collect()
+                    }
+                    false => named
+                        .iter()
+                        .filter(|it| it.is_active())
+                        .flat_map(|it| platoons(staff.unit(it.agent)))
+                        .collect(),
+                };
+                line.how = match line.watch(watched) {
+                    Some(platoon) => format!("{} has crossed {}", platoon.state().name, line.name),
+                    None if !line.tasks.is_empty() && named.iter().all(|it| it.ended.is_some()) => {
+                        format!("no task is left that could cross {}", line.name)
+                    }
+                    None => continue,
+                };
+                line.crossed = Some(staff.world.now);
+            }
+            self.entries[index].report_lines = lines;
+        }
+    }
+}
