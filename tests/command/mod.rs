@@ -8,6 +8,7 @@ mod limits;
 mod orders;
 mod picture;
 mod planning;
+mod random;
 mod red;
 mod synchronisation;
 

@@ -44,7 +44,7 @@ impl Domain for Battle {
     fn plan(agent: &mut Agent, mission: &Mission) -> Plan<Self> {
         let state = agent.state_mut();
         if !Rc::ptr_eq(&state.duty.charge, &mission.charge) {
-            state.duty = Duty::new(mission.charge.clone(), state.situation.vehicles);
+            state.duty = Duty::new(mission.charge.clone(), state.situation);
             state.situation.vehicles_at_start = state.situation.vehicles;
         }
         let plan = mission::plan(agent, mission);
@@ -126,7 +126,7 @@ impl State {
     pub fn new(id: String, name: String, cgf: Option<CgfAgent>, charge: Rc<Charge>) -> Self {
         let (situation, has_task, intent, is_in_position, is_blocked, attackers) =
             Default::default();
-        let duty = Duty::new(charge, 0);
+        let duty = Duty::new(charge, situation);
         Self {
             id,
             name,
@@ -145,7 +145,8 @@ impl State {
 /// What an agent remembers for as long as it serves one task.
 pub(crate) struct Duty {
     pub charge: Rc<Charge>,
-    pub vehicles_at_start: usize,
+    /// How it stood when it took the task up.
+    pub at_start: Situation,
     /// Enemies that it has made a hasty attack on. No unit beside or below it makes a second.
     pub dealt_with: BTreeSet<TrackId>,
     /// Enemies that it has planned for going round. Only coming close to them stops it again.
@@ -157,9 +158,9 @@ pub(crate) struct Duty {
 }
 
 impl Duty {
-    fn new(charge: Rc<Charge>, vehicles_at_start: usize) -> Self {
+    fn new(charge: Rc<Charge>, at_start: Situation) -> Self {
         let (dealt_with, avoided, calm_until, notes) = Default::default();
-        Self { charge, vehicles_at_start, dealt_with, avoided, calm_until, notes }
+        Self { charge, at_start, dealt_with, avoided, calm_until, notes }
     }
 }
 

@@ -43,7 +43,7 @@ impl Situation {
 pub(crate) fn assess(unit: Unit) -> Situation {
     let state = unit.state();
     if let Some(cgf) = &state.cgf {
-        return Situation { vehicles_at_start: state.duty.vehicles_at_start, ..cgf.situation };
+        return Situation { vehicles_at_start: state.duty.at_start.vehicles, ..cgf.situation };
     }
     let is_alive = |part: &Unit| part.state().situation.vehicles > 0;
     let is_alone = !unit.subordinates().any(|part| !part.state().has_task && is_alive(&part));
@@ -61,10 +61,10 @@ pub(crate) fn assess(unit: Unit) -> Situation {
         position: Vec2::centre(present.clone().map(|part| part.position))
             .unwrap_or(state.situation.position),
         vehicles: parts.clone().map(|part| part.state().situation.vehicles).sum(),
-        vehicles_at_start: parts.map(at_start).sum(),
+        vehicles_at_start: parts.clone().map(at_start).sum(),
         platoons: present.clone().map(|part| part.platoons).sum(),
-        force_value: present.clone().map(|part| part.force_value).sum(),
-        fired_upon: present.filter_map(|part| part.fired_upon).max(),
+        force_value: present.map(|part| part.force_value).sum(),
+        fired_upon: parts.filter_map(|part| part.state().situation.fired_upon).max(),
     }
 }
 

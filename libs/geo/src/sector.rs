@@ -78,23 +78,30 @@ impl Sector {
     }
 }
 
-/// Follows a boundary from where a route first crosses it to where it last does, and cuts the corners.
+/// Follows a boundary from where a route first crosses it to where it last does, and cuts the corners. A
+/// route that goes out for good, to a point beyond the boundary's end, is led round that end.
 fn lead_round(route: &Route, line: &Route, margin: f64) -> Option<Route> {
-    let (fence, back) = (parallel(line, margin), route.reversed());
-    let (out, back_in) = (route.crossing(line)?, route.length() - back.crossing(line)?);
-    if back_in - out < PAST {
+    let fence = parallel(&line.section(-margin, line.length() + margin), margin);
+    let (out, last) = (route.crossing(line)?, route.length() - route.reversed().crossing(line)?);
+    let stays_out = line.offset(route.point_at(last + PAST)) < 0.0;
+    if last - out < PAST && !stays_out {
         return None;
     }
-    let [from, to] = [out, back_in].map(|place| fence.nearest(route.point_at(place)));
+    let (to, tip) = match (stays_out, line.nearest(route.end()) <= 0.0) {
+        (false, _) => (fence.nearest(route.point_at(last)), None),
+        (true, true) => (0.0, Some(line.point_at(-margin))),
+        (true, false) => (fence.length(), Some(line.point_at(line.length() + margin))),
+    };
+    let from = fence.nearest(route.point_at(out));
     let round =
         if from <= to { fence.section(from, to) } else { fence.section(to, from).reversed() };
-    let (before, after) = (route.section(0.0, out), route.section(back_in, route.length()));
-    let points =
-        [&before.points()[..before.points().len() - 1], round.points(), &after.points()[1..]]
-            .concat();
+    let (before, after) = (route.section(0.0, out), route.section(last, route.length()));
+    let after = tip.map_or(after.points()[1..].into(), |tip| vec![tip, route.end()]);
+    let points = [&before.points()[..before.points().len() - 1], round.points(), &after].concat();
     let (verge, mut kept) = (parallel(line, margin / 2.0), vec![route.points()[0]]);
     for pair in points.windows(2) {
-        if Route::new(kept[kept.len() - 1], [pair[1]]).crossing(&verge).is_some() {
+        let shortcut = Route::new(kept[kept.len() - 1], [pair[1]]);
+        if shortcut.crossing(&verge).or(shortcut.crossing(line)).is_some() {
             kept.push(pair[0]);
         }
     }
@@ -158,6 +165,16 @@ mod tests {
     fn coming_in_is_not_leaving() {
         assert!(!sector().is_left_by(&route(&[(-50.0, 100.0), (50.0, 100.0)])));
         assert!(sector().is_left_by(&route(&[(-50.0, 100.0), (50.0, 100.0), (-50.0, 200.0)])));
+    }
+
+    #[test]
+    fn a_point_beyond_the_end_of_a_boundary_is_reached_round_that_end() {
+        for goal in [(-400.0, 1100.0), (-400.0, -100.0)] {
+            let straight = route(&[(400.0, 500.0), goal]);
+            let confined = sector().confine_route(&straight, 20.0);
+            assert!(sector().is_left_by(&straight) && !sector().is_left_by(&confined));
+            assert_eq!(confined.end(), straight.end());
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The contexts that do nothing but follow a route.
 
 use sandtable_cxbr::Context;
-use sandtable_geo::{Route, Vec2};
+use sandtable_geo::Route;
 
 use super::movement::{Gait, Movement, has_arrived, has_halted};
 use super::{FALL_BACK, MOVE, MOVE_CAUTIOUSLY, OCCUPY};
@@ -76,9 +76,9 @@ impl Advance {
         Box::new(Self::new(FALL_BACK, movement, "it is in its next position"))
     }
 
-    /// Where the unit will be after so many metres more.
-    pub fn ahead(&self, metres: f64) -> Vec2 {
-        self.movement.ahead(metres)
+    /// What is left of its route.
+    pub fn rest(&self) -> Route {
+        self.movement.rest()
     }
 }
 

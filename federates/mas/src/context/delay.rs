@@ -10,7 +10,7 @@ use super::{Advance, DELAY, Hold};
 use crate::battle::{Agent, AnyContext, Battle, Status, Unit};
 use crate::lanes::Axis;
 use crate::mission::Draft;
-use crate::rules::{nearest_enemy, within_range};
+use crate::rules::nearest_enemy;
 use crate::situation::platoons;
 
 /// A unit fires from a position for this long, however near the enemy is.
@@ -30,7 +30,7 @@ struct Stand {
     began: LogicalTime,
     vehicles: usize,
     under_fire_since: Option<LogicalTime>,
-    last_contact: LogicalTime,
+    last_fired_upon: LogicalTime,
 }
 
 impl Delay {
@@ -87,21 +87,21 @@ impl Context<Battle> for Delay {
             began: now,
             vehicles: situation.vehicles,
             under_fire_since: None,
-            last_contact: now,
+            last_fired_upon: now,
         });
         match stand.hold.take_up(agent) {
             Ok(is_in_position) => agent.state_mut().is_in_position = is_in_position,
             Err(status) => return status,
         }
         let unit = agent.view();
-        if situation.is_under_fire(now) || within_range(unit).is_some() {
-            stand.last_contact = now;
+        if situation.is_under_fire(now) {
+            stand.last_fired_upon = now;
         }
         let Some(facts) = stand.pressure(unit) else {
             agent.world_mut().has_come(stand.began + MIN_STAND);
-            let is_left_alone = agent.world_mut().has_come(stand.last_contact + patience);
+            let is_left_alone = agent.world_mut().has_come(stand.last_fired_upon + patience);
             return if is_left_alone {
-                Status::Completed("the enemy does not follow".into())
+                Status::Completed("the enemy does not press it".into())
             } else {
                 Status::Running
             };

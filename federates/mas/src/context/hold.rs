@@ -129,7 +129,7 @@ impl Hold {
         let (enemy, facts) = (self.name == SCREEN && unit.state().cgf.is_some() && is_settled)
             .then(|| pressing_enemy(unit))??;
         let movement = Movement::away_from(SCREEN, unit, enemy);
-        self.posts.insert(unit.id(), Post { place: movement.ahead(f64::INFINITY), leeway: 0.0 });
+        self.posts.insert(unit.id(), Post { place: movement.rest().end(), leeway: 0.0 });
         (self.in_position_since, self.has_given_way) = (None, true);
         Some(Status::Minor(Advance::fall_back(movement), facts))
     }

@@ -60,13 +60,11 @@ impl Movement {
         if std::mem::take(&mut self.is_under_way) {
             self.course.follow(unit.state().situation.position);
         }
-        self.team = Team::default();
+        self.team = Team::new(matches!(self.gait, Gait::March | Gait::Cautious | Gait::Scout));
     }
 
-    /// Where the unit will be after so many metres more.
-    pub fn ahead(&self, metres: f64) -> Vec2 {
-        let rest = self.course.rest();
-        rest.point_at(metres.min(rest.length()))
+    pub fn rest(&self) -> Route {
+        self.course.rest()
     }
 
     /// Call at each tick. At the end of the route it is in position.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use sandtable_geo::Vec2;
 
+use super::HastyAttack;
 use crate::battle::{Agent, Unit};
 use crate::lanes::Share;
 use crate::mission::{Mission, Work};
@@ -23,9 +24,15 @@ pub(super) fn is_available(part: Unit) -> bool {
 #[derive(Clone, Default)]
 pub(super) struct Team {
     serial: Option<u64>,
+    /// Whether a subordinate may first finish a hasty attack of its own.
+    can_wait: bool,
 }
 
 impl Team {
+    pub fn new(can_wait: bool) -> Self {
+        Self { serial: None, can_wait }
+    }
+
     /// Gives each subordinate its work, unless it has it already. One that is on a task of its own keeps
     /// its lane, and gets its work when that is over.
     pub fn lead(
@@ -37,7 +44,11 @@ impl Team {
         let serial = *self.serial.get_or_insert_with(|| agent.world_mut().next_serial());
         let unit = agent.view();
         let is_due = |&part: &Unit| {
-            is_available(part) && part.mission().is_none_or(|mission| mission.serial != serial)
+            let is_busy =
+                self.can_wait && serve_alike(unit, part) && part.context::<HastyAttack>().is_some();
+            is_available(part)
+                && !is_busy
+                && part.mission().is_none_or(|mission| mission.serial != serial)
         };
         if unit.subordinates().any(|part| is_due(&part)) {
             let has_a_lane =

@@ -53,7 +53,10 @@ fn way_out(unit: Unit) -> Option<Movement> {
     let enemies =
         unit.world().picture.plots(position, f64::INFINITY).filter(|plot| plot.is_alive());
     let rank = |plot: &&Plot| (!plot.is_fresh(), plot.position.distance(position) as u64);
-    Some(Movement::away_from(WITHDRAW, unit, enemies.min_by_key(rank)?.position))
+    // Fire from nowhere is taken to come from the front.
+    let front = || Some(position + (position - unit.state().duty.at_start.position).direction()?);
+    let enemy = enemies.min_by_key(rank).map(|plot| plot.position).or_else(front)?;
+    Some(Movement::away_from(WITHDRAW, unit, enemy))
 }
 
 impl Context<Battle> for Withdraw {

@@ -17,10 +17,9 @@ const SPREAD: f64 = 200.0;
 pub(super) fn weaker_enemy(unit: Unit) -> Option<Facts> {
     let (enemy, group) = contact(unit)?;
     let state = unit.state();
-    // A commander answers a subordinate that is stopped, whatever else goes on.
-    let is_free = state.cgf.is_none()
-        || (unit.world().now >= state.duty.calm_until
-            && coordination::attacker(unit, enemy).is_none());
+    // A commander answers a subordinate that is stopped, however lately it has attacked.
+    let is_calm = state.cgf.is_some() && unit.world().now < state.duty.calm_until;
+    let is_free = !is_calm && coordination::attacker(unit, enemy).is_none();
     let attacks = group.force_value() < state.situation.force_value
         && is_free
         && may_attack(unit)
@@ -154,24 +153,15 @@ pub(crate) fn pressing_enemy(unit: Unit) -> Option<(Vec2, String)> {
         .then(|| (enemy, Facts::of(unit, enemy, &group).words))
 }
 
-/// The facts of an enemy that one of a unit's platoons could fire on.
-pub(crate) fn within_range(unit: Unit) -> Option<String> {
-    let in_range =
-        |platoon| nearest_enemy(platoon, abilities(platoon)?.reach_m).map(|(enemy, _)| enemy);
-    let enemy = platoons(unit).into_iter().find_map(in_range)?;
-    Some(
-        Facts::of(
-            unit,
-            enemy,
-            &unit.world().picture.around(enemy, unit.world().doctrine().combat.threat_m),
-        )
-        .words,
-    )
-}
-
-/// The same, or else that the unit is under fire.
+/// The facts of an enemy that one of a unit's platoons could fire on, or else that it is under fire.
 pub(crate) fn enemy_in_range(unit: Unit) -> Option<String> {
-    within_range(unit).or_else(|| {
-        unit.state().situation.is_under_fire(unit.world().now).then(|| "it is fired upon".into())
-    })
+    let in_range = |platoon| nearest_enemy(platoon, abilities(platoon)?.reach_m);
+    match platoons(unit).into_iter().find_map(in_range) {
+        Some(_) => nearest_enemy(unit, f64::INFINITY).map(|(_, facts)| facts),
+        None => unit
+            .state()
+            .situation
+            .is_under_fire(unit.world().now)
+            .then(|| "it is fired upon".into()),
+    }
 }

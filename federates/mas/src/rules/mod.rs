@@ -10,7 +10,7 @@ use sandtable_cxbr::{ContextMap, Outcome, Transition};
 use sandtable_geo::Vec2;
 
 pub(crate) use self::contact::{
-    enemy_in_range, is_unexpected, may_attack, nearest_enemy, pressing_enemy, within_range,
+    enemy_in_range, is_unexpected, may_attack, nearest_enemy, pressing_enemy,
 };
 use crate::battle::{Battle, Unit};
 use crate::context::{self, Wait};
@@ -140,7 +140,7 @@ pub(crate) const CONDITIONS: &[Condition] = &[
     plain(
         "threat level low",
         threat::low,
-        "The threat level has slowed its march, and neither holds any longer, here or just ahead.",
+        "The threat level has slowed its march, no enemy is near it or just ahead, and it has not been fired upon for `patience`.",
     ),
 ];
 

@@ -32,15 +32,20 @@ pub(super) fn high(unit: Unit) -> Option<Facts> {
     Some(facts.after("the threat is high: "))
 }
 
+/// It is not worth speeding up unless the way is clear, and goes on, for as long as a choice is kept to.
 pub(super) fn low(unit: Unit) -> Option<Facts> {
-    let (advance, doctrine) =
-        (unit.context::<Advance>().filter(|it| it.is_wary())?, unit.world().doctrine());
-    let (radius, settle) = (doctrine.combat.alert_m * ALL_CLEAR, doctrine.combat.settle);
-    let places = [
-        unit.state().situation.position,
-        advance.ahead(from_kmh(doctrine.movement.march_kmh) * settle.as_secs_f64()),
-    ];
-    (unit.time_in_context() >= settle
-        && places.into_iter().all(|place| threat_near(unit, place, radius).is_none()))
-    .then(|| Facts::new(format!("the threat is low: no enemy is known within {radius} m")))
+    let (world, situation) = (unit.world(), &unit.state().situation);
+    let (rest, combat) =
+        (unit.context::<Advance>().filter(|it| it.is_wary())?.rest(), &world.doctrine().combat);
+    let (radius, ahead) = (
+        combat.alert_m * ALL_CLEAR,
+        from_kmh(world.doctrine().movement.march_kmh) * combat.settle.as_secs_f64(),
+    );
+    let is_low = unit.time_in_context() >= combat.settle
+        && rest.length() > ahead
+        && situation.fired_upon.is_none_or(|then| world.now >= then + combat.patience)
+        && [situation.position, rest.point_at(ahead)]
+            .into_iter()
+            .all(|place| threat_near(unit, place, radius).is_none());
+    is_low.then(|| Facts::new(format!("the threat is low: no enemy is known within {radius} m")))
 }

@@ -25,6 +25,7 @@ impl Schedule {
         for id in staff.agency.ids() {
             let unit = staff.unit(id);
             if unit.state().has_task
+                || unit.doom().is_some()
                 || unit.superior().is_some_and(|above| covered.contains(&above.id()))
             {
                 covered.insert(id);
@@ -32,8 +33,7 @@ impl Schedule {
             }
             let is_ordered = unit.mission().is_some_and(|mission| mission.charge.task.is_some());
             let is_running = unit.mission().is_some() && unit.outcome().is_none();
-            let is_due =
-                if is_running { is_ordered && unit.doom().is_none() } else { plans_itself(unit) };
+            let is_due = if is_running { is_ordered } else { plans_itself(unit) };
             if is_due && unit.state().situation.vehicles > 0 {
                 self.stand_down(id, "it has no order".into(), staff);
             }
