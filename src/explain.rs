@@ -52,7 +52,7 @@ impl Arguments {
                 unit,
                 time,
                 chronicle.end,
-                decisions.iter().copied().filter(|it| is_own(it)),
+                &Vec::from_iter(decisions.iter().copied().filter(|it| is_own(it))),
             ),
             (Some(unit), None) if decisions.is_empty() => {
                 format!("{} had no order, and took no decision.\n", unit.name)
@@ -92,15 +92,10 @@ impl Arguments {
 }
 
 /// What a unit was doing after the last of its decisions.
-fn standing<'a>(
-    unit: &Entry,
-    time: LogicalTime,
-    end: LogicalTime,
-    own: impl Iterator<Item = &'a Decision>,
-) -> String {
+fn standing(unit: &Entry, time: LogicalTime, end: LogicalTime, own: &[&Decision]) -> String {
     let when =
         if time > end { format!("when the run ended at {end}") } else { format!("at {time}") };
-    let Some(last) = own.filter(|it| it.kind() != Kind::Remark).last() else {
+    let Some(last) = own.iter().rfind(|it| it.from != it.to || it.is_new_plan) else {
         return format!("{} {when}: in Wait, with no decision taken so far.\n", unit.name);
     };
     let major = last.plan.first().filter(|major| **major != last.to);
@@ -114,10 +109,11 @@ fn standing<'a>(
         Some(rest) if !rest.is_empty() => format!("Next: {}\n", rest.join(", ")),
         _ => String::new(),
     };
-    let since = LogicalTime::from_micros(last.time_us);
+    let entry = own.iter().rfind(|it| it.from != it.to).unwrap_or(last);
+    let since = LogicalTime::from_micros(entry.time_us);
     format!(
         "{} {when}: in {context} since {since}, {task}\nWhy: {}\n{next}\n",
-        unit.name, last.facts
+        unit.name, entry.facts
     )
 }
 

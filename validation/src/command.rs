@@ -99,7 +99,7 @@ impl Findings {
         if summary.stop_reason != "no task can progress" {
             self.cut_off.push(format!("Seed {seed} ended as {}.", summary.stop_reason));
         }
-        for unit in summary.outcome.units.iter() {
+        for unit in &summary.outcome.units {
             let tasks = summary.outcome.tasks.iter().filter(|task| task.unit == unit.id);
             let waiting =
                 tasks.filter(|task| task.status == Status::NotStarted && unit.lost < unit.vehicles);

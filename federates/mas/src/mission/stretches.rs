@@ -5,7 +5,7 @@
 
 use sandtable_geo::{Route, Vec2};
 
-use super::{Aim, Brief, Draft};
+use super::{Aim, Brief, Draft, plans_itself};
 use crate::battle::Unit;
 use crate::context::{self, ATTACK, Advance, MOVE, RECONNOITRE, Role, WITHDRAW};
 
@@ -27,7 +27,7 @@ pub(crate) struct Stretch {
 pub(super) fn split(draft: &mut Draft, remarks: &mut Vec<String>) -> Option<Vec2> {
     let Draft { unit, brief, mission, route, is_replanned, .. } = *draft;
     let assault = assault_place(unit, brief, route);
-    if mission.has(ATTACK) && assault.is_none() {
+    if mission.has(ATTACK) && assault.is_none() && plans_itself(unit) {
         remarks.push("no enemy is known on the objective, so no assault is planned".into());
     }
     let short = match (&brief.line, brief.aim) {
