@@ -3,21 +3,20 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use sandtable_c2::Plan;
+use sandtable_c2::{Kind, Outline, Plan};
 use sandtable_fom::{Fom, Module};
 use sandtable_gis::{Layer, Survey, is_terrain};
 use sandtable_input::xml::Tree;
 use sandtable_input::{Diagnostic, Severity, Source};
+use sandtable_mas::tables::Tables;
 use serde_json::{Map, json};
 
 use crate::doctrine::{is_doctrine, read_doctrine};
 use crate::exercise_file::ExerciseFile;
 use crate::files::InputFile;
-use crate::{Exercise, Overrides};
+use crate::{Exercise, Overrides, listing, review};
 
 const FOM: &str = "fom";
-const SCENARIO: &str = "scenario";
-const ORDER: &str = "order";
 const EXERCISE: &str = "exercise";
 const DOCTRINE: &str = "doctrine";
 const TERRAIN: &str = "terrain";
@@ -27,7 +26,7 @@ const TERRAIN: &str = "terrain";
 pub struct Finding {
     /// Its path, as the user gave it.
     pub file: String,
-    /// `fom`, `scenario`, `order`, `terrain`, `doctrine` or `exercise`, if that could be told.
+    /// `fom`, `scenario`, `order`, `report`, `command`, `terrain`, `doctrine` or `exercise`, if that could be told.
     pub kind: Option<&'static str>,
     /// The standard or edition that it is written in.
     pub dialect: Option<String>,
@@ -71,6 +70,8 @@ impl Finding {
 struct Together {
     modules: Vec<(usize, Module)>,
     documents: Vec<(usize, Source)>,
+    /// Whether a scenario is among the files, but could not be read.
+    lacks_a_scenario: bool,
 }
 
 /// One finding for each path. The FOM modules among them are also merged, and the scenarios and
@@ -87,7 +88,9 @@ pub fn files(paths: &[PathBuf]) -> Vec<Finding> {
     }
     let (indices, modules): (Vec<_>, Vec<_>) = together.modules.into_iter().unzip();
     share_out(Fom::review(&modules), &indices, &mut findings);
-    link(together.documents, &mut findings);
+    if !together.lacks_a_scenario {
+        link(together.documents, &mut findings);
+    }
     findings
 }
 
@@ -108,8 +111,18 @@ fn read(
     match file.filter(|file| !is_exercise_file(path, &file.source)) {
         None => {
             finding.kind = Some(EXERCISE);
-            finding.diagnostics = Exercise::load(&[path.into()], &Overrides::default())
-                .map_or_else(|errors| errors, |exercise| exercise.diagnostics().into());
+            match Exercise::load(&[path.into()], &Overrides::default()) {
+                Err(errors) => finding.diagnostics = errors,
+                Ok(Exercise { plan, tables, .. }) => {
+                    let (forces, warnings) = forces(&plan, &tables)?;
+                    let tasks = listing::tasks(&plan, &tables).into_iter();
+                    finding.details = forces
+                        .into_iter()
+                        .chain(tasks.map(|(task, line)| format!("{}, {line}", task.place.file())))
+                        .collect();
+                    finding.diagnostics = [plan.diagnostics, warnings].concat();
+                }
+            }
         }
         Some(file) if is_object_model(&file.source) => {
             finding.kind = Some(FOM);
@@ -119,11 +132,21 @@ fn read(
             together.modules.push((index, module));
         }
         Some(InputFile { source, .. }) => {
-            let outline = Plan::outline(&source)?;
-            finding.kind = Some(if outline.is_scenario { SCENARIO } else { ORDER });
-            finding.dialect = Some(outline.dialect.into());
-            finding.diagnostics = outline.warnings;
-            together.documents.push((index, source));
+            let Outline { identity, counts, diagnostics, is_sound } = Outline::read(&source);
+            (finding.kind, finding.dialect) =
+                identity.map(|(kind, dialect)| (kind.name(), dialect.into())).unzip();
+            finding.counts = ["units", "equipment", "tasks"]
+                .into_iter()
+                .zip(counts.into_iter().flatten())
+                .collect();
+            finding.diagnostics = diagnostics;
+            match identity {
+                Some((Kind::Scenario | Kind::Order, _)) if is_sound => {
+                    together.documents.push((index, source))
+                }
+                Some((Kind::Scenario, _)) => together.lacks_a_scenario = true,
+                _ => {}
+            }
         }
     }
     Ok(())
@@ -163,18 +186,43 @@ fn counts(module: &Module) -> Vec<(&'static str, usize)> {
     ]
 }
 
+/// The lines of the order of battle, and the warnings of what was assumed in filling it out.
+fn forces(plan: &Plan, tables: &Tables) -> Result<(Vec<String>, Vec<Diagnostic>), Diagnostic> {
+    let scenarios = plan.sides.iter().map(|side| &side.scenario);
+    let musters = sandtable_mas::muster(scenarios, tables).map_err(Diagnostic::error)?;
+    let warnings = plan.sides.iter().zip(&musters).flat_map(|(side, muster)| {
+        muster
+            .warnings
+            .iter()
+            .map(|warning| Diagnostic::warning(format!("{}: {warning}", side.name)))
+    });
+    Ok((listing::order_of_battle(plan, &musters), warnings.collect()))
+}
+
 fn link(documents: Vec<(usize, Source)>, findings: &mut [Finding]) {
     let (mut indices, sources): (Vec<_>, Vec<_>) = documents.into_iter().unzip();
-    if indices.iter().any(|&index| findings[index].kind == Some(SCENARIO)) {
-        indices.sort_by_key(|&index| findings[index].kind != Some(SCENARIO));
-        let diagnostics =
-            Plan::read(&sources).map_or_else(|errors| errors, |plan| plan.diagnostics);
-        share_out(diagnostics, &indices, findings);
-    } else {
+    let is_scenario = |index: usize| findings[index].kind == Some(Kind::Scenario.name());
+    indices.sort_by_key(|&index| !is_scenario(index));
+    let Some(&scenario) = indices.first().filter(|&&index| is_scenario(index)) else {
         let unlinked = Diagnostic::warning("without a scenario, the order's tasks are not checked")
             .help("give the scenario too");
-        indices.iter().for_each(|&index| findings[index].diagnostics.push(unlinked.clone()));
-    }
+        return indices
+            .iter()
+            .for_each(|&index| findings[index].diagnostics.push(unlinked.clone()));
+    };
+    let mut describe = || -> Result<_, Vec<Diagnostic>> {
+        let (plan, tables) =
+            (Plan::read(&sources)?, read_doctrine(None).map_err(|error| vec![error])?);
+        let (lines, warnings) = forces(&plan, &tables).map_err(|error| vec![error])?;
+        findings[scenario].details = lines;
+        for (task, line) in listing::tasks(&plan, &tables) {
+            let owner = indices.iter().find(|&&index| findings[index].file == task.place.file());
+            findings[*owner.unwrap_or(&scenario)].details.push(line);
+        }
+        Ok([plan.diagnostics.clone(), review::tasks(&plan, &tables), warnings].concat())
+    };
+    let diagnostics = describe().unwrap_or_else(|errors| errors);
+    share_out(diagnostics, &indices, findings);
 }
 
 /// Gives each diagnostic to the file that it is placed in, or else to the first of `indices`,

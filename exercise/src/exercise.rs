@@ -1,20 +1,20 @@
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytes::Bytes;
-use sandtable_c2::{OrderedTask, Plan};
+use sandtable_c2::Plan;
 use sandtable_fom::{Fom, Module};
 use sandtable_input::{Diagnostic, Severity};
 use sandtable_mas::tables::Tables;
 
 use crate::inputs::Inputs;
-use crate::{Backend, Overrides, terrain};
+use crate::{Backend, Overrides, review, terrain};
 
 /// An exercise that has been read and checked, and is ready to run.
 pub struct Exercise {
     pub(crate) inputs: Inputs,
     pub(crate) plan: Plan,
+    pub(crate) tables: Tables,
     /// The terrain, as the CGF gets it.
     pub(crate) grid: Option<Bytes>,
 }
@@ -43,7 +43,7 @@ impl Exercise {
         }
         let layers = std::mem::take(&mut inputs.terrain);
         let grid = terrain::grid(&layers, &mut plan).map_err(|error| vec![error])?;
-        Ok(Self { inputs, plan, grid })
+        Ok(Self { inputs, plan, tables, grid })
     }
 
     /// The command line of its CGF, if that is an outside program.
@@ -85,34 +85,15 @@ impl Exercise {
 
 /// Reads here what the federates will read, so that an error names the user's own file.
 fn check(inputs: &Inputs, tables: &Tables, plan: &mut Plan) -> Result<(), Diagnostic> {
-    plan.diagnostics.extend(unknown_verbs(&plan.tasks, tables));
+    plan.diagnostics.extend(review::tasks(plan, tables));
     let until = inputs.settings.until;
     if plan.sides.iter().flat_map(|side| &side.fragments).any(|(issued, _)| *issued >= until) {
         let message = "a fragmentary order is due after the time limit, and will not be issued";
         plan.diagnostics.push(Diagnostic::warning(message));
     }
     let scenarios = plan.sides.iter().map(|side| &side.scenario);
-    sandtable_mas::count_vehicles(scenarios, tables).map_err(Diagnostic::error)?;
+    sandtable_mas::muster(scenarios, tables).map_err(Diagnostic::error)?;
     let modules = inputs.fom.iter().map(|file| Module::parse(file.source.name(), &file.bytes));
     Fom::merge(&modules.collect::<Result<Vec<_>, _>>()?)?;
     Ok(())
-}
-
-/// A warning for each verb whose tasks the MAS will refuse.
-fn unknown_verbs(tasks: &[OrderedTask], tables: &Tables) -> Vec<Diagnostic> {
-    let mut known: BTreeSet<String> = tables.verbs().map(str::to_uppercase).collect();
-    let warn = |task: &OrderedTask| {
-        Diagnostic::warning(format!(
-            "doctrine has no mission for the verb {}, so its tasks are refused",
-            task.verb
-        ))
-        .at(task.place.clone())
-        .help("list it under a mission in doctrine.toml")
-        .suggest(&task.verb, tables.verbs())
-    };
-    tasks
-        .iter()
-        .filter(|task| task.refusal.is_none() && known.insert(task.verb.to_uppercase()))
-        .map(warn)
-        .collect()
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
-use sandtable_c2_gateway::{EXERCISE_VERSION, EnemyEntry, FragmentEntry};
+use sandtable_c2_gateway::{EXERCISE_VERSION, EnemyEntry, FragmentEntry, OverrideEntry};
 use sandtable_input::toml_file::{self, Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -44,6 +44,8 @@ pub(crate) struct ExerciseFile<S = Spanned<String>> {
     pub suspected_enemy: Vec<EnemyEntry>,
     #[serde(default)]
     pub fragmentary_order: Vec<FragmentEntry>,
+    #[serde(default)]
+    pub r#override: Vec<Spanned<OverrideEntry>>,
 }
 
 impl ExerciseFile {

@@ -144,6 +144,7 @@ impl Inputs {
                 known_enemy: file.known_enemy,
                 suspected_enemy: file.suspected_enemy,
                 fragmentary_order: file.fragmentary_order,
+                r#override: file.r#override,
             },
             ..defaults
         };

@@ -104,7 +104,7 @@ impl Exercise {
     /// The last of the documents are those of the fragmentary orders.
     fn to_toml(&self, documents: &[String], modules: &[String]) -> Result<String, Diagnostic> {
         let (documents, fragments) = documents.split_at(self.inputs.documents.len());
-        let Annex { known_enemy, suspected_enemy, mut fragmentary_order } =
+        let Annex { known_enemy, suspected_enemy, mut fragmentary_order, r#override } =
             self.inputs.annex.clone();
         let names = fragmentary_order.iter_mut().filter_map(|entry| entry.order.as_mut());
         names.zip(fragments).for_each(|(name, copy)| name.get_mut().clone_from(copy));
@@ -136,6 +136,7 @@ impl Exercise {
             known_enemy,
             suspected_enemy,
             fragmentary_order,
+            r#override,
         };
         toml::to_string(&file)
             .map_err(|error| Diagnostic::error(format!("cannot write the exercise: {error}")))

@@ -1,15 +1,16 @@
-//! What an exercise file adds to its documents: each side's picture of the enemy at the start, and
-//! fragmentary orders. The built-in exercise file explains each key.
+//! What an exercise file adds to its documents: each side's picture of the enemy at the start,
+//! fragmentary orders and overrides. The built-in exercise file explains each key.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
-use sandtable_battlespace::parse_file;
-use sandtable_c2::{Fragment, Plan};
+use sandtable_battlespace::{Rules, parse_file};
+use sandtable_c2::{Amendments, Fragment, Override, Plan, Subject};
 use sandtable_equipment::Equipment;
 use sandtable_geo::LatLon;
 use sandtable_input::toml_file::{self, Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source};
+use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2;
 use sandtable_sdk::{Briefing, Failure};
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,9 @@ const MAX_DISTANCE: f64 = 500_000.0;
 /// The most vehicles that all entries together may list.
 const MAX_VEHICLES: usize = 50_000;
 
+/// The most that an override may multiply a unit's vehicles by.
+const MAX_STRENGTH: f64 = 10.0;
+
 /// The gateway's part of an exercise file.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -34,6 +38,19 @@ pub struct Annex {
     pub suspected_enemy: Vec<EnemyEntry>,
     /// Orders that are issued during the run.
     pub fragmentary_order: Vec<FragmentEntry>,
+    /// What is to be taken as other than the documents say.
+    pub r#override: Vec<Spanned<OverrideEntry>>,
+}
+
+/// A change to a unit or a side.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OverrideEntry {
+    unit: Option<Spanned<String>>,
+    side: Option<Spanned<String>>,
+    superior: Option<String>,
+    strength: Option<Spanned<f64>>,
+    rules: Option<Rules>,
 }
 
 /// What one side believes to be at one place.
@@ -76,7 +93,9 @@ impl Annex {
         let mut orders = orders.into_iter();
         let fragments = self.fragmentary_order.iter().map(|entry| entry.read(file, &mut orders));
         let fragments = fragments.collect::<Result<_, _>>().map_err(|error| vec![error])?;
-        let mut plan = Plan::read_with(documents, fragments)?;
+        let overrides = self.r#override.iter().map(|entry| OverrideEntry::read(entry, file));
+        let overrides = overrides.collect::<Result<_, _>>().map_err(|error| vec![error])?;
+        let mut plan = Plan::read_with(documents, Amendments { fragments, overrides })?;
         let known = self.known_enemy.iter().map(|entry| (entry, false));
         let entries = known.chain(self.suspected_enemy.iter().map(|entry| (entry, true)));
         let (mut errors, mut vehicles) = (Vec::new(), 0);
@@ -114,6 +133,40 @@ pub(crate) fn read_briefing(briefing: &Briefing, equipment: &Equipment) -> Resul
     Ok(plan.map_err(|errors| Vec::from_iter(errors.iter().map(Diagnostic::brief)).join("; "))?)
 }
 
+impl OverrideEntry {
+    fn read(entry: &Spanned<Self>, file: &Source) -> Result<Override, Diagnostic> {
+        let Self { unit, side, superior, strength, rules } = entry.get_ref().clone();
+        let (name, subject): (_, fn(String) -> Subject) = match (unit, side) {
+            (Some(unit), None) => (unit, Subject::Unit),
+            (None, Some(side)) => (side, Subject::Side),
+            _ => {
+                return Err(error_at(file, entry, "an override is for either a `unit` or a `side`"));
+            }
+        };
+        if superior.is_none() && strength.is_none() && rules.is_none() {
+            return Err(error_at(file, entry, "this override changes nothing")
+                .help("give it a `superior`, a `strength` or `rules`"));
+        }
+        if let Some(strength) =
+            strength.as_ref().filter(|it| !(0.0..=MAX_STRENGTH).contains(it.get_ref()))
+        {
+            return Err(error_at(
+                file,
+                strength,
+                format!("a strength is from 0 to {MAX_STRENGTH}, and 1 is the full one"),
+            ));
+        }
+        let (place, strength) = (file.place(name.span().start), strength.map(Spanned::into_inner));
+        Ok(Override {
+            subject: subject(name.into_inner()),
+            place,
+            superior,
+            strength,
+            rules: rules.map(RulesOfEngagement::from),
+        })
+    }
+}
+
 impl FragmentEntry {
     fn read(
         &self,
@@ -146,13 +199,9 @@ impl EnemyEntry {
         plan: &mut Plan,
     ) -> Result<(), Diagnostic> {
         let error = |message: String| error_at(file, &self.known_to, message);
-        let wanted = self.known_to.get_ref().trim().to_lowercase();
-        let by_name = plan.sides.iter().position(|side| side.name.to_lowercase() == wanted);
-        let Some(side) = by_name.or(plan.sides.iter().position(|side| side.key == wanted)) else {
-            let names = Vec::from_iter(plan.sides.iter().map(|side| format!("{:?}", side.name)));
-            return Err(error(format!("the scenario has no side {:?}", self.known_to.get_ref()))
-                .help(format!("its sides are {}", names.join(", "))));
-        };
+        let side = plan
+            .side(self.known_to.get_ref())
+            .map_err(|it| it.at(file.place(self.known_to.span().start)))?;
         let (scenario, place) =
             (&mut plan.sides[side].scenario, LatLon { lat: self.lat, lon: self.lon });
         let mut own = scenario.units.iter().filter_map(|unit| unit.location);

@@ -20,7 +20,9 @@ use sandtable_input::Diagnostic;
 use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox, Timing};
 
-pub use crate::annex::{Annex, EXERCISE_FILE, EXERCISE_VERSION, EnemyEntry, FragmentEntry};
+pub use crate::annex::{
+    Annex, EXERCISE_FILE, EXERCISE_VERSION, EnemyEntry, FragmentEntry, OverrideEntry,
+};
 use crate::exchange::Exchange;
 pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear};
 pub use crate::settings::Settings;

@@ -7,11 +7,13 @@ use std::time::Duration;
 use sandtable_cxbr::{Actor, AgentId, Context, Domain, Plan, View};
 use sandtable_geo::{Plane, Vec2};
 use sandtable_proto::LogicalTime;
+use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::bml::message::Body;
 
 use crate::cgf_agent::CgfAgent;
 use crate::ground::Ground;
 use crate::mission::{self, Charge, Intent, Mission};
+use crate::order_of_battle::{self, Nature};
 use crate::picture::{Picture, TrackId};
 use crate::situation::{self, Situation};
 use crate::tables::{Doctrine, Tables};
@@ -106,6 +108,7 @@ impl World {
 pub(crate) struct State {
     pub id: String,
     pub name: String,
+    pub nature: Nature,
     /// A platoon has this in place of subordinates.
     pub cgf: Option<CgfAgent>,
     pub situation: Situation,
@@ -123,13 +126,20 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn new(id: String, name: String, cgf: Option<CgfAgent>, charge: Rc<Charge>) -> Self {
+    /// The rules of engagement of a context that would have these, or else has the mission's.
+    pub fn rules(&self, wanted: Option<RulesOfEngagement>) -> RulesOfEngagement {
+        let Charge { ordered_rules, usual_rules, .. } = *self.duty.charge;
+        self.nature.rules.or(ordered_rules).or(wanted).unwrap_or(usual_rules)
+    }
+
+    pub fn new(unit: &order_of_battle::Unit, cgf: Option<CgfAgent>, charge: Rc<Charge>) -> Self {
         let (situation, has_task, intent, is_in_position, is_blocked, attackers) =
             Default::default();
         let duty = Duty::new(charge, situation);
         Self {
-            id,
-            name,
+            id: unit.id.clone(),
+            name: unit.name.clone(),
+            nature: unit.nature,
             cgf,
             situation,
             has_task,

@@ -77,11 +77,13 @@ impl CommandPost {
                 location: given
                     .get(unit.id.as_str())
                     .copied()
-                    .unwrap_or(Some(plane.to_lat_lon(unit.position).into())),
+                    .flatten()
+                    .filter(|&at| plane.project(at) == unit.position)
+                    .or(Some(plane.to_lat_lon(unit.position).into())),
                 aggregate: aggregate.clone().unwrap_or_default(),
                 vehicles: unit.vehicles.len() as u32,
             });
-            let state = State::new(unit.id.clone(), unit.name.clone(), cgf, charge.clone());
+            let state = State::new(unit, cgf, charge.clone());
             let id = agency.add(unit.superior.map(|superior| ids[superior]), state, &map);
             platoons.extend(aggregate.map(|name| (name, id)));
             ids.push(id);

@@ -19,6 +19,7 @@ mod picture;
 mod rules;
 mod schedule;
 mod situation;
+mod spreading;
 pub mod tables;
 mod vantage;
 
@@ -32,7 +33,7 @@ use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbo
 
 use crate::command_post::CommandPost;
 use crate::ground::Survey;
-pub use crate::order_of_battle::count_vehicles;
+pub use crate::order_of_battle::{Muster, muster};
 use crate::tables::Tables;
 
 /// Joins an exercise as one side's command agents.

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use sandtable_fom::rpr::ForceIdentifier;
 use sandtable_geo::{Plane, Vec2};
 use sandtable_input::list_briefly;
+use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2::{self, Echelon};
 
+use crate::spreading;
 use crate::tables::Tables;
 
 /// The most vehicles that an exercise may have.
@@ -23,6 +25,17 @@ pub(crate) struct Unit {
     pub facing: Vec2,
     /// Indices into the equipment table.
     pub vehicles: Vec<usize>,
+    pub nature: Nature,
+}
+
+/// What a unit passes on to the subunits that it is filled out with.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nature {
+    /// Artillery and support units do not.
+    pub may_assault: bool,
+    /// They outrank those of any task.
+    pub rules: Option<RulesOfEngagement>,
+    strength: Option<f64>,
 }
 
 pub(crate) struct OrderOfBattle {
@@ -32,15 +45,33 @@ pub(crate) struct OrderOfBattle {
     pub warnings: Vec<String>,
 }
 
-/// The vehicles that some scenarios come to once filled out, or an error if that is too many.
-pub fn count_vehicles<'a>(
+/// A side's forces, once they are filled out.
+pub struct Muster {
+    /// By the id of each unit, its vehicles with those of its subordinates.
+    pub vehicles: BTreeMap<String, usize>,
+    /// What had to be assumed.
+    pub warnings: Vec<String>,
+}
+
+/// That of each of some scenarios, or an error if they come to too many vehicles.
+pub fn muster<'a>(
     scenarios: impl IntoIterator<Item = &'a c2::Scenario>,
     tables: &Tables,
-) -> Result<usize, String> {
-    scenarios.into_iter().try_fold(0, |count, scenario| {
-        let units = OrderOfBattle::new(scenario, tables)?.units;
-        within_limit(count + units.iter().map(|unit| unit.vehicles.len()).sum::<usize>())
-    })
+) -> Result<Vec<Muster>, String> {
+    let mut all = 0;
+    let count = |scenario| {
+        let OrderOfBattle { units, warnings, .. } = OrderOfBattle::new(scenario, tables)?;
+        let mut counts = Vec::from_iter(units.iter().map(|unit| unit.vehicles.len()));
+        all = within_limit(all + counts.iter().sum::<usize>())?;
+        for (index, unit) in units.iter().enumerate().rev() {
+            unit.superior.into_iter().for_each(|superior| counts[superior] += counts[index]);
+        }
+        Ok(Muster {
+            vehicles: units.into_iter().map(|unit| unit.id).zip(counts).collect(),
+            warnings,
+        })
+    };
+    scenarios.into_iter().map(count).collect()
 }
 
 fn within_limit(vehicles: usize) -> Result<usize, String> {
@@ -67,11 +98,21 @@ impl OrderOfBattle {
         let commanders: BTreeSet<&str> = on_ground.map(|unit| unit.superior.as_str()).collect();
         let mut indices = BTreeMap::new();
         for unit in &scenario.units {
-            let index = builder.units.len();
+            let (index, superior) =
+                (builder.units.len(), indices.get(unit.superior.as_str()).copied());
+            let above =
+                superior.map(|superior: usize| builder.units[superior].nature).unwrap_or_default();
             builder.units.push(Unit {
+                nature: Nature {
+                    may_assault: tables.doctrine.may_assault(&unit.function),
+                    rules: Some(unit.rules())
+                        .filter(|&rules| rules != RulesOfEngagement::Unspecified)
+                        .or(above.rules),
+                    strength: unit.strength.or(above.strength),
+                },
                 id: unit.id.clone(),
                 name: unit.name.clone(),
-                superior: indices.get(unit.superior.as_str()).copied(),
+                superior,
                 position: plane
                     .project(unit.location.ok_or_else(|| format!("{} is nowhere", unit.name))?),
                 facing: Vec2::from_heading_degrees(unit.heading_degrees.unwrap_or(0.0)),
@@ -86,16 +127,29 @@ impl OrderOfBattle {
                 _ => {}
             }
         }
-        let stand_ins = Vec::from_iter(builder.stand_ins);
-        let warning = format!(
-            "equipment that is not in the table has stand-ins: {}",
-            list_briefly(&stand_ins)
-        );
-        Ok(Self {
-            plane,
-            units: builder.units,
-            warnings: Vec::from_iter((!stand_ins.is_empty()).then_some(warning)),
-        })
+        builder.apply_strengths()?;
+        let (mut units, stand_ins) = (builder.units, Vec::from_iter(builder.stand_ins));
+        pass_up_who_may_assault(&mut units);
+        let listed = Vec::from_iter(indices.into_values());
+        let spread = spreading::spread(&mut units, listed, tables.doctrine.movement.lane_m);
+        let warnings = [
+            ("equipment that is not in the table has stand-ins", stand_ins),
+            ("units that share a point are spread out", spread),
+        ];
+        let warnings = warnings.into_iter().filter(|(_, names)| !names.is_empty());
+        let warnings =
+            warnings.map(|(what, names)| format!("{what}: {}", list_briefly(&names))).collect();
+        Ok(Self { plane, units, warnings })
+    }
+}
+
+/// A commander's own symbol does not count: it may assault if any of its platoons may.
+fn pass_up_who_may_assault(units: &mut [Unit]) {
+    units.iter_mut().for_each(|unit| unit.nature.may_assault &= !unit.vehicles.is_empty());
+    for index in (0..units.len()).rev() {
+        if let Some(superior) = units[index].superior {
+            units[superior].nature.may_assault |= units[index].nature.may_assault;
+        }
     }
 }
 
@@ -110,6 +164,21 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// What one platoon is rounded by is carried to the next, so that a larger unit comes out right.
+    fn apply_strengths(&mut self) -> Result<(), String> {
+        let mut carried = 0.0;
+        for unit in self.units.iter_mut().filter(|unit| !unit.vehicles.is_empty()) {
+            let Some(strength) = unit.nature.strength else { continue };
+            let wanted = unit.vehicles.len() as f64 * strength + carried;
+            let count = if strength > 0.0 { wanted.round().max(0.0) } else { 0.0 };
+            carried = wanted - count;
+            self.vehicles =
+                within_limit((self.vehicles - unit.vehicles.len()).saturating_add(count as usize))?;
+            unit.vehicles = unit.vehicles.iter().copied().cycle().take(count as usize).collect();
+        }
+        Ok(())
+    }
+
     /// Makes a unit up from the organisation table.
     fn fill(&mut self, index: usize, function: &str, echelon: Echelon) -> Result<(), String> {
         let organisation = &self.tables.organisation;
@@ -168,7 +237,7 @@ impl Builder<'_> {
         (number, count): (usize, usize),
         platoons: f64,
     ) -> usize {
-        let Unit { id, name, position, facing, .. } = &self.units[parent];
+        let Unit { id, name, position, facing, nature, .. } = &self.units[parent];
         let mut id = format!("{id}.{}", number + 1);
         while !self.taken.insert(id.clone()) {
             id.push('_');
@@ -182,6 +251,7 @@ impl Builder<'_> {
             superior: Some(parent),
             position: *position + facing.right() * aside,
             facing: *facing,
+            nature: *nature,
             vehicles: Vec::new(),
         });
         self.units.len() - 1
@@ -245,7 +315,7 @@ mod tests {
         let built = build(1, vec![company, unit("A.1", "", Echelon::Team)]).unwrap();
         assert_eq!(
             platoons(&built),
-            ["A.1_ at -125: 3 Leopard 2", "A.2 at 125: 4 Leopard 2", "A.1 at 0: 1 Truck"]
+            ["A.1_ at -250: 3 Leopard 2", "A.2 at 0: 4 Leopard 2", "A.1 at 250: 1 Truck"]
         );
         assert!(built.warnings[0].ends_with("stand-ins: \"Leopard 2 for M1A1\""));
     }

@@ -46,8 +46,8 @@ pub(crate) fn assess(unit: Unit) -> Situation {
         return Situation { vehicles_at_start: state.duty.at_start.vehicles, ..cgf.situation };
     }
     let is_alive = |part: &Unit| part.state().situation.vehicles > 0;
-    let is_alone = !unit.subordinates().any(|part| !part.state().has_task && is_alive(&part));
-    let parts = unit.subordinates().filter(|part| is_alone || !part.state().has_task);
+    let is_alone = !unit.subordinates().any(|part| !is_left_out(part) && is_alive(&part));
+    let parts = unit.subordinates().filter(|&part| is_alone || !is_left_out(part));
     // Those that have dropped out still count for the losses, but are no longer where the unit is.
     let is_spent = parts.clone().filter(is_alive).all(|part| dropped_out(part).is_some());
     let present =
@@ -66,6 +66,13 @@ pub(crate) fn assess(unit: Unit) -> Situation {
         force_value: present.map(|part| part.force_value).sum(),
         fired_upon: parts.filter_map(|part| part.state().situation.fired_upon).max(),
     }
+}
+
+/// Whether a unit is away on a task of its own, or stays behind because its superior's is an assault.
+pub(crate) fn is_left_out(unit: Unit) -> bool {
+    let assaults = |above: Unit| above.state().duty.charge.is_assault;
+    unit.state().has_task
+        || (!unit.state().nature.may_assault && unit.superior().is_some_and(assaults))
 }
 
 /// Why a unit has no more part in its superior's task, if that is so.
@@ -108,9 +115,7 @@ pub(crate) fn progress(unit: Unit) -> Progress {
 pub(crate) fn platoons(unit: Unit) -> Vec<Unit> {
     match unit.state().cgf {
         Some(_) => Vec::from_iter(Some(unit).filter(|unit| unit.state().situation.vehicles > 0)),
-        None => {
-            unit.subordinates().filter(|part| !part.state().has_task).flat_map(platoons).collect()
-        }
+        None => unit.subordinates().filter(|&part| !is_left_out(part)).flat_map(platoons).collect(),
     }
 }
 

@@ -7,6 +7,7 @@ pub mod audience;
 mod landscape;
 mod radio;
 mod reckoning;
+mod rules;
 mod wayfinding;
 
 use std::time::Duration;
@@ -16,6 +17,7 @@ pub use aggregates::{Aggregate, Aggregates};
 pub use landscape::{Landscape, Surroundings};
 pub use radio::{Radio, Signal};
 pub use reckoning::{Motion, Reckoning};
+pub use rules::Rules;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_sdk::{Briefing, Failure};
 

@@ -6,9 +6,11 @@
 
 mod link;
 mod model;
+mod outline;
 mod plan;
 mod read;
 pub mod report;
 mod symbol;
 
-pub use plan::{Fragment, OrderedTask, Plan, Side};
+pub use outline::{Kind, Outline};
+pub use plan::{Amendments, Fragment, OrderedTask, Override, Plan, Side, Subject};

@@ -18,6 +18,15 @@ pub(crate) struct Documents {
     pub graphics: Vec<Graphic>,
     pub orders: Vec<Order>,
     pub warnings: Vec<Diagnostic>,
+    /// Faults that leave no sound scenario or order. Reading goes on past them, to find the others.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Documents {
+    /// The value, or else nothing, with the fault noted.
+    pub fn note<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|error| self.errors.push(error)).ok()
+    }
 }
 
 pub(crate) struct Scenario {
@@ -110,6 +119,14 @@ pub(crate) struct Task {
 pub(crate) const CANCEL: &str = "CANCEL";
 
 impl Task {
+    /// The error for a fault of its own.
+    pub fn refusal(&self, fault: &Diagnostic) -> Diagnostic {
+        Diagnostic {
+            message: format!("task {} is refused: {}", self.id, fault.message),
+            ..fault.clone()
+        }
+    }
+
     pub fn is_cancellation(&self) -> bool {
         self.verb.eq_ignore_ascii_case(CANCEL)
     }
@@ -125,6 +142,8 @@ pub(crate) struct TaskDetail {
     pub end: Option<When>,
     pub duration: Option<Duration>,
     pub dependencies: Vec<Dependency>,
+    /// Whom it is aimed at.
+    pub affected: Vec<Reference>,
     /// An earlier task that this one takes the place of.
     pub amends: Option<Reference>,
 }

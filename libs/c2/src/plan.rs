@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sandtable_input::xml::Tree;
-use sandtable_input::{Diagnostic, Place, Source};
+use sandtable_input::{Diagnostic, Place, Source, fold};
+use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2;
 
 use crate::model::Documents;
@@ -69,52 +69,70 @@ pub struct OrderedTask {
     pub refusal: Option<String>,
 }
 
-/// What one document is, before it is linked to any other.
-#[derive(Clone, Debug)]
-pub struct Outline {
-    /// Whether it holds a scenario, as opposed to orders alone.
-    pub is_scenario: bool,
-    /// `MSDL`, `IBML09` or `C2SIM`.
-    pub dialect: &'static str,
-    /// What was assumed or ignored in reading it.
-    pub warnings: Vec<Diagnostic>,
+/// What an exercise adds to its documents, or changes in them.
+#[derive(Default)]
+pub struct Amendments {
+    /// In any order.
+    pub fragments: Vec<Fragment>,
+    /// A later one outranks an earlier.
+    pub overrides: Vec<Override>,
+}
+
+/// Something to be taken as other than the documents say.
+pub struct Override {
+    /// What it is for.
+    pub subject: Subject,
+    /// Where it is written.
+    pub place: Place,
+    /// The id or name of the unit's superior. It is empty for none.
+    pub superior: Option<String>,
+    /// What the numbers of vehicles are multiplied by.
+    pub strength: Option<f64>,
+    /// Rules of engagement that outrank any order's.
+    pub rules: Option<RulesOfEngagement>,
+}
+
+/// What an [`Override`] is for.
+pub enum Subject {
+    /// The unit with this id or name, and those below it.
+    Unit(String),
+    /// Every unit of the side with this name or key.
+    Side(String),
 }
 
 impl Plan {
-    /// Reads one document alone, and resolves none of its references.
-    pub fn outline(source: &Source) -> Result<Outline, Diagnostic> {
-        let mut documents = Documents::default();
-        read::document(source, &mut documents)?;
-        let tree = Tree::parse(source)?;
-        let holds = |name| tree.root().name() == name || tree.root().find(name).is_some();
-        let dialects = [("MilitaryScenario", "MSDL"), ("OrderPush", "IBML09")];
-        let dialect = dialects.into_iter().find(|&(body, _)| holds(body));
-        Ok(Outline {
-            is_scenario: !documents.scenarios.is_empty(),
-            dialect: dialect.map_or("C2SIM", |(_, dialect)| dialect),
-            warnings: documents.warnings,
-        })
+    /// The index of the side with a name or, failing that, a key. Letter case does not count.
+    pub fn side(&self, wanted: &str) -> Result<usize, Diagnostic> {
+        find_side(&self.sides, wanted)
     }
 
     /// Reads scenario and order documents, in any order. A fault in one task refuses that task; any
     /// other fault is an error, and all of those are returned together.
     pub fn read(sources: &[Source]) -> Result<Self, Vec<Diagnostic>> {
-        Self::read_with(sources, Vec::new())
+        Self::read_with(sources, Amendments::default())
     }
 
-    /// Like [`Plan::read`], with fragmentary orders in any order.
-    pub fn read_with(
-        sources: &[Source],
-        mut fragments: Vec<Fragment>,
-    ) -> Result<Self, Vec<Diagnostic>> {
-        let mut documents = Documents::default();
-        let mut errors: Vec<_> =
-            sources.iter().filter_map(|s| read::document(s, &mut documents).err()).collect();
+    /// Like [`Plan::read`], for an exercise that adds to its documents.
+    pub fn read_with(sources: &[Source], amendments: Amendments) -> Result<Self, Vec<Diagnostic>> {
+        let (Amendments { mut fragments, overrides }, mut documents) =
+            (amendments, Documents::default());
+        sources.iter().for_each(|source| read::played(source, &mut documents));
         fragments.sort_by_key(|fragment| fragment.issued);
-        errors.extend(fragments.iter().filter_map(|f| read::fragment(f, &mut documents).err()));
-        if !errors.is_empty() {
-            return Err(errors);
+        fragments.iter().for_each(|fragment| read::fragment(fragment, &mut documents));
+        if !documents.errors.is_empty() {
+            return Err(fold(documents.errors));
         }
-        link::link(documents).map_err(|error| vec![error])
+        let plan = link::link(documents, &overrides).map_err(|error| vec![error])?;
+        Ok(Self { diagnostics: fold(plan.diagnostics), ..plan })
     }
+}
+
+pub(crate) fn find_side(sides: &[Side], wanted: &str) -> Result<usize, Diagnostic> {
+    let key = wanted.trim().to_lowercase();
+    let by_name = sides.iter().position(|side| side.name.to_lowercase() == key);
+    by_name.or(sides.iter().position(|side| side.key == key)).ok_or_else(|| {
+        let names = Vec::from_iter(sides.iter().map(|side| format!("{:?}", side.name)));
+        Diagnostic::error(format!("the scenario has no side {wanted:?}"))
+            .help(format!("its sides are {}", names.join(", ")))
+    })
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
@@ -95,6 +96,33 @@ impl From<Diagnostic> for io::Error {
     fn from(diagnostic: Diagnostic) -> Self {
         io::Error::other(diagnostic.brief())
     }
+}
+
+/// Keeps the first of those that say the same of one file, and has it tell of the others' lines.
+pub fn fold(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+    let (mut kept, mut indices) = (Vec::<(Diagnostic, Vec<usize>)>::new(), BTreeMap::new());
+    for diagnostic in diagnostics {
+        let key = (
+            diagnostic.message.clone(),
+            diagnostic.place.as_ref().map(|place| place.file().to_owned()),
+        );
+        let index = *indices.entry(key).or_insert(kept.len());
+        match kept.get_mut(index) {
+            Some((_, lines)) => lines.extend(diagnostic.place.map(|place| place.line())),
+            None => kept.push((diagnostic, Vec::new())),
+        }
+    }
+    let tell = |(diagnostic, lines): (Diagnostic, Vec<usize>)| {
+        let first = Vec::from_iter(lines.iter().take(LISTED).map(usize::to_string)).join(", ");
+        let more = match lines.len() {
+            0 => String::new(),
+            1 => format!("; so too on line {first}"),
+            ..=LISTED => format!("; so too on lines {first}"),
+            count => format!("; so too on lines {first} and {} more", count - LISTED),
+        };
+        Diagnostic { message: diagnostic.message + &more, ..diagnostic }
+    };
+    kept.into_iter().map(tell).collect()
 }
 
 /// The one of `names` that is most like `wanted`, if any is close.

@@ -5,5 +5,5 @@ mod source;
 pub mod toml_file;
 pub mod xml;
 
-pub use diagnostic::{Diagnostic, Severity, closest, list_briefly};
+pub use diagnostic::{Diagnostic, Severity, closest, fold, list_briefly};
 pub use source::{Place, Source, read_bytes};

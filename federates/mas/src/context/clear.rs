@@ -20,7 +20,12 @@ impl Clear {
             draft.brief.objective.clone(),
             draft.unit.world().doctrine().combat.threat_m,
         );
-        Some(Box::new(Self { sweep, quiet_since: None }))
+        draft
+            .unit
+            .state()
+            .nature
+            .may_assault
+            .then(|| Box::new(Self { sweep, quiet_since: None }) as _)
     }
 }
 

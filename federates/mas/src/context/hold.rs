@@ -112,9 +112,10 @@ impl Hold {
                 facts,
             ));
         }
-        if let (State { cgf: Some(cgf), duty, .. }, world) = agent.state_and_world() {
-            let quietly = duty.charge.usual_rules.min(RulesOfEngagement::FireWhenFiredUpon);
-            let rules = duty.charge.rules((name == OBSERVE).then_some(quietly));
+        let quietly =
+            agent.state().duty.charge.usual_rules.min(RulesOfEngagement::FireWhenFiredUpon);
+        let rules = agent.state().rules((name == OBSERVE).then_some(quietly));
+        if let (State { cgf: Some(cgf), .. }, world) = agent.state_and_world() {
             world
                 .orders
                 .extend([cgf.set_rules(rules), cgf.halt(), cgf.conceal()].into_iter().flatten());

@@ -5,8 +5,8 @@ use sandtable_battlespace::from_kmh;
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::{Formation, RulesOfEngagement};
 
-use super::Advance;
 use super::team::Team;
+use super::{Advance, Hold, WAIT};
 use crate::battle::{Agent, State, Status, Unit};
 use crate::cgf_agent::Leg;
 use crate::lanes::{Axis, Course, Share, rank_across};
@@ -73,6 +73,9 @@ impl Movement {
         if has_begun {
             self.course.follow(agent.state().situation.position);
         }
+        let rules = agent
+            .state()
+            .rules((self.gait == Gait::Assault).then_some(RulesOfEngagement::FireAtWill));
         let (State { cgf: Some(cgf), situation, duty, .. }, world) = agent.state_and_world() else {
             return self.lead(agent);
         };
@@ -97,9 +100,7 @@ impl Movement {
                 speed: from_kmh(speed_kmh),
                 caution,
             };
-            let rules = duty
-                .charge
-                .rules((self.gait == Gait::Assault).then_some(RulesOfEngagement::FireAtWill));
+
             let orders = cgf.set_rules(rules).into_iter().chain([cgf.drive(&leg, world)]);
             world.orders.extend(orders);
         }
@@ -123,6 +124,9 @@ impl Movement {
             agent,
             |position| rank_across(&route, position),
             |part, share| {
+                if self.gait == Gait::Assault && !part.state().nature.may_assault {
+                    return Work::part(Hold::in_place(WAIT));
+                }
                 let doctrine = part.world().doctrine();
                 let (lane, axis) =
                     (divide(share, &route, doctrine), self.axis.share(share, doctrine));

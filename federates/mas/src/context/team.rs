@@ -8,7 +8,7 @@ use super::HastyAttack;
 use crate::battle::{Agent, Unit};
 use crate::lanes::Share;
 use crate::mission::{Mission, Work};
-use crate::situation::{Progress, dropped_out, progress};
+use crate::situation::{Progress, dropped_out, is_left_out, progress};
 
 /// Whether two units serve the same task.
 pub(crate) fn serve_alike(one: Unit, other: Unit) -> bool {
@@ -17,7 +17,7 @@ pub(crate) fn serve_alike(one: Unit, other: Unit) -> bool {
 
 /// Whether a subordinate is there to be commanded.
 pub(super) fn is_available(part: Unit) -> bool {
-    !part.state().has_task && part.state().situation.vehicles > 0 && dropped_out(part).is_none()
+    !is_left_out(part) && part.state().situation.vehicles > 0 && dropped_out(part).is_none()
 }
 
 /// One round of commands. A new one has given none so far.

@@ -51,6 +51,8 @@ pub(crate) struct Charge {
     pub target: Option<Area>,
     /// Whether an enemy anywhere else is.
     pub minds_contact: bool,
+    /// Whether the task is to attack, which leaves out the units that never assault.
+    pub is_assault: bool,
 }
 
 impl Charge {
@@ -63,11 +65,7 @@ impl Charge {
             sector: Sector::default(),
             target: None,
             minds_contact: false,
+            is_assault: false,
         }
-    }
-
-    /// The rules of engagement of a context that would have these, or else has the mission's.
-    pub fn rules(&self, wanted: Option<RulesOfEngagement>) -> RulesOfEngagement {
-        self.ordered_rules.or(wanted).unwrap_or(self.usual_rules)
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn stronger_enemy(unit: Unit) -> Option<Facts> {
     match group.outmatches(unit.state().situation.force_value) {
         true => Some(facts()),
         false => (unit.state().cgf.is_none() && !may_attack(unit))
-            .then(|| facts().after("the rules of engagement forbid an attack on ")),
+            .then(|| facts().after("it may not attack ")),
     }
 }
 
@@ -56,7 +56,8 @@ pub(super) fn told_to_leave_it(unit: Unit) -> Option<Facts> {
 
 /// Doctrine's rules of engagement give way to an attack, but the order's do not.
 pub(crate) fn may_attack(unit: Unit) -> bool {
-    match unit.state().duty.charge.rules(Some(RulesOfEngagement::FireAtWill)) {
+    match unit.state().rules(Some(RulesOfEngagement::FireAtWill)) {
+        _ if !unit.state().nature.may_assault => false,
         RulesOfEngagement::FireAtWill => true,
         RulesOfEngagement::HoldFire => false,
         _ => unit.state().situation.is_under_fire(unit.world().now),

@@ -6,7 +6,7 @@ use sandtable_geo::{Area, Vec2};
 use sandtable_proto::c2::task_report::State;
 
 use super::{Entry, Schedule, Staff, caveats};
-use crate::context::{CLEAR, DELAY};
+use crate::context::{ATTACK, CLEAR, DELAY};
 use crate::lanes::Share;
 use crate::mission::{Brief, Charge, Mission, Work};
 use crate::situation::Progress;
@@ -18,6 +18,9 @@ impl Schedule {
         let (entry, doctrine) = (&self.entries[index], staff.world.doctrine());
         let (mission, position) =
             (&doctrine.missions[&kind], staff.unit(entry.agent).state().situation.position);
+        if mission.has(ATTACK) && !staff.unit(entry.agent).state().nature.may_assault {
+            return self.stand_by(index, occasion, staff);
+        }
         let is_hostile = |place| self.is_hostile(place, staff);
         let whole = Brief::new(&kind, &entry.geometry, position, doctrine, is_hostile);
         let reason = format!("task {}, {}, {occasion}", entry.task.id, entry.task.verb);
@@ -30,6 +33,7 @@ impl Schedule {
             sector: entry.geometry.sector(&whole, position),
             target: whole.has_target.then(|| whole.objective.clone()),
             minds_contact: !mission.has(DELAY),
+            is_assault: mission.has(ATTACK),
         });
         let strays =
             whole.route.points()[1..].iter().any(|&point| !charge.sector.contains(point, 0.0));
@@ -52,6 +56,21 @@ impl Schedule {
             Mission { serial, charge, work: Work::Brief(brief.into()) },
             reason,
         );
+    }
+
+    /// Ends an attack that is given to a unit which never assaults. The unit stays as it is.
+    fn stand_by(&mut self, index: usize, occasion: &str, staff: &mut Staff) {
+        let (Entry { task, agent, .. }, facts) = (
+            &self.entries[index],
+            "an artillery or support unit never assaults, so it stays where it is",
+        );
+        staff.world.remarks.push((
+            *agent,
+            "never assaults",
+            format!("task {}, {}, {occasion}; {facts}", task.id, task.verb),
+        ));
+        self.report_under_way(index, String::new(), &staff.world);
+        self.end(index, State::Failed, facts.into(), staff);
     }
 
     /// Whether the side has an enemy on its picture at a place, or an order to clear it.

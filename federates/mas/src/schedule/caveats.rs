@@ -7,7 +7,7 @@ use sandtable_input::list_briefly;
 use super::Entry;
 use crate::battle::Unit;
 use crate::context::serve_alike;
-use crate::situation::dropped_out;
+use crate::situation::{dropped_out, is_left_out};
 
 #[derive(Default)]
 struct Findings<'a> {
@@ -23,6 +23,9 @@ impl<'a> Findings<'a> {
             let name = &part.state().name;
             match dropped_out(part) {
                 _ if part.state().has_task => self.detached.push(name),
+                _ if is_left_out(part) => {
+                    self.dropped_out.push(format!("{name} (it never assaults)"))
+                }
                 Some(reason) => self.dropped_out.push(format!("{name} ({reason})")),
                 None if serve_alike(unit, part) => self.gather(part),
                 None => {}

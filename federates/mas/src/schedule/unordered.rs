@@ -10,6 +10,7 @@ use super::{Schedule, Staff};
 use crate::battle::Unit;
 use crate::context::{DEFEND, Hold, Wait};
 use crate::mission::{Charge, Mission, Work, plans_itself};
+use crate::situation::is_left_out;
 
 impl Schedule {
     /// Stops a unit whose task has been ended for it. A task that starts in the same round outranks this.
@@ -26,7 +27,8 @@ impl Schedule {
             let unit = staff.unit(id);
             if unit.state().has_task
                 || unit.doom().is_some()
-                || unit.superior().is_some_and(|above| covered.contains(&above.id()))
+                || (!is_left_out(unit)
+                    && unit.superior().is_some_and(|above| covered.contains(&above.id())))
             {
                 covered.insert(id);
                 continue;

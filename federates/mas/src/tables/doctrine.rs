@@ -1,10 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use sandtable_battlespace::Rules;
 use sandtable_equipment::Equipment;
 use sandtable_input::toml_file::{self, Spanned, duration, error_at, fraction, positive};
 use sandtable_input::{Diagnostic, Source};
-use sandtable_proto::bml::RulesOfEngagement;
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
@@ -20,6 +20,8 @@ const FIGURES: [&str; 5] = ["movement", "caution", "planning", "combat", "delay"
 pub(crate) struct Doctrine {
     #[serde(rename = "version")]
     _version: IgnoredAny,
+    /// The beginnings of the symbol functions of units that never assault.
+    never_assault: Vec<String>,
     pub transitions: Vec<TransitionEntry>,
     pub movement: Movement,
     pub caution: Caution,
@@ -153,24 +155,6 @@ impl MissionType {
     }
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Rules {
-    Hold,
-    WhenFiredUpon,
-    AtWill,
-}
-
-impl From<Rules> for RulesOfEngagement {
-    fn from(rules: Rules) -> Self {
-        match rules {
-            Rules::Hold => Self::HoldFire,
-            Rules::WhenFiredUpon => Self::FireWhenFiredUpon,
-            Rules::AtWill => Self::FireAtWill,
-        }
-    }
-}
-
 fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     match fraction(deserializer)? {
         0.0 => Err(D::Error::custom("expected a number above 0 and up to 1, found 0")),
@@ -213,6 +197,11 @@ impl Doctrine {
     /// For an index into the equipment table.
     pub fn force_value(&self, kind: usize) -> u64 {
         self.values[kind].into()
+    }
+
+    /// For the function part of a unit's symbol code.
+    pub fn may_assault(&self, function: &str) -> bool {
+        !self.never_assault.iter().any(|start| function.starts_with(&start.trim().to_uppercase()))
     }
 
     pub fn verbs(&self) -> impl Iterator<Item = &str> {

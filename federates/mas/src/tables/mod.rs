@@ -5,7 +5,7 @@ mod doctrine;
 mod drawing;
 mod organisation;
 
-use sandtable_battlespace::parse_file;
+use sandtable_battlespace::{from_kmh, parse_file};
 use sandtable_equipment::Equipment;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_sdk::{Briefing, Failure};
@@ -13,6 +13,7 @@ use sandtable_sdk::{Briefing, Failure};
 pub(crate) use self::context_map::Then;
 pub(crate) use self::doctrine::{Doctrine, MissionType};
 pub(crate) use self::organisation::Organisation;
+use crate::context::ATTACK;
 
 /// What the doctrine is called among an exercise's files.
 pub const DOCTRINE_FILE: &str = "doctrine.toml";
@@ -31,6 +32,18 @@ pub fn contexts() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// Each condition that a doctrine can name, with when it holds.
 pub fn conditions() -> impl Iterator<Item = (&'static str, &'static str)> {
     crate::rules::CONDITIONS.iter().map(|condition| (condition.name, condition.meaning))
+}
+
+/// What doctrine makes of an ordered verb.
+pub struct Meaning<'a> {
+    /// The name of the mission.
+    pub mission: &'a str,
+    /// Whether it is played so only for want of a better.
+    pub is_approximate: bool,
+    /// Whether its plan has an assault.
+    pub is_assault: bool,
+    /// Whether it goes on until it is ended.
+    pub is_standing: bool,
 }
 
 /// Equipment, organisation and doctrine, checked against each other.
@@ -58,6 +71,23 @@ impl Tables {
     /// The ordered verbs that doctrine has a mission for.
     pub fn verbs(&self) -> impl Iterator<Item = &str> {
         self.doctrine.verbs()
+    }
+
+    /// What doctrine makes of a verb, unless it has no mission for it.
+    pub fn meaning(&self, verb: &str) -> Option<Meaning<'_>> {
+        let (mission, is_approximate) = self.doctrine.meaning(verb)?;
+        let entry = &self.doctrine.missions[mission];
+        Some(Meaning {
+            mission,
+            is_approximate,
+            is_assault: entry.has(ATTACK),
+            is_standing: entry.standing,
+        })
+    }
+
+    /// The speed of the fastest way of moving, in metres per second.
+    pub fn top_speed(&self) -> f64 {
+        from_kmh(self.doctrine.movement.march_kmh.max(self.doctrine.movement.withdrawal_kmh))
     }
 
     /// The equipment table.

@@ -67,6 +67,7 @@ pub(super) fn deploy(
             location: Some(position.into()),
             heading_degrees: unit.heading_degrees,
             equipment: unit.item.iter().cloned().collect(),
+            ..Default::default()
         });
     }
     defectors.warn("unit", "under a superior of another side, taken to have none", diagnostics);

@@ -3,9 +3,11 @@
 mod clock;
 mod conditions;
 mod cycles;
+mod doubles;
 mod forces;
 mod geometry;
 mod issue;
+mod overrides;
 mod sides;
 mod tasks;
 mod units;
@@ -14,13 +16,14 @@ use sandtable_input::{Diagnostic, Place, list_briefly};
 
 use self::sides::Sides;
 use self::units::Units;
-use crate::Plan;
 use crate::model::Documents;
+use crate::{Override, Plan};
 
 /// The greatest distance across the ground units, and from a unit to its task, in metres.
 const MAX_PLAY_AREA: f64 = 500_000.0;
 
-pub(crate) fn link(mut documents: Documents) -> Result<Plan, Diagnostic> {
+pub(crate) fn link(mut documents: Documents, overrides: &[Override]) -> Result<Plan, Diagnostic> {
+    overrides::set_superiors(overrides, &mut documents)?;
     let Some(scenario) = documents.scenarios.first() else {
         return Err(Diagnostic::error("none of the documents is a scenario")
             .help("give an MSDL or C2SIM scenario together with the order"));
@@ -33,6 +36,8 @@ pub(crate) fn link(mut documents: Documents) -> Result<Plan, Diagnostic> {
         return Err(Diagnostic::error("the scenario has no unit with a position")
             .at(scenario.place.clone()));
     }
+    overrides::apply(overrides, &units, &mut forces)?;
+    doubles::warn(&units, &forces, &mut diagnostics);
     let start = clock::start(&documents, &mut diagnostics)?;
     let tasks = tasks::assign(&documents, &units, start, &mut forces, &mut diagnostics);
     Ok(Plan { start, sides: forces.sides, tasks, diagnostics })

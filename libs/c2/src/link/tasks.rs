@@ -68,6 +68,11 @@ pub(super) fn assign(
         "dated before the start of the scenario, started at once",
         diagnostics,
     );
+    flaws.at_itself.warn(
+        "task",
+        "aimed at the unit that is to do it, played by its locations alone",
+        diagnostics,
+    );
     flaws.nowhere.warn("task", "with no location, done where the unit stands", diagnostics);
     ordered
 }
@@ -78,6 +83,7 @@ struct Flaws {
     nowhere: Tally,
     repeated: Tally,
     early: Tally,
+    at_itself: Tally,
 }
 
 struct Assigner<'a> {
@@ -178,8 +184,7 @@ impl Assigner<'_> {
     }
 
     fn refuse_unreadable(&mut self, task: &Task, fault: &Diagnostic) {
-        let message = format!("task {} is refused: {}", task.id, fault.message);
-        self.diagnostics.push(Diagnostic { message, ..fault.clone() });
+        self.diagnostics.push(task.refusal(fault));
         let taskees = task.taskees.iter().map(|taskee| taskee.text.as_str());
         for taskee in taskees.chain(task.taskees.is_empty().then_some("")) {
             self.list(task, taskee, Some(fault.message.clone()));
@@ -215,6 +220,15 @@ impl Assigner<'_> {
         }
         if points(&shared).next().is_none() {
             self.flaws.nowhere.add(&task.id, &task.place);
+        }
+        let units = |references: &[Reference]| {
+            Vec::from_iter(
+                references.iter().flat_map(|it| self.units.candidates(&it.text)).copied(),
+            )
+        };
+        let taskees = units(&task.taskees);
+        if units(&detail.affected).iter().any(|unit| taskees.contains(unit)) {
+            self.flaws.at_itself.add(&task.id, &task.place);
         }
         for taskee in &task.taskees {
             let refusal = match self.find_taskee(task, taskee, &shared) {

@@ -10,6 +10,9 @@ use crate::model::{Documents, Reference, Unit};
 /// Deeper than any army's chain of command.
 const MAX_DEPTH: usize = 128;
 
+/// A likely name is sought among so many units, so that many wrong names do not take for ever.
+const MAX_SUGGESTED: usize = 500;
+
 /// Ids are UUIDs more often than not, and those have no case.
 pub(super) fn id_key(id: &str) -> String {
     id.to_lowercase()
@@ -21,8 +24,44 @@ pub(super) struct Units<'a> {
     pub superiors: Vec<Option<usize>>,
     /// Every index, with each superior before its subordinates and otherwise in document order.
     pub top_down: Vec<usize>,
-    by_id: BTreeMap<String, usize>,
+    index: Index,
+}
+
+/// The units that have each id and each name.
+pub(super) struct Index {
+    by_id: BTreeMap<String, Vec<usize>>,
     by_name: BTreeMap<String, Vec<usize>>,
+}
+
+impl Index {
+    pub fn new(all: &[Unit]) -> Self {
+        let mut index = Self { by_id: BTreeMap::new(), by_name: BTreeMap::new() };
+        for (number, unit) in all.iter().enumerate() {
+            index.by_id.entry(id_key(&unit.id)).or_default().push(number);
+            index.by_name.entry(id_key(&unit.name)).or_default().push(number);
+        }
+        index
+    }
+
+    fn candidates(&self, text: &str) -> &[usize] {
+        let key = id_key(text.trim());
+        self.by_id.get(&key).or(self.by_name.get(&key)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The one unit that is meant. `opening` says by what, as in `task T is for`.
+    pub fn only(&self, all: &[Unit], text: &str, opening: &str) -> Result<usize, Diagnostic> {
+        let wrong = |cause: String| Diagnostic::error(format!("{opening} unit {text:?}, {cause}"));
+        match self.candidates(text) {
+            [only] => Ok(*only),
+            [] => {
+                let known =
+                    all.iter().take(MAX_SUGGESTED).flat_map(|unit| [unit.name.as_str(), &unit.id]);
+                Err(wrong("which the scenario does not have".into()).suggest(text, known))
+            }
+            several => Err(wrong(format!("but {} units have that name", several.len()))
+                .help(format!("give the id, such as {:?}", all[several[0]].id))),
+        }
+    }
 }
 
 impl<'a> Units<'a> {
@@ -31,17 +70,18 @@ impl<'a> Units<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let all = &documents.units[..];
-        let (mut by_id, mut by_name) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
-        for (index, unit) in all.iter().enumerate() {
-            if let Some(twin) = by_id.insert(id_key(&unit.id), index) {
-                let message =
-                    format!("the id {:?} is also that of the unit at {}", unit.id, all[twin].place);
-                return Err(Diagnostic::error(message)
-                    .at(unit.place.clone())
-                    .help("give each unit its own id"));
-            }
-            by_name.entry(id_key(&unit.name)).or_default().push(index);
+        let index = Index::new(all);
+        let twins = index.by_id.values().filter_map(|units| units.first_chunk());
+        if let Some(&[first, second]) = twins.min_by_key(|[_, second]| *second) {
+            let message = format!(
+                "the id {:?} is also that of the unit at {}",
+                all[second].id, all[first].place
+            );
+            return Err(Diagnostic::error(message)
+                .at(all[second].place.clone())
+                .help("give each unit its own id"));
         }
+        let by_id = &index.by_id;
         let sides: BTreeSet<_> = documents.sides.iter().map(|side| id_key(&side.id)).collect();
         let mut dangling = Tally::default();
         let mut superior = |(index, unit): (usize, &Unit)| {
@@ -49,7 +89,7 @@ impl<'a> Units<'a> {
             if !by_id.contains_key(&id) && !sides.contains(&id) {
                 dangling.add(&unit.name, &unit.place);
             }
-            by_id.get(&id).copied().filter(|&superior| superior != index)
+            by_id.get(&id).map(|units| units[0]).filter(|&superior| superior != index)
         };
         let superiors: Vec<_> = all.iter().enumerate().map(&mut superior).collect();
         dangling.warn(
@@ -57,7 +97,7 @@ impl<'a> Units<'a> {
             "whose superior is not in the scenario, taken to have none",
             diagnostics,
         );
-        Ok(Self { top_down: top_down(all, &superiors)?, all, superiors, by_id, by_name })
+        Ok(Self { top_down: top_down(all, &superiors)?, all, superiors, index })
     }
 
     /// The units above one, from its superior up.
@@ -67,26 +107,18 @@ impl<'a> Units<'a> {
 
     /// The units that an order could mean: the one with that id or, failing that, those of that name.
     pub fn candidates(&self, text: &str) -> &[usize] {
-        let key = id_key(text);
-        let named = || self.by_name.get(&key).map_or(&[][..], Vec::as_slice);
-        self.by_id.get(&key).map_or_else(named, std::slice::from_ref)
+        self.index.candidates(text)
+    }
+
+    /// The one unit that is meant. `opening` says by what.
+    pub fn only(&self, text: &str, opening: &str) -> Result<usize, Diagnostic> {
+        self.index.only(self.all, text, opening)
     }
 
     /// The one unit that a task is for.
     pub fn taskee(&self, task: &str, taskee: &Reference) -> Result<usize, Diagnostic> {
-        let wrong = |cause: String| {
-            Diagnostic::error(format!("task {task} is for unit {:?}, {cause}", taskee.text))
-                .at(taskee.place.clone())
-        };
-        match self.candidates(&taskee.text) {
-            [only] => Ok(*only),
-            [] => {
-                let known = self.all.iter().flat_map(|unit| [unit.name.as_str(), &unit.id]);
-                Err(wrong("which the scenario does not have".into()).suggest(&taskee.text, known))
-            }
-            several => Err(wrong(format!("but {} units have that name", several.len()))
-                .help(format!("give the id, such as {:?}", self.all[several[0]].id))),
-        }
+        self.only(&taskee.text, &format!("task {task} is for"))
+            .map_err(|error| error.at(taskee.place.clone()))
     }
 }
 

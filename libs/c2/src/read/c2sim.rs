@@ -18,22 +18,26 @@ const TASK_PARTS: &str = "UUID TaskID Name PerformingEntity TaskActionCode TaskN
     Location Route Where MapGraphicID StartTime EndTime ValidTimeInterval Duration RuleOfEngagement \
     ActionTemporalRelationship AffectedEntity DesiredEffectCode TaskFunctionalRelation";
 
-pub(super) fn scenario(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
-    let start =
-        time::when(body.child("ScenarioSetting").and_then(|setting| setting.child("DateTime")))?;
+pub(super) fn scenario(body: Element, documents: &mut Documents) {
+    let start = documents
+        .note(time::when(
+            body.child("ScenarioSetting").and_then(|setting| setting.child("DateTime")),
+        ))
+        .flatten();
     documents.scenarios.push(Scenario { place: body.place(), start });
     documents.sides.extend(
         body.find_all("ForceSide").filter_map(|element| side(element, &mut documents.warnings)),
     );
     for element in body.find_all("ActorEntity").flat_map(Element::descendants) {
         if matches!(element.name(), "MilitaryOrganization" | "Platform") {
-            documents.units.push(unit(element, documents)?);
+            let unit = documents.note(unit(element, documents));
+            documents.units.extend(unit);
         }
     }
     graphics(body, None, documents)
 }
 
-pub(super) fn order(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
+pub(super) fn order(body: Element, documents: &mut Documents) {
     let tasks = body.children_named("Task").flat_map(unwrap_tasks);
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
     documents.orders.push(Order { place: body.place(), tasks, issued: None });
@@ -98,11 +102,7 @@ fn unit(wrapper: Element, documents: &Documents) -> Result<Unit, Diagnostic> {
     })
 }
 
-fn graphics(
-    body: Element,
-    order: Option<usize>,
-    documents: &mut Documents,
-) -> Result<(), Diagnostic> {
+fn graphics(body: Element, order: Option<usize>, documents: &mut Documents) {
     for wrapper in body.find_all("TacticalGraphic") {
         let element = unwrap(wrapper);
         let by_shape = match element.name() {
@@ -111,15 +111,15 @@ fn graphics(
             "Point" | "TaskGraphic" => Role::Point,
             _ => Role::Other,
         };
+        let Some(points) = documents.note(position::all(element)) else { continue };
         let labels = ["UUID", "Name"].into_iter().filter_map(|label| element.child_text(label));
         documents.graphics.push(Graphic {
             labels: labels.map(String::from).collect(),
             order,
             role: symbol(element).role().unwrap_or(by_shape),
-            points: position::all(element)?,
+            points,
         });
     }
-    Ok(())
 }
 
 fn task(element: Element, warnings: &mut Vec<Diagnostic>) -> Task {
@@ -146,6 +146,7 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
             .transpose()?
             .unwrap_or_default(),
         duration: time::duration(element.child("Duration"))?,
+        affected: element.children_named("AffectedEntity").filter_map(reference).collect(),
         ..TaskDetail::default()
     };
     for name in ["Route", "Where", "Location"] {
@@ -161,10 +162,7 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
     match element.find("EndTime").map(moment).transpose()? {
         Some(Moment::Fixed(end)) => detail.end = end,
         Some(Moment::Relative(Dependency { task, .. })) => {
-            warnings.push(
-                Diagnostic::warning("an end that depends on another task is ignored")
-                    .at(task.place),
-            );
+            warnings.push(super::relative_end(task.place));
         }
         None => {}
     }

@@ -10,7 +10,7 @@ use crate::model::{Documents, Graphic, Order, Role, Task, TaskDetail};
 /// What a task may hold, whether or not it bears on the simulation.
 const TASK_PARTS: &str = "TaskID ReferenceTaskID TaskeeWho What Where StartWhen EndWhen AffectedWho Why TaskControlMeasures";
 
-pub(super) fn order(body: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
+pub(super) fn order(body: Element, documents: &mut Documents) {
     let tasks =
         body.descendants().filter(|element| matches!(element.name(), "GroundTask" | "AirTask"));
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
@@ -20,14 +20,14 @@ pub(super) fn order(body: Element, documents: &mut Documents) -> Result<(), Diag
         let labels =
             ["WhereID", "WhereLabel"].into_iter().filter_map(|name| element.find_text(name));
         let labels = labels.map(String::from).collect();
-        documents.graphics.push(Graphic {
+        let graphic = documents.note(points(element)).map(|points| Graphic {
             labels,
             order,
             role: role(element),
-            points: points(element)?,
+            points,
         });
+        documents.graphics.extend(graphic);
     }
-    Ok(())
 }
 
 fn task(element: Element, warnings: &mut Vec<Diagnostic>) -> Task {
@@ -48,9 +48,12 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
         TaskDetail { start: date("StartWhen")?, end: date("EndWhen")?, ..Default::default() };
     super::warn_of_unknown_parts(element, TASK_PARTS, warnings);
     detail.amends = element.child("ReferenceTaskID").and_then(reference);
-    // These make the date the latest start, which starting at once always meets.
-    let qualifier = element.find_text("StartTimeQualifier").unwrap_or_default().to_uppercase();
-    if matches!(qualifier.as_str(), "NLT" | "BEF" | "ASAP" | "ASAPNL") {
+    detail.affected = element
+        .children_named("AffectedWho")
+        .flat_map(|who| who.find_all("UnitID"))
+        .filter_map(reference)
+        .collect();
+    if super::is_latest_start(element.find_text("StartTimeQualifier")) {
         detail.start = None;
     }
     for place in element.children_named("Where") {
@@ -81,10 +84,7 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
         ));
     }
     if let Some(relative) = element.child("EndWhen").and_then(|when| when.child("RelativeWhen")) {
-        warnings.push(
-            Diagnostic::warning("an end that depends on another task is ignored")
-                .at(relative.place()),
-        );
+        warnings.push(super::relative_end(relative.place()));
     }
     Ok(detail)
 }

@@ -1,7 +1,9 @@
 //! A reader for each dialect, and what they share.
 
 mod c2sim;
+mod grid;
 mod ibml;
+mod light;
 mod msdl;
 mod position;
 mod time;
@@ -9,69 +11,127 @@ mod time;
 use std::time::Duration;
 
 use sandtable_input::xml::{Element, Tree};
-use sandtable_input::{Diagnostic, Source};
+use sandtable_input::{Diagnostic, Place, Source};
 
-use crate::Fragment;
 use crate::model::{CANCEL, Dependency, Documents, Order, Reference, Task, TaskDetail};
 use crate::symbol::Affiliation;
+use crate::{Fragment, Kind};
 
 /// How far back a warning is sought before it is given again.
 const RECENT_WARNINGS: usize = 100;
 
-type Reader = fn(Element, &mut Documents) -> Result<(), Diagnostic>;
+/// An element that makes a document what it is, however it is wrapped.
+pub(crate) struct Body {
+    name: &'static str,
+    pub kind: Kind,
+    pub dialect: &'static str,
+    read: fn(Element, &mut Documents),
+}
 
-/// The element that makes a document what it is, however it is wrapped.
-const READERS: [(&str, Reader); 6] = [
-    ("MilitaryScenario", msdl::scenario),
-    ("C2SIMInitializationBody", c2sim::scenario),
-    ("ObjectInitializationBody", c2sim::scenario),
-    ("OrderBody", c2sim::order),
-    ("C2SIM_Order", c2sim::order),
-    ("OrderPush", ibml::order),
+const fn body(
+    name: &'static str,
+    kind: Kind,
+    dialect: &'static str,
+    read: fn(Element, &mut Documents),
+) -> Body {
+    Body { name, kind, dialect, read }
+}
+
+const BODIES: &[Body] = &[
+    body("MilitaryScenario", Kind::Scenario, "MSDL", msdl::scenario),
+    body("C2SIMInitializationBody", Kind::Scenario, "C2SIM", c2sim::scenario),
+    body("ObjectInitializationBody", Kind::Scenario, "C2SIM", c2sim::scenario),
+    body("OrderBody", Kind::Order, "C2SIM", c2sim::order),
+    body("C2SIM_Order", Kind::Order, "C2SIM", c2sim::order),
+    body("OrderPush", Kind::Order, "IBML09", ibml::order),
+    body("CBMLOrder", Kind::Order, "C-BML Light", light::order),
+    body("ReportBody", Kind::Report, "C2SIM", report),
+    body("C2SIM_Report", Kind::Report, "C2SIM", report),
+    body("BMLReport", Kind::Report, "IBML09", report),
+    body("CBMLReport", Kind::Report, "C-BML Light", report),
+    body("SystemCommandBody", Kind::Command, "C2SIM", |_, _| ()),
+    body("SystemMessageBody", Kind::Command, "C2SIM", |_, _| ()),
 ];
 
-pub(crate) fn document(source: &Source, documents: &mut Documents) -> Result<(), Diagnostic> {
-    let tree = Tree::parse(source)?;
+/// Reads a document, and returns the body that it goes by: a scenario before an order, and so on.
+pub(crate) fn document(source: &Source, documents: &mut Documents) -> Option<&'static Body> {
+    let tree = documents.note(Tree::parse(source))?;
     let root = tree.root();
-    if read_bodies(root, documents)? == 0 {
-        if let Some(light) =
-            std::iter::once(root).chain(root.descendants()).find(|e| e.name() == "CBMLOrder")
-        {
-            return Err(light
-                .error("orders in C-BML Phase 1 Light cannot be read")
-                .help("use IBML09 or C2SIM"));
-        }
-        return Err(root
-            .error(format!("this <{}> holds no scenario or order that can be read", root.name()))
-            .help("a scenario is MSDL or C2SIM, and an order is C-BML (IBML09) or C2SIM"));
+    let found = read_bodies(root, documents).ok_or_else(|| {
+        root.error(format!("this <{}> holds no scenario or order that can be read", root.name()))
+            .help("a scenario is MSDL or C2SIM, and an order is C-BML or C2SIM")
+    });
+    documents.note(found)
+}
+
+/// The same for a document of an exercise, in which a report or a system command has no part.
+pub(crate) fn played(source: &Source, documents: &mut Documents) {
+    let errors = documents.errors.len();
+    if let Some(Body { kind: kind @ (Kind::Report | Kind::Command), .. }) =
+        document(source, documents)
+    {
+        documents.errors.truncate(errors);
+        let message = format!("this is a {}, and is ignored", kind.name());
+        documents.warnings.push(Diagnostic::warning(message).at(source.place(0)));
     }
-    Ok(())
+}
+
+/// What a document that is not well-formed was meant to be, if its tags tell.
+pub(crate) fn guess(source: &Source) -> Option<&'static Body> {
+    let opens = |body: &&Body| {
+        ['<', ':'].iter().any(|before| source.text().contains(&format!("{before}{}", body.name)))
+    };
+    BODIES.iter().find(opens)
+}
+
+/// A report is only checked for its positions.
+fn report(body: Element, documents: &mut Documents) {
+    documents
+        .errors
+        .extend(body.descendants().filter_map(|element| position::position(element).err()));
 }
 
 /// Reads a fragmentary order, and makes a task of each of its cancellations.
-pub(crate) fn fragment(fragment: &Fragment, documents: &mut Documents) -> Result<(), Diagnostic> {
+pub(crate) fn fragment(fragment: &Fragment, documents: &mut Documents) {
     let (scenarios, orders) = (documents.scenarios.len(), documents.orders.len());
     for (id, place) in &fragment.cancelled {
         let (id, verb, detail) = (id.trim().into(), CANCEL.into(), Ok(TaskDetail::default()));
         let tasks = vec![Task { place: place.clone(), id, verb, taskees: Vec::new(), detail }];
         documents.orders.push(Order { place: place.clone(), tasks, issued: None });
     }
-    fragment.order.iter().try_for_each(|source| document(source, documents))?;
+    fragment.order.iter().for_each(|source| played(source, documents));
     documents.orders[orders..].iter_mut().for_each(|order| order.issued = Some(fragment.issued));
-    match documents.scenarios.get(scenarios) {
-        None => Ok(()),
-        Some(scenario) => Err(Diagnostic::error("a fragmentary order cannot hold a scenario")
-            .at(scenario.place.clone())
-            .help("list this file under `documents`")),
+    if let Some(scenario) = documents.scenarios.get(scenarios) {
+        let error = Diagnostic::error("a fragmentary order cannot hold a scenario");
+        documents
+            .errors
+            .push(error.at(scenario.place.clone()).help("list this file under `documents`"));
     }
 }
 
-/// Reads each outermost body, and returns how many there were.
-fn read_bodies(element: Element, documents: &mut Documents) -> Result<usize, Diagnostic> {
-    match READERS.iter().find(|(name, _)| *name == element.name()) {
-        Some((_, read)) => read(element, documents).map(|()| 1),
-        None => element.children().map(|child| read_bodies(child, documents)).sum(),
+/// Reads each outermost body.
+fn read_bodies(element: Element, documents: &mut Documents) -> Option<&'static Body> {
+    match BODIES.iter().find(|body| body.name == element.name()) {
+        Some(body) => {
+            (body.read)(element, documents);
+            Some(body)
+        }
+        None => element
+            .children()
+            .filter_map(|child| read_bodies(child, documents))
+            .min_by_key(|body| body.kind),
     }
+}
+
+/// Whether a qualifier makes a date the latest start, which starting at once always meets.
+fn is_latest_start(qualifier: Option<&str>) -> bool {
+    ["NLT", "BEF", "ASAP", "ASAPNL"]
+        .iter()
+        .any(|code| qualifier.is_some_and(|it| it.eq_ignore_ascii_case(code)))
+}
+
+fn relative_end(place: Place) -> Diagnostic {
+    Diagnostic::warning("an end that depends on another task is ignored").at(place)
 }
 
 /// A reference, unless the element is empty or holds the UUID of nothing.

@@ -8,8 +8,8 @@ use super::{find_reference, identity, position, time};
 use crate::model::{Documents, Graphic, Role, Scenario, Side, Unit};
 use crate::symbol::{Symbol, echelon_from_word};
 
-pub(super) fn scenario(root: Element, documents: &mut Documents) -> Result<(), Diagnostic> {
-    let start = time::when(root.find("ScenarioTime"))?;
+pub(super) fn scenario(root: Element, documents: &mut Documents) {
+    let start = documents.note(time::when(root.find("ScenarioTime"))).flatten();
     documents.scenarios.push(Scenario { place: root.place(), start });
     documents.sides.extend(
         root.find_all("ForceSide").filter_map(|element| side(element, &mut documents.warnings)),
@@ -17,13 +17,14 @@ pub(super) fn scenario(root: Element, documents: &mut Documents) -> Result<(), D
     // A Deployment repeats both names as references, so only Organizations is searched.
     for element in root.children_named("Organizations").flat_map(Element::descendants) {
         if matches!(element.name(), "Unit" | "EquipmentItem") {
-            documents.units.push(unit(element, documents)?);
+            let unit = documents.note(unit(element, documents));
+            documents.units.extend(unit);
         }
     }
     for element in root.find_all("TacticalGraphic") {
-        documents.graphics.push(graphic(element)?);
+        let graphic = documents.note(graphic(element));
+        documents.graphics.extend(graphic);
     }
-    Ok(())
 }
 
 fn side(element: Element, warnings: &mut Vec<Diagnostic>) -> Option<Side> {

@@ -4,6 +4,8 @@ use sandtable_geo::{Geocentric, LatLon};
 use sandtable_input::Diagnostic;
 use sandtable_input::xml::Element;
 
+use super::grid;
+
 /// How far from the centre of the Earth a geocentric position can sensibly be, in metres.
 const NEAR_THE_SURFACE: RangeInclusive<f64> = 6_300_000.0..=6_500_000.0;
 
@@ -33,22 +35,60 @@ pub(super) fn position(element: Element) -> Result<Option<LatLon>, Diagnostic> {
         }
         (None, None) => {}
     }
-    match (element.name(), ["X", "Y", "Z"].map(|axis| part(&[axis]))) {
-        ("GCC", [Some(x), Some(y), Some(z)]) => {
-            let point = Geocentric([number(x)?, number(y)?, number(z)?]);
-            if !NEAR_THE_SURFACE.contains(&point.length()) {
-                return Err(element.error("this geocentric position is nowhere near the ground"));
-            }
-            Ok(Some(point.to_lat_lon()))
+    let system = element.name();
+    let is_filled =
+        || !element.text().is_empty() || element.children().any(|child| !child.text().is_empty());
+    if !(["GCC", "MGRS", "UTM"].contains(&system) && is_filled()) {
+        return Ok(None);
+    }
+    // MSDL puts the system's name before each part's.
+    let part = |name: &str| part(&[name, &format!("{system}{name}")]);
+    let needed = |name| {
+        part(name).ok_or_else(|| element.error(format!("this {system} position has no {name}")))
+    };
+    let point = match system {
+        "GCC" => {
+            let point =
+                Geocentric([metres(needed("X")?)?, metres(needed("Y")?)?, metres(needed("Z")?)?]);
+            NEAR_THE_SURFACE
+                .contains(&point.length())
+                .then(|| point.to_lat_lon())
+                .ok_or("it is nowhere near the ground".into())
         }
-        (system @ ("GCC" | "MGRS" | "UTM"), _)
-            if element.children().any(|c| !c.text().is_empty()) =>
-        {
-            Err(element
-                .error(format!("this {system} position cannot be read"))
-                .help("give it as GDC, with a Latitude and a Longitude"))
+        "UTM" => grid::utm(
+            needed("GridZone")?.text(),
+            metres(needed("Easting")?)?,
+            metres(needed("Northing")?)?,
+        ),
+        _ if !element.text().is_empty() => grid::mgrs(element.text()),
+        _ => {
+            let square = format!("{} {}", needed("GridZone")?.text(), needed("GridSquare")?.text());
+            let precision = part("Precision").map(Element::text);
+            grid::mgrs_from_parts(
+                &square,
+                precision,
+                needed("Easting")?.text(),
+                needed("Northing")?.text(),
+            )
         }
-        _ => Ok(None),
+    };
+    point
+        .map(Some)
+        .map_err(|cause| element.error(format!("this {system} position cannot be read: {cause}")))
+}
+
+/// Unlike degrees, metres may have thousands, so `650,000` could be two numbers.
+pub(super) fn metres(element: Element) -> Result<f64, Diagnostic> {
+    let text = element.text().trim_start_matches(['-', '+']);
+    match text.split_once(',') {
+        Some((whole, part)) if whole.len() <= 3 && whole != "0" && part.len() == 3 => Err(element
+            .error(format!(
+                "the comma in {} {:?} may mark decimals or thousands",
+                element.name(),
+                element.text()
+            ))
+            .help("use a point for decimals, and nothing for thousands")),
+        _ => number(element),
     }
 }
 
@@ -61,7 +101,7 @@ fn degrees(element: Element, limit: f64) -> Result<f64, Diagnostic> {
     }
 }
 
-/// A comma can only be a decimal one here, since degrees have no thousands and metres have several.
+/// One comma is a decimal one.
 pub(super) fn number(element: Element) -> Result<f64, Diagnostic> {
     let number = element.text().replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse::<f64>();
     number.ok().filter(|number| number.is_finite()).ok_or_else(|| {

@@ -56,6 +56,7 @@ fn parse_duration(text: &str) -> Option<Duration> {
 
 fn parse_when(text: &str) -> Option<When> {
     let text = expand_compact(text).unwrap_or_else(|| text.to_uppercase());
+    let text = expand_zoned_date(&text).unwrap_or(text);
     let (date, time) = text.split_once(['T', ' ']).unwrap_or((&text, "00:00:00"));
     // Day zero of month zero of year zero, which lenient calendars turn into 30 November 2 BC.
     let placeholder_day = match (date.strip_prefix("0000-00-"), date) {
@@ -71,6 +72,12 @@ fn parse_when(text: &str) -> Option<When> {
     }
     let in_utc = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     text.parse::<Timestamp>().ok().or_else(in_utc).map(When::At)
+}
+
+/// Turns `2012-11-13-05:00`, a date with a zone as XML Schema has it, into its first moment.
+fn expand_zoned_date(text: &str) -> Option<String> {
+    let (date, zone) = text.split_at_checked("2012-11-13".len())?;
+    (zone == "Z" || zone.starts_with(['+', '-'])).then(|| format!("{date}T00:00:00{zone}"))
 }
 
 /// Turns `20091013131909.000` and `200910131319090000` into ISO 8601.
@@ -100,6 +107,15 @@ mod tests {
         ] {
             assert_eq!(parse_when(text), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn a_date_alone_is_its_first_moment_in_its_zone() {
+        assert_eq!(parse_when("2012-11-13-05:00"), parse_when("2012-11-13T05:00:00Z"));
+        assert!(
+            parse_when("2012-11-13Z").is_some()
+                && parse_when("2012-11-13Z") == parse_when("2012-11-13")
+        );
     }
 
     #[test]
