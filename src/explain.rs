@@ -1,6 +1,6 @@
 //! `sandtable explain`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use sandtable_exercise::Chronicle;
@@ -12,7 +12,7 @@ use sandtable_proto::c2::decision::Kind;
 use sandtable_proto::c2::order_of_battle::Entry;
 use serde_json::json;
 
-use crate::terminal;
+use crate::{result, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,6 +63,13 @@ impl Arguments {
         for decision in decisions {
             text += &line(decision, (!is_own(decision)).then(|| name(decision)));
         }
+        let ids = BTreeSet::from_iter(chronicle.decisions.iter().map(|it| it.task.as_str()));
+        if result::may_shorten(&ids) {
+            text = ids
+                .into_iter()
+                .filter(|id| result::shorten(id) != *id)
+                .fold(text, |text, id| text.replace(id, result::shorten(id)));
+        }
         terminal::print(&text);
         Ok(())
     }
@@ -96,7 +103,7 @@ fn standing(unit: &Entry, time: LogicalTime, end: LogicalTime, own: &[&Decision]
     let when =
         if time > end { format!("when the run ended at {end}") } else { format!("at {time}") };
     let Some(last) = own.iter().rfind(|it| it.from != it.to || it.is_new_plan) else {
-        return format!("{} {when}: in Wait, with no decision taken so far.\n", unit.name);
+        return format!("{} {when}: in Wait, as it was at the start.\n", unit.name);
     };
     let major = last.plan.first().filter(|major| **major != last.to);
     let context = major.map_or(last.to.clone(), |major| format!("{major} ({})", last.to));

@@ -41,7 +41,7 @@ fn task_rows(outcome: &Outcome) -> Vec<[String; 7]> {
     let units: BTreeMap<&str, _> =
         outcome.units.iter().map(|unit| (unit.id.as_str(), unit)).collect();
     let ids: BTreeSet<&str> = outcome.tasks.iter().map(|task| task.id.as_str()).collect();
-    let may_shorten = ids.iter().map(|id| shorten(id)).collect::<BTreeSet<_>>().len() == ids.len();
+    let may_shorten = may_shorten(&ids);
     let time = |seconds: Option<f64>| seconds.map_or("-".into(), clock);
     let row = |task: &TaskOutcome| {
         let unit = units.get(task.unit.as_str());
@@ -58,7 +58,12 @@ fn task_rows(outcome: &Outcome) -> Vec<[String; 7]> {
     outcome.tasks.iter().map(row).collect()
 }
 
-fn shorten(id: &str) -> &str {
+/// Whether the ids can still be told apart.
+pub fn may_shorten(ids: &BTreeSet<&str>) -> bool {
+    ids.iter().map(|id| shorten(id)).collect::<BTreeSet<_>>().len() == ids.len()
+}
+
+pub fn shorten(id: &str) -> &str {
     let start = id.split_once('-').map(|(start, _)| start);
     let tells_something = |start: &&str| start.len() == SHORT_ID && start.contains(|c| c != '0');
     start.filter(tells_something).filter(|_| id.len() == UUID_LENGTH).unwrap_or(id)

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::documents::{BLUE_BATTALION, BLUE_COMPANY, BLUE_PLATOON, after, task, unit, write};
 use crate::harness::{Desk, corpus, list, text};
 
 /// The exit status, and the object for each file.
@@ -91,6 +92,73 @@ fn every_fom_of_the_corpus_is_counted_as_expected() {
         assert!(text(&found[0], "dialect").ends_with(&row[edition][..4]), "{}", found[0]);
         for (key, count) in rows[0].iter().zip(row).skip(1).take(5) {
             assert_eq!(found[0]["counts"][key].to_string(), *count, "{key} of {}", row[0]);
+        }
+    }
+}
+
+#[test]
+fn a_scenario_and_an_order_give_the_order_of_battle_and_the_tasks_with_their_lines() {
+    let desk = Desk::new();
+    let units =
+        [unit("B", BLUE_BATTALION, "", (0.0, 0.0)), unit("A", BLUE_COMPANY, "B", (0.0, 0.0))];
+    let tasks = [
+        task("go", "A", "BYPASS", &[(0.0, 1.0), (0.0, 9.0)], "<Duration>PT5M</Duration>"),
+        task(
+            "hit",
+            "A",
+            "ATTACK",
+            &[],
+            &(after("go", "End", "PT2M") + "<AffectedEntity>A</AffectedEntity>"),
+        ),
+    ];
+    write(&desk, &units, &tasks);
+    let told = desk.call(&["check", "scenario.xml", "order.xml"]).stdout;
+    for expected in [
+        "Friendly, which fights nobody:\n    B: battalion, 12 vehicles, at 60.0000, 10.0000\n      A: company, 12 vehicles",
+        "line 2: go, A, BYPASS: played as move, 2 points, for 00:05:00",
+        "line 3: hit, A, ATTACK: where it stands, 00:02:00 after go ends",
+        "so the task will be late: \"go\"\n    --> order.xml:2:",
+        "1 task aimed at the unit that is to do it",
+    ] {
+        assert!(told.contains(expected), "{expected}\n{told}");
+    }
+}
+
+#[test]
+fn every_fault_of_a_scenario_is_told_at_once_and_repeats_are_folded() {
+    let desk = Desk::new();
+    let broken =
+        |id: usize, latitude: &str| {
+            let unit = unit(&format!("U{id}"), BLUE_PLATOON, "", (0.0, 0.0));
+            unit.replacen("<Latitude>", &format!("<Latitude>{latitude}</Latitude><Old>"), 1)
+                .replacen("</Latitude><Longitude>", "</Old><Longitude>", 1)
+        };
+    write(
+        &desk,
+        &Vec::from_iter((0..6).map(|id| broken(id, if id == 1 { "95" } else { "north" }))),
+        &[],
+    );
+    let (code, found) = check(&desk, &["scenario.xml"]);
+    let errors =
+        Vec::from_iter(list(&found[0], "errors").iter().map(|error| error.as_str().unwrap()));
+    assert!(code == Some(1) && errors.len() == 2, "{errors:#?}");
+    assert!(errors[0].starts_with(
+        "Latitude \"north\" is not a number; so too on lines 4, 5, 6 and 1 more (scenario.xml:2:"
+    ));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_document_of_the_corpus_has_the_expected_kind_and_counts() {
+    let table = std::fs::read_to_string(corpus("c2/EXPECTED.tsv")).unwrap();
+    for row in table.lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))) {
+        let (_, found) = check(&Desk::new(), &[&corpus(&format!("c2/{}", row[0]))]);
+        assert_eq!(found[0]["kind"], row[1], "{}", row[0]);
+        match ["units", "equipment", "tasks"].map(|key| found[0]["counts"][key].to_string()) {
+            _ if row[2] == "-" => {
+                assert!(found[0]["errors"].to_string().contains("malformed.xml:33:"))
+            }
+            counts => assert_eq!(counts, row[2..5], "{}", row[0]),
         }
     }
 }

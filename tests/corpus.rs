@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use sandtable_input::Source;
 use sandtable_input::xml::{Element, Tree};
+use serde_json::Value;
 
 use crate::harness::{Desk, corpus, find, list, number, text};
 
-fn play(scenario: &str, order: &str) -> serde_json::Value {
+fn play(scenario: &str, order: &str) -> Value {
     Desk::new().run(&[&corpus(&format!("c2/{scenario}.xml")), &corpus(&format!("c2/{order}.xml"))])
 }
 
@@ -51,18 +52,29 @@ fn an_msdl_scenario_runs_with_a_cbml_order_for_two_taskees() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn the_other_pairs_run_and_give_every_task_a_status_with_its_reason() {
+fn the_other_pairs_end_by_themselves_with_most_tasks_started_and_a_reason_for_the_rest() {
     for (scenario, order, tasks) in [
         ("c2sim/cwix2019_init_draft", "c2sim/cwix2019_order_ambush_draft", 1),
         ("c2sim/cwix2019_init_draft", "cbml/ibml_order_cwix2019_long_route", 1),
         ("c2sim/fmn_init_v100", "c2sim/fmn_order_three_tasks", 3),
         ("msdl/gmu_fmn_positions", "cbml/ibml_order_three_tasks", 3),
+        ("msdl/gmu_fmn_positions", "cbml/light_order_three_tasks", 3),
+        ("c2sim/fmn_init_v100", "cbml/light_order_three_tasks", 3),
         ("c2sim/larvik_blue_init_v100", "c2sim/larvik_blue_order_v100", 12),
         ("c2sim/tno_init", "c2sim/tno_order", 11),
         ("c2sim/stp_coa_init", "c2sim/stp_coa_order", 42),
     ] {
         let summary = play(scenario, order);
         assert_eq!(list(&summary, "tasks").len(), tasks, "{order}");
+        assert_eq!(summary["stop_reason"], "no task can progress", "{order}");
+        let is_excused = |task: &&Value| {
+            ["only ground units", "no vehicles left", " km from "]
+                .iter()
+                .any(|words| task["reason"].to_string().contains(words))
+        };
+        let due = Vec::from_iter(list(&summary, "tasks").iter().filter(|task| !is_excused(task)));
+        let started = due.iter().filter(|task| task["start_s"].is_number()).count();
+        assert!(started * 10 >= due.len() * 9, "{order}: {started} of {}", due.len());
         for task in list(&summary, "tasks") {
             assert!(
                 ["completed", "ongoing"].contains(&text(task, "status"))

@@ -9,7 +9,8 @@ use crate::files::InputFile;
 use crate::inputs::TABLE_FILES;
 
 /// The top-level keys that tell a doctrine from an exercise file.
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 9] = [
+    "never_assault",
     "transitions",
     "movement",
     "caution",

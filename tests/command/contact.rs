@@ -78,7 +78,7 @@ fn a_unit_that_is_outmatched_falls_back_out_of_sight_and_goes_round() {
     let doctrine = with_tanks_worth(90).replace(HEEDLESS, "").replace("BTR80 = 30", "BTR80 = 90");
     let story = Trial::new(&units, &[go("A", &NORTH)]).doctrine(&doctrine).aggregate().play();
     assert!(story.contexts("A").contains("Regroup, Wait, Move"));
-    assert!(story.facts("A", "a way round the enemy").contains("; goes "));
+    assert!(story.facts("A", "a way round the enemy").contains("; swings "));
     assert_eq!(reason(&story, "T"), "it left its route to go round a stronger enemy");
     assert_near(&story, "A", NORTH[0]);
 }
@@ -177,7 +177,8 @@ fn a_battalion_takes_on_what_is_too_large_for_its_company_and_then_resumes() {
 
 #[test]
 fn a_company_lets_only_one_platoon_make_a_hasty_attack_on_an_enemy() {
-    let units = ["1", "2", "3"].map(|id| unit(id, BLUE_PLATOON, "A", HOME));
+    let units = [("1", 0.0), ("2", 0.002), ("3", 0.004)]
+        .map(|(id, x)| unit(id, BLUE_PLATOON, "A", (x, 0.0)));
     let others = [unit("A", BLUE_COMPANY, "", HOME), unit("R", RED_TANKS, "", (0.0, 4.0))];
     let tasks = [go("A", &[(0.0, 8.0), NORTH[0]]), inert("R")];
     // Tanks that a platoon needs minutes for, and that all three come upon at once.
@@ -264,4 +265,21 @@ fn a_unit_breaks_off_at_the_set_loss_and_withdraws() {
         ("failed", "broke off after losing 2 of 12 vehicles")
     );
     assert!(lost(&story, "A") < 6.0 && place_at_end(&story, "A").y < 2.5);
+}
+
+#[test]
+fn a_unit_that_has_broken_off_gets_clear_and_makes_no_second_assault() {
+    let units = [unit("A", BLUE_COMPANY, "", HOME), unit("R", RED_TANKS, "", (0.0, 5.0))];
+    let tasks =
+        [task("T", "A", "ATTACK", &[(0.0, 5.0)], ""), task("again", "A", "ATTACK", &[], "")];
+    let story = Trial::new(&units, &tasks).doctrine("[combat]\nbreak_off_loss = 0.2").play();
+    assert_eq!(
+        story.of("A").find(|it| it["from"] == "Withdraw").unwrap()["facts"],
+        "it has withdrawn"
+    );
+    assert!(
+        status(&story, "again") == "failed"
+            && reason(&story, "again").starts_with("too weak to assault after losing ")
+    );
+    assert!(reason(&story, "again").ends_with(" of 12 vehicles"));
 }

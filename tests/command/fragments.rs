@@ -103,3 +103,39 @@ fn a_fault_in_a_fragmentary_order_is_named_at_its_place() {
         assert!(output.code == Some(1) && output.stderr.contains(expected), "{output:#?}");
     }
 }
+
+#[test]
+fn those_that_wait_for_a_cancelled_task_go_ahead_when_it_would_have_started() {
+    let last = task("last", "B", "MOVE", &[(1.0, 2.0)], &after("east", "End", "PT0S"));
+    let story = trial().fragment("1m", &[last], &[]).fragment("5m", &[], &["east"]).play();
+    assert!(time(&story, "last", "start_s") >= time(&story, "north", "end_s"));
+    assert_eq!(
+        story.facts("A", "fragmentary order"),
+        "task east is cancelled by a fragmentary order"
+    );
+}
+
+#[test]
+fn a_replacement_follows_at_once_and_one_that_is_refused_replaces_nothing() {
+    let replaced =
+        |verb| trial().fragment("10m", &[task("north", "A", verb, &[(0.0, 8.0)], "")], &[]).play();
+    assert!(
+        replaced("MOVE").of("A").all(|it| it["to"] != "Defend" || number(it, "time_s") > 1800.0)
+    );
+    assert_eq!(status(&replaced("DANCE"), "north"), "completed");
+}
+
+#[test]
+fn a_report_line_that_was_crossed_before_the_order_came_counts() {
+    let tasks = [across("RL", 1.0), task("lead", "A", "MOVE", &[(0.0, 9.0)], &using("RL"))];
+    let follow = task("follow", "B", "MOVE", &[(1.0, 1.0)], &after("RL", "Start", "PT0S"));
+    let units = [unit("A", BLUE_PLATOON, "", HOME), unit("B", BLUE_PLATOON, "", (1.0, 0.0))];
+    assert_eq!(
+        time(
+            &Trial::new(&units, &tasks).fragment("15m", &[follow], &[]).play(),
+            "follow",
+            "start_s"
+        ),
+        900.0
+    );
+}

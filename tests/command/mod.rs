@@ -3,6 +3,7 @@
 mod contact;
 mod doctrine;
 mod explain;
+mod forces;
 mod fragments;
 mod limits;
 mod orders;
@@ -100,6 +101,11 @@ impl Trial {
         self.lists += &format!(
             "[[{belief}_enemy]]\nknown_to = 'blue'\nlat = {lat}\nlon = {lon}\nvehicles = {{ {vehicles} }}\n"
         );
+        self
+    }
+
+    fn overriding(mut self, entry: &str) -> Self {
+        self.lists += &format!("[[override]]\n{}\n", entry.replace(", ", "\n"));
         self
     }
 

@@ -227,7 +227,7 @@ fn a_task_counts_from_when_a_refused_one_would_have_started() {
     let summary = play(
         &[unit("A", BLUE_PLATOON, "", HOME)],
         &[
-            task("breach", "A", "BREACH", &[(0.0, 1.0)], &after("", "Start", "PT2H")),
+            task("breach", "A", "CATER", &[(0.0, 1.0)], &after("", "Start", "PT2H")),
             task("go", "A", "MOVE", &[(0.0, 2.0)], &after("breach", "End", "PT30M")),
         ],
     );

@@ -58,7 +58,11 @@ fn what_one_unit_has_seen_turns_another_until_the_track_is_forgotten() {
             task("slip", "R", "WITHDR", &[(-9.0, 5.0)], &(after("", "Start", "PT30M") + &hold)),
             task("T", "A", "MOVE", &[(0.0, 10.0)], &after("", "Start", start)),
         ];
-        Trial::new(&units, &tasks).aggregate().play().facts("A", "Move").contains("of 3 T-72 (270)")
+        Trial::new(&units, &tasks)
+            .aggregate()
+            .play()
+            .facts("A", "Move")
+            .contains("round 3 T-72 (270)")
     };
     assert!(detours("PT1H") && !detours("PT1H30M"));
 }

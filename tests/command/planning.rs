@@ -27,7 +27,7 @@ fn seize_is_split_at_the_phase_line_and_700_m_from_the_enemy() {
         4500.0 / 2.5,
         30.0,
     );
-    assert_eq!(story.contexts("A.1"), "Move, Move Cautiously, Attack, Occupy");
+    assert_eq!(story.contexts("A.1"), "Move, Move Cautiously, Attack, Clear, Occupy");
     assert_near(&story, "A", GOAL);
 }
 
@@ -197,4 +197,31 @@ fn a_brigade_hands_its_task_down_to_every_platoon() {
     assert_eq!(story.contexts("X.1.1"), "Move, Move Cautiously, Clear, Occupy, Wait");
     assert_near(&story, "X.1.1.1", (-3.25, 9.0));
     assert_near(&story, "X.3.3.3", (3.25, 9.0));
+}
+
+#[test]
+fn an_objective_is_not_held_by_a_unit_that_is_leaving_it() {
+    let (leave, take) =
+        (task("leave", "P", "MOVE", &[(9.0, 8.0)], ""), task("T", "A", "SEIZE", &[GOAL], ""));
+    for tasks in [[leave.clone(), take.clone()], [take, leave]] {
+        let units = [unit("A", BLUE_PLATOON, "", HOME), unit("P", BLUE_PLATOON, "", GOAL)];
+        assert_near(&Trial::new(&units, &tasks).play(), "A", GOAL);
+    }
+}
+
+#[test]
+fn the_result_tells_of_an_unseen_enemy_on_an_objective_that_is_taken_for_held() {
+    let story =
+        seize(HOME, &[unit("P", BLUE_PLATOON, "", GOAL), unit("R", RED_TRUCKS, "", (0.2, 8.0))])
+            .play();
+    assert!(reason(&story, "T").ends_with("by P; enemy vehicles still within 500 m: 3"));
+    assert_eq!(story.first("A", "objective held")["task"], "T");
+}
+
+#[test]
+fn an_attack_where_the_unit_stands_is_given_to_its_platoons() {
+    let story =
+        Trial::new(&[unit("A", BLUE_COMPANY, "", HOME)], &[task("T", "A", "ATTACK", &[], "")])
+            .play();
+    assert_eq!(story.contexts("A.1"), "Clear");
 }

@@ -37,13 +37,18 @@ fn a_report_line_that_no_task_has_is_for_any_unit_to_cross() {
 
 #[test]
 fn a_task_does_not_wait_for_a_report_line_that_can_no_longer_be_crossed() {
-    let tasks = [
-        across("RL", 3.0),
-        task("lead", "A", "MOVE", &[(0.0, 2.0)], &using("RL")),
-        task("follow", "B", "MOVE", &[(1.0, 1.0)], &after("RL", "Start", "PT0S")),
-    ];
-    let story = Trial::new(&platoons(), &tasks).play();
-    assert_about(time(&story, "follow", "start_s"), time(&story, "lead", "end_s"), 1.0);
+    for (verb, seconds) in [("MOVE", 400.0), ("DEFEND", 800.0)] {
+        let tasks = [
+            across("RL", 3.0),
+            task("lead", "A", verb, &[(0.0, 2.0)], &using("RL")),
+            task("follow", "B", "MOVE", &[(1.0, 1.0)], &after("RL", "Start", "PT0S")),
+        ];
+        assert_about(
+            time(&Trial::new(&platoons(), &tasks).play(), "follow", "start_s"),
+            seconds,
+            20.0,
+        );
+    }
 }
 
 #[test]

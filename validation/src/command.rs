@@ -10,10 +10,12 @@ use sandtable_proto::LogicalTime;
 use sandtable_proto::c2::Decision;
 use sandtable_proto::c2::decision::Kind;
 
-use crate::runs::{self, Run};
+use crate::changes::Change;
+use crate::runs::Run;
 use crate::section::{Outcome, Section, verdict};
 
 const SEEDS: RangeInclusive<u64> = 1..=200;
+const HARDER_SEEDS: RangeInclusive<u64> = 1..=30;
 /// The contexts that a unit may be in for as long as it likes.
 const STANDING: [&str; 5] = ["Wait", "Observe", "Support by Fire", "Defend", "Screen"];
 const LONGEST_CONTEXT: Duration = Duration::from_mins(90);
@@ -38,14 +40,20 @@ struct Findings {
     /// By the rule that led back.
     quick_returns: BTreeMap<String, usize>,
     decisions: usize,
+    /// By context.
+    entries: BTreeMap<String, usize>,
     longest_run_s: f64,
 }
 
 pub fn section() -> Outcome<Section> {
-    let findings = [examine(OwnCgf::Entity, SEEDS)?, examine(OwnCgf::Aggregate, SEEDS)?];
+    let findings = [
+        examine(&[Change::None], OwnCgf::Entity, SEEDS)?,
+        examine(&[Change::None], OwnCgf::Aggregate, SEEDS)?,
+        examine(&[Change::NoSupport, Change::TripleRed], OwnCgf::Entity, HARDER_SEEDS)?,
+    ];
     let faults = Vec::from_iter(findings.iter().flat_map(Findings::faults));
     let row = |label: &str, figure: &dyn Fn(&Findings) -> String| {
-        format!("| {label} | {} | {} |\n", figure(&findings[0]), figure(&findings[1]))
+        format!("| {label} | {} |\n", findings.each_ref().map(figure).join(" | "))
     };
     let returns = |findings: &Findings| match Vec::from_iter(
         findings.quick_returns.iter().map(|(rule, count)| format!("{count} by \"{rule}\"")),
@@ -56,16 +64,18 @@ pub fn section() -> Outcome<Section> {
     let minutes = |span: Duration| span.as_secs() / 60;
     let mut markdown = format!(
         "## The command agents\n\nEach CGF plays the built-in exercise with seeds {} to {}. The aggregate one uses no chance, so its\n\
-         runs are all alike. From the recorded decisions:\n\n\
+         runs are all alike. For harder fights, the entity CGF also plays [both changes](#plans-and-outcomes) with\n\
+         seeds 1 to {}. From the recorded decisions:\n\n\
          - A unit is *stuck* if it spends {} minutes in a context that should end, or is in one when the run\n  \
          ends. So is one whose task never starts, though it has vehicles.\n\
          - An agent *flips* if it goes from one major context to another, back, and there again within {} minutes.\n\
          - A *quick return* is one that goes there and back within a minute, with no new task. Some are\n  \
          meant: a company calls a second hasty attack off, and a first may be over that soon.\n\n\
          The target is that every run ends by itself, with no unit stuck and no flip: {}.\n\n\
-         | In all runs | Entity | Aggregate |\n|---|---|---|\n",
+         | In all runs | Entity | Aggregate | Harder fights |\n|---|---|---|---|\n",
         SEEDS.start(),
         SEEDS.end(),
+        HARDER_SEEDS.end(),
         minutes(LONGEST_CONTEXT),
         minutes(FLIP),
         verdict(faults.is_empty())
@@ -77,13 +87,20 @@ pub fn section() -> Outcome<Section> {
     markdown += &row("Decisions", &|it| it.decisions.to_string());
     markdown +=
         &row("Longest run", &|it| LogicalTime::from_secs(it.longest_run_s as i64).to_string());
+    for context in ["Attack", "Hasty Attack", "Regroup", "Withdraw"] {
+        markdown += &row(&format!("Changes to {context}"), &|it| {
+            it.entries.get(context).unwrap_or(&0).to_string()
+        });
+    }
     markdown.extend(faults.iter().take(20).map(|fault| format!("\n- {fault}")));
     Ok(Section { markdown, is_met: faults.is_empty() })
 }
 
-fn examine(cgf: OwnCgf, seeds: RangeInclusive<u64>) -> Outcome<Findings> {
+fn examine(changes: &[Change], cgf: OwnCgf, seeds: RangeInclusive<u64>) -> Outcome<Findings> {
     let mut findings = Findings::default();
-    runs::play(&[], cgf, seeds)?.iter().for_each(|run| findings.add(run));
+    for change in changes {
+        change.play(cgf, seeds.clone())?.iter().for_each(|run| findings.add(run));
+    }
     Ok(findings)
 }
 
@@ -113,6 +130,7 @@ impl Findings {
 
     fn add_spells(&mut self, spells: &[Spell], who: &str) {
         for (index, Spell { context, began, ended, .. }) in spells.iter().enumerate() {
+            *self.entries.entry((*context).into()).or_default() += 1;
             if !STANDING.contains(context)
                 && (ended.since(*began) >= LONGEST_CONTEXT || index + 1 == spells.len())
             {
@@ -176,7 +194,7 @@ mod tests {
     #[test]
     fn the_first_seeds_end_with_no_unit_stuck_and_no_flip() {
         for (cgf, seeds) in [(OwnCgf::Entity, 1..=8), (OwnCgf::Aggregate, 1..=1)] {
-            let findings = examine(cgf, seeds).unwrap();
+            let findings = examine(&[Change::None], cgf, seeds).unwrap();
             assert_eq!(Vec::from_iter(findings.faults()), [""; 0]);
             assert!(findings.decisions > 100);
         }

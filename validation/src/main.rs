@@ -3,6 +3,7 @@
 //! Given the names of some sections, it prints just those and leaves the page alone. The exit status
 //! is 1 if a target is missed or a section cannot be run, and 2 for an unknown name.
 
+mod changes;
 mod command;
 mod corpus;
 mod duels;

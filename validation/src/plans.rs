@@ -1,23 +1,19 @@
 //! Whether the outcome of the built-in exercise answers to the plan and to the enemy's strength.
 
-use std::fs;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use sandtable_c2_gateway::Status;
-use sandtable_exercise::{OwnCgf, write_built_in};
+use sandtable_exercise::OwnCgf;
 
-use crate::runs::{self, Run};
+use crate::changes::Change;
+use crate::runs::Run;
 use crate::section::{Outcome, Section, verdict};
 
-const SEEDS: RangeInclusive<u64> = 1..=100;
+const SEEDS: RangeInclusive<u64> = 1..=60;
 /// Student's t for 95% with 11 degrees of freedom, which errs on the wide side for any more runs than 12.
 const T_95: f64 = 2.2;
 
-type Change = fn(&Path) -> Outcome<()>;
-
-const CHANGES: [(&str, Change); 2] =
-    [("Without support by fire", drop_the_support), ("Three times the Red force", triple_red)];
+const CHANGES: [Change; 2] = [Change::NoSupport, Change::TripleRed];
 
 /// Blue's result in each run.
 struct Results {
@@ -41,7 +37,7 @@ pub fn section() -> Outcome<Section> {
     );
     let mut is_met = true;
     for (cgf, seeds) in [(OwnCgf::Entity, SEEDS), (OwnCgf::Aggregate, 1..=1)] {
-        let base = play(|_| Ok(()), cgf, seeds.clone())?;
+        let base = play(Change::None, cgf, seeds.clone())?;
         let row = |label: &str, results: &Results, more: &str| {
             format!(
                 "| {} | {label} | {} | {more} | {} |\n",
@@ -50,8 +46,9 @@ pub fn section() -> Outcome<Section> {
                 results.failures
             )
         };
-        markdown += &row("As it is", &base, "");
-        for (label, change) in CHANGES {
+        markdown += &row(Change::None.label(), &base, "");
+        for change in CHANGES {
+            let label = change.label();
             let changed = play(change, cgf, seeds.clone())?;
             let more = differences(&changed, &base);
             is_met &= is_above_zero(&more);
@@ -66,10 +63,7 @@ pub fn section() -> Outcome<Section> {
 }
 
 fn play(change: Change, cgf: OwnCgf, seeds: RangeInclusive<u64>) -> Outcome<Results> {
-    let folder = tempfile::tempdir()?;
-    write_built_in(folder.path())?;
-    change(folder.path())?;
-    let runs = runs::play(&[folder.path().into()], cgf, seeds)?;
+    let runs = change.play(cgf, seeds)?;
     let has_failed = |run: &&Run| {
         run.summary
             .outcome
@@ -83,35 +77,6 @@ fn play(change: Change, cgf: OwnCgf, seeds: RangeInclusive<u64>) -> Outcome<Resu
         lost: blue.map(|side| side.lost.into()).collect(),
         failures: runs.iter().filter(has_failed).count(),
     })
-}
-
-fn edit(path: &Path, change: impl FnOnce(&str) -> String) -> Outcome<()> {
-    let before = fs::read_to_string(path)?;
-    let after = change(&before);
-    if after == before {
-        return Err(format!("{} has nothing to change", path.display()).into());
-    }
-    Ok(fs::write(path, after)?)
-}
-
-fn drop_the_support(folder: &Path) -> Outcome<()> {
-    edit(&folder.join("blue-order.xml"), |order| {
-        order.split_inclusive("</GroundTask>").filter(|task| !task.contains(">SUPPRT<")).collect()
-    })
-}
-
-/// The vanguard's vehicles are listed in the scenario, and the others come from the organisation table.
-fn triple_red(folder: &Path) -> Outcome<()> {
-    edit(&folder.join("scenario.xml"), |text| {
-        text.replace("Quantity>3<", "Quantity>9<").replace("Quantity>2<", "Quantity>6<")
-    })?;
-    let triple =
-        |line: &str| match line.strip_prefix("hostile = [").and_then(|rest| rest.strip_suffix(']'))
-        {
-            Some(vehicles) => format!("hostile = [{}]\n", [vehicles; 3].join(", ")),
-            None => format!("{line}\n"),
-        };
-    edit(&folder.join("organisation.toml"), |text| text.lines().map(triple).collect())
 }
 
 fn differences(changed: &Results, base: &Results) -> Vec<f64> {
@@ -145,8 +110,9 @@ mod tests {
 
     #[test]
     fn blue_loses_more_without_support_by_fire_and_against_three_times_the_force() {
-        let base = play(|_| Ok(()), OwnCgf::Entity, 1..=12).unwrap();
-        for (label, change) in CHANGES {
+        let base = play(Change::None, OwnCgf::Entity, 1..=12).unwrap();
+        for change in CHANGES {
+            let label = change.label();
             let more = differences(&play(change, OwnCgf::Entity, 1..=12).unwrap(), &base);
             assert!(is_above_zero(&more), "{label}: {more:?}");
         }

@@ -140,7 +140,11 @@ impl OverrideEntry {
             (Some(unit), None) => (unit, Subject::Unit),
             (None, Some(side)) => (side, Subject::Side),
             _ => {
-                return Err(error_at(file, entry, "an override is for either a `unit` or a `side`"));
+                return Err(error_at(
+                    file,
+                    entry,
+                    "an override is for either a `unit` or a `side`",
+                ));
             }
         };
         if superior.is_none() && strength.is_none() && rules.is_none() {

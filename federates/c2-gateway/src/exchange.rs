@@ -135,13 +135,14 @@ impl Exchange {
             Body::Activity(activity) => self.sides[side].settled = activity.settled,
             Body::SightingReport(report) => self.report_sightings(&key, report, time),
             Body::TaskReport(report) => {
+                let place = report.location.map(LatLon::from);
                 let (number, time) =
                     (report.number as usize, LogicalTime::from_micros(report.time_us));
                 if let Some(progress) =
                     self.tasks.get_mut(number).and_then(|task| task.apply(report))
                 {
                     self.report_task(&key, number, progress, time);
-                    self.remark_on(side, number);
+                    self.remark_on(side, number, place);
                 }
             }
             Body::Scenario(_) | Body::Order(_) | Body::Decisions(_) => {}
@@ -149,7 +150,7 @@ impl Exchange {
     }
 
     /// A side may well complete a task on top of an enemy that it has not found.
-    fn remark_on(&mut self, side: usize, number: usize) {
+    fn remark_on(&mut self, side: usize, number: usize, place: Option<LatLon>) {
         let (task, own) = (&self.tasks[number], &self.sides[side]);
         let units = if task.status == Status::Completed { self.survey(own) } else { Vec::new() };
         let Some(&UnitOutcome { lat, lon, .. }) = units.iter().find(|unit| unit.id == task.unit)
@@ -160,9 +161,12 @@ impl Exchange {
             |other: &&SideState| own.side.scenario.enemies.contains(&other.side.scenario.force);
         let enemies =
             self.sides.iter().filter(is_enemy).flat_map(|other| &other.order_of_battle.units);
-        if let Some(remark) =
-            umpire::enemies_near(LatLon { lat, lon }, enemies, &self.aggregates, self.now)
-        {
+        if let Some(remark) = umpire::enemies_near(
+            place.unwrap_or(LatLon { lat, lon }),
+            enemies,
+            &self.aggregates,
+            self.now,
+        ) {
             self.tasks[number].remark(remark);
         }
     }

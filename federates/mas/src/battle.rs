@@ -71,8 +71,7 @@ pub(crate) struct World {
     pub vantages: BTreeMap<AgentId, Vec2>,
     /// For the CGF.
     pub orders: Vec<Body>,
-    /// What agents have decided without a change of context or plan: who, by what rule, and why.
-    pub remarks: Vec<(AgentId, &'static str, String)>,
+    pub remarks: Vec<Remark>,
     /// The earliest time that an agent has asked to be woken at, in this round.
     pub alarm: LogicalTime,
     serials: u64,
@@ -102,6 +101,15 @@ impl World {
         }
         time <= self.now
     }
+}
+
+/// A decision that changes neither an agent's context nor its plan.
+pub(crate) struct Remark {
+    pub agent: AgentId,
+    pub rule: &'static str,
+    pub facts: String,
+    /// The id of the task that it is about, unless that is the one which the agent serves.
+    pub task: Option<String>,
 }
 
 /// What one agent knows by itself.

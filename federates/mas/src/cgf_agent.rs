@@ -79,7 +79,7 @@ impl CgfAgent {
             is_concealed: false,
             task: 0,
             progress: Progress::Completed,
-            situation: Situation::default(),
+            situation: Situation { full_strength: unit.vehicles.len(), ..Situation::default() },
         };
         (agent, Body::CreateAggregate(message))
     }

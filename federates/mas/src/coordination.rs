@@ -3,7 +3,7 @@
 use sandtable_cxbr::Message;
 use sandtable_geo::Vec2;
 
-use crate::battle::{Agent, Unit};
+use crate::battle::{Agent, Remark, Unit};
 use crate::context::HastyAttack;
 
 /// What agents tell each other, besides missions and their ends.
@@ -48,7 +48,12 @@ pub(crate) fn share_out_hasty_attacks(agent: &mut Agent) {
                 facts
             }
         };
-        agent.world_mut().remarks.push((id, "one hasty attack on an enemy", facts));
+        agent.world_mut().remarks.push(Remark {
+            agent: id,
+            rule: "one hasty attack on an enemy",
+            facts,
+            task: None,
+        });
     }
 }
 

@@ -4,7 +4,7 @@ use sandtable_cxbr::{Cause, Decision};
 use sandtable_proto::c2;
 use sandtable_proto::c2::decision::Kind;
 
-use crate::battle::Unit;
+use crate::battle::{Remark, Unit};
 use crate::schedule::Staff;
 
 /// The decisions of a tick, and the remarks that were made in it or since. Call before the next tick.
@@ -31,7 +31,7 @@ pub(crate) fn record(decisions: Vec<Decision>, staff: &mut Staff) -> Vec<c2::Dec
             }
         },
     );
-    let remarks = remarks.into_iter().map(|(agent, rule, facts)| {
+    let remarks = remarks.into_iter().map(|Remark { agent, rule, facts, task }| {
         let unit = staff.unit(agent);
         let (from, to) = (unit.context_name().into(), unit.context_name().into());
         let plan = unit.plan().map(String::from).collect();
@@ -42,6 +42,7 @@ pub(crate) fn record(decisions: Vec<Decision>, staff: &mut Staff) -> Vec<c2::Dec
             rule: rule.into(),
             facts,
             plan,
+            task: task.unwrap_or(blank(unit).task),
             ..blank(unit)
         }
     });

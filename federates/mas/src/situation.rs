@@ -20,6 +20,8 @@ pub(crate) struct Situation {
     pub vehicles: usize,
     /// When it took up the task that it serves.
     pub vehicles_at_start: usize,
+    /// When the exercise began.
+    pub full_strength: usize,
     /// Those with a vehicle left.
     pub platoons: usize,
     pub force_value: u64,
@@ -62,6 +64,7 @@ pub(crate) fn assess(unit: Unit) -> Situation {
             .unwrap_or(state.situation.position),
         vehicles: parts.clone().map(|part| part.state().situation.vehicles).sum(),
         vehicles_at_start: parts.clone().map(at_start).sum(),
+        full_strength: parts.clone().map(|part| part.state().situation.full_strength).sum(),
         platoons: present.clone().map(|part| part.platoons).sum(),
         force_value: present.map(|part| part.force_value).sum(),
         fired_upon: parts.filter_map(|part| part.state().situation.fired_upon).max(),

@@ -1,5 +1,7 @@
 //! Reading and linking documents.
 
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use sandtable_c2::Plan;
 use sandtable_input::Source;
 use sandtable_proto::bml::Location;
@@ -205,4 +207,107 @@ fn dates_count_from_the_start_and_an_old_order_is_shifted_to_it() {
         start("20170320620139.000"),
         (None, "task T is refused: \"20170320620139.000\" is not a date and time".into())
     );
+}
+
+#[test]
+fn mgrs_and_utm_positions_are_read() {
+    let mgrs = "<MGRS><MGRSGridZone>32V</MGRSGridZone><MGRSGridSquare>NM</MGRSGridSquare><MGRSPrecision>2</MGRSPrecision>\
+                <MGRSEasting>52</MGRSEasting><MGRSNorthing>86</MGRSNorthing></MGRS>";
+    let utm = "<UTM><UTMGridZone>32V</UTMGridZone><UTMEasting>552500,0</UTMEasting><UTMNorthing>6686500</UTMNorthing></UTM>";
+    let place = |position: &str| {
+        read(&[&one_company().replace(&gdc(60.0), position)])
+            .map(|plan| plan.sides[0].scenario.units[0].location.unwrap())
+    };
+    assert!(
+        (place(utm).unwrap().latitude - 60.3117).abs() < 1e-3
+            && (place(utm).unwrap().longitude - 9.9503).abs() < 1e-3
+    );
+    assert_eq!([place(mgrs), place("<MGRS>32V NM 52 86</MGRS>")], [place(utm), place(utm)]);
+    assert!(
+        place(&utm.replace("552500,0", "552,500"))
+            .unwrap_err()
+            .contains("may mark decimals or thousands")
+    );
+}
+
+fn light(task: &str, measures: &str) -> String {
+    format!(
+        "<CBMLOrder><Tasks><Task><TaskID>T</TaskID><TaskeeWhoRef>A</TaskeeWhoRef><ActivityCode>SEIZE</ActivityCode>{task}</Task>\
+         </Tasks><ControlMeasures>{measures}</ControlMeasures></CBMLOrder>"
+    )
+}
+
+fn light_place(id: &str, shape: &str, latitudes: &[f64]) -> String {
+    let points = String::from_iter(
+        latitudes
+            .iter()
+            .map(|&it| format!("<GDC>{}</GDC>", gdc(it).replace("GDC", "SpecificPoint"))),
+    );
+    format!(
+        "<ControlMeasure><AtWhere><OID>{id}</OID><LocationLight><{shape}>{points}</{shape}></LocationLight></AtWhere></ControlMeasure>"
+    )
+}
+
+#[test]
+fn a_light_order_gives_its_route_by_reference_and_its_measures_and_times() {
+    let task = "<TaskWhenLight><EstimatedDuration>60000</EstimatedDuration><TaskStartWhenLight><StartAbsoluteTime><StartSpecifiedTime>\
+        <Datetime>20260101061000.000</Datetime></StartSpecifiedTime></StartAbsoluteTime></TaskStartWhenLight></TaskWhenLight>\
+        <RouteWhereLight><SpecificRoute><FromWhere><AtWhereRef>P1</AtWhereRef></FromWhere><ToWhere><AtWhereRef>P2</AtWhereRef></ToWhere>\
+        </SpecificRoute></RouteWhereLight><TaskControlMeasures>PL OAK</TaskControlMeasures><TaskControlMeasures>OBJ 1</TaskControlMeasures>";
+    let measures = [
+        light_place("P1", "PointLight", &[60.1]),
+        light_place("P2", "PointLight", &[60.2]),
+        light_place("PL OAK", "Line", &[60.15, 60.16]),
+        light_place("OBJ 1", "Surface", &[60.3, 60.31, 60.32]),
+    ];
+    let plan = read(&[&one_company(), &light(task, &measures.concat())]).unwrap();
+    let given = &plan.sides[0].order.tasks[0];
+    assert_eq!(
+        (latitudes(&given.route), given.phase_line.len(), given.objective.len()),
+        (vec![60.1, 60.2], 2, 3)
+    );
+    assert_eq!((given.not_before_us, given.duration_us), (600_000_000, Some(60_000_000)));
+    let plan = read(&[&one_company(), &light(task, &measures[1..].concat())]).unwrap();
+    assert_eq!(plan.tasks[0].refusal.as_deref(), Some("the order has no place \"P1\""));
+}
+
+#[test]
+fn no_damage_to_a_document_makes_a_reader_panic() {
+    let names = ["scenario.xml", "blue-order.xml"]
+        .map(|name| format!("{}/../../exercise/alta/{name}", env!("CARGO_MANIFEST_DIR")));
+    let [scenario, order] = names.map(|path| std::fs::read_to_string(path).unwrap());
+    let scenario = scenario.replacen("<GDC>", "<MGRS>34W EC 94 42</MGRS><UTM><GridZone>34W</GridZone><Easting>6e5</Easting><Northing>77e5</Northing></UTM><GDC>", 2);
+    let in_light = light(
+        "<AtWhere><AtWhereRef>P</AtWhereRef></AtWhere>",
+        &light_place("P", "Line", &[69.7, 69.8]),
+    )
+    .replace(">A<", ">A Coy<");
+    let values = [
+        "",
+        "-1",
+        "1e999",
+        "NaN",
+        "ø",
+        "9999999999999999999999",
+        "0000-00-99T99",
+        "B3",
+        "32X",
+        "P",
+        "1 Bn",
+    ];
+    let (mut random, mut accepted) = (ChaCha8Rng::seed_from_u64(1), 0);
+    for round in 0..900 {
+        let mut below = |count: usize| random.next_u32() as usize % count;
+        let mut documents = [scenario.clone(), order.clone(), in_light.clone()];
+        let text = &mut documents[round % 3];
+        for _ in 0..=below(4) {
+            let ends = Vec::from_iter(text.match_indices("</").map(|(at, _)| at));
+            let end = ends[below(ends.len())];
+            let start =
+                text[..end].rfind('>').map_or(0, |at| at + 1).saturating_sub(below(12) / 11);
+            text.replace_range(start..end, values[below(values.len())]);
+        }
+        accepted += usize::from(read(&documents.each_ref().map(String::as_str)).is_ok());
+    }
+    assert!((100..850).contains(&accepted), "{accepted}");
 }

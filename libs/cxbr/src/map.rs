@@ -34,7 +34,7 @@ impl<D: Domain> ContextMap<D> {
         Self { default: Rc::new(default), rules: Rc::new([]) }
     }
 
-    /// Adds a rule for the major contexts of these names.
+    /// Adds a rule for the major contexts of these names. A name that no context has is no error, and never matches.
     pub fn rule(
         self,
         contexts: impl IntoIterator<Item = impl Into<String>>,
@@ -100,7 +100,7 @@ impl<D: Domain> Transition<D> {
         Self { step: Step::Proceed, facts: facts.into() }
     }
 
-    /// Drops the plan, and plans the mission afresh, even if that had ended.
+    /// Drops the plan, and plans the mission afresh, even if that has ended or is about to fail.
     pub fn replan(facts: impl Into<String>) -> Self {
         Self { step: Step::Replan, facts: facts.into() }
     }

@@ -1,8 +1,8 @@
 use sandtable_cxbr::Context;
 use sandtable_proto::LogicalTime;
 
-use super::CLEAR;
 use super::sweep::{Finding, Sweep};
+use super::{CLEAR, Hold};
 use crate::battle::{Agent, AnyContext, Battle, Status};
 use crate::mission::Draft;
 use crate::rules::may_attack;
@@ -10,6 +10,8 @@ use crate::rules::may_attack;
 /// Makes sure of an objective. The unit looks for a while before it calls it clear.
 pub(super) struct Clear {
     sweep: Sweep,
+    /// Has the platoons look about them, until there is an enemy to go for.
+    lookout: Option<Hold>,
     /// Since when it has had no enemy to go for.
     quiet_since: Option<LogicalTime>,
 }
@@ -25,7 +27,7 @@ impl Clear {
             .state()
             .nature
             .may_assault
-            .then(|| Box::new(Self { sweep, quiet_since: None }) as _)
+            .then(|| Box::new(Self { sweep, lookout: None, quiet_since: None }) as _)
     }
 }
 
@@ -36,7 +38,7 @@ impl Context<Battle> for Clear {
 
     fn enter(&mut self, _: &mut Agent) {
         self.sweep.resume();
-        self.quiet_since = None;
+        (self.lookout, self.quiet_since) = (Some(Hold::in_place(CLEAR)), None);
     }
 
     fn act(&mut self, agent: &mut Agent) -> Status {
@@ -49,7 +51,7 @@ impl Context<Battle> for Clear {
             (brief, Ok(Finding::Defeated(losses))) => (losses, brief),
             (_, Ok(Finding::Empty)) => ("no enemy is in sight on the objective".into(), search),
             (_, Ok(Finding::Fighting)) => {
-                self.quiet_since = None;
+                (self.lookout, self.quiet_since) = (None, None);
                 return Status::Running;
             }
             (_, Ok(Finding::Stalemate)) => {
@@ -61,6 +63,9 @@ impl Context<Battle> for Clear {
                 return Status::Failed(format!("the enemy still holds the objective{why}"));
             }
         };
+        if let Some(Err(status)) = self.lookout.as_mut().map(|lookout| lookout.take_up(agent)) {
+            return status;
+        }
         let has_searched =
             agent.world_mut().has_come(*self.quiet_since.get_or_insert(now) + search);
         if has_searched { Status::Completed(facts) } else { Status::Running }

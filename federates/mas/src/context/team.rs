@@ -85,6 +85,8 @@ fn progress_of(unit: Unit) -> Progress {
         (Some((Progress::Blocked(reason), part)), _) => Progress::Blocked(named(part, &reason)),
         (Some((Progress::Underway, _)), _) => Progress::Underway,
         (_, Some((part, reason))) if is_spent => Progress::Failed(named(part, reason)),
-        (slowest, _) => slowest.map_or(Progress::Underway, |(progress, _)| progress),
+        (Some((progress, _)), _) => progress,
+        _ if unit.subordinates().any(|part| part.state().has_task) => Progress::Underway,
+        _ => Progress::Failed("no unit is left that can do it".into()),
     }
 }

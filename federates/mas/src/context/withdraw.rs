@@ -1,12 +1,15 @@
 use sandtable_cxbr::Context;
 use sandtable_geo::Vec2;
 
-use super::movement::{Gait, Movement, has_halted};
+use super::movement::{Gait, Movement};
 use super::{Advance, WITHDRAW};
 use crate::battle::{Agent, AnyContext, Battle, Status, Unit, chain_of_command};
 use crate::lanes::Axis;
 use crate::mission::{Draft, Work};
 use crate::picture::Plot;
+use crate::situation::{Progress, dropped_out};
+
+const NOWHERE: &str = "it has no route, and knows of no enemy to withdraw from";
 
 /// A withdrawal whose way is settled only as it begins: the rest of a delay's way back, or else a bound
 /// away from the nearest enemy.
@@ -70,14 +73,19 @@ impl Context<Battle> for Withdraw {
 
     fn act(&mut self, agent: &mut Agent) -> Status {
         let Some(movement) = &mut self.movement else {
-            return Status::Completed(
-                "it has no route, and knows of no enemy to withdraw from".into(),
-            );
+            agent.state_mut().duty.notes.insert(NOWHERE);
+            return Status::Completed(NOWHERE.into());
         };
-        match has_halted(movement.go_on(agent), agent) {
-            Ok(true) => Status::Completed("it has withdrawn".into()),
-            Ok(false) => Status::Running,
-            Err(failure) => failure,
+        let (progress, unit) = (movement.go_on(agent), agent.view());
+        // Subordinates that have broken off withdraw by themselves, which is no failure of this.
+        let is_leaving = |part: Unit| dropped_out(part).is_some() && part.outcome().is_none();
+        match progress {
+            Progress::Underway => Status::Running,
+            _ if unit.subordinates().any(is_leaving) => Status::Running,
+            Progress::Failed(reason) if unit.state().cgf.is_some() || unit.doom().is_none() => {
+                Status::Failed(reason)
+            }
+            _ => Status::Completed("it has withdrawn".into()),
         }
     }
 }

@@ -38,10 +38,10 @@ pub(super) fn mend(agent: &mut Agent, route: &mut Route, remarks: &mut Vec<Strin
             continue;
         };
         duty.notes.insert("it left its route to go round a stronger enemy");
-        remarks.push(format!(
-            "goes {} of {what}",
-            compass(round.point_at(round.nearest(enemy)) - enemy)
-        ));
+        let asides =
+            round.points().iter().map(|&point| point - route.point_at(route.nearest(point)));
+        let furthest = asides.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        remarks.push(format!("swings {} round {what}", compass(furthest)));
         *route = round;
     }
 }

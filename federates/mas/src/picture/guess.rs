@@ -53,10 +53,10 @@ impl Guess {
 
     /// What a report calls so many of them.
     pub(super) fn label(&self, count: usize, tables: &Tables) -> String {
-        let category = category_name(self.reported).to_lowercase();
+        let category = category_name(self.reported).to_lowercase().replace("troops", "squad");
         match self.kind {
             Some(kind) => tables.equipment.vehicles[kind].name().into(),
-            None if count == 1 || category.ends_with(['s', 'd']) => category,
+            None if count == 1 || self.reported == EntityType::default() => category,
             None => category + "s",
         }
     }

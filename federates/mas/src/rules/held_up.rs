@@ -54,7 +54,8 @@ pub(super) fn gone(unit: Unit) -> Option<Facts> {
 
 pub(super) fn out_of_sight(unit: Unit) -> Option<Facts> {
     unit.context::<Regroup>()?.halted?;
-    facts_if(unit, |_| true).map(|facts| facts.after("it has broken contact with "))
+    facts_if(unit, |group| !is_clearly_weaker(unit, group) || !may_attack(unit))
+        .map(|facts| facts.after("it has broken contact with "))
 }
 
 pub(super) fn way_round(unit: Unit) -> Option<Facts> {

@@ -6,26 +6,34 @@ use sandtable_geo::{Area, Vec2};
 use sandtable_proto::c2::task_report::State;
 
 use super::{Entry, Schedule, Staff, caveats};
+use crate::battle::{self, Unit};
 use crate::context::{ATTACK, CLEAR, DELAY};
 use crate::lanes::Share;
 use crate::mission::{Brief, Charge, Mission, Work};
-use crate::situation::Progress;
+use crate::situation::{Progress, Situation, progress};
 
 impl Schedule {
     pub(super) fn start(&mut self, index: usize, occasion: &str, staff: &mut Staff) {
         let Some(kind) = self.entries[index].mission.clone() else { return };
-        self.entries[index].started = Some(staff.world.now);
         let (entry, doctrine) = (&self.entries[index], staff.world.doctrine());
-        let (mission, position) =
-            (&doctrine.missions[&kind], staff.unit(entry.agent).state().situation.position);
-        if mission.has(ATTACK) && !staff.unit(entry.agent).state().nature.may_assault {
-            return self.stand_by(index, occasion, staff);
-        }
-        let is_hostile = |place| self.is_hostile(place, staff);
-        let whole = Brief::new(&kind, &entry.geometry, position, doctrine, is_hostile);
+        let (mission, unit) = (&doctrine.missions[&kind], staff.unit(entry.agent));
+        let position = unit.state().situation.position;
+        let whole = Brief::new(&kind, &entry.geometry, position, doctrine, |place| {
+            self.is_hostile(place, staff)
+        });
         let reason = format!("task {}, {}, {occasion}", entry.task.id, entry.task.verb);
-        let (agent, held) =
-            (entry.agent, mission.seizes.then(|| holder(&whole.objective, staff)).flatten());
+        let holder = mission.seizes.then(|| self.holder(index, &whole.objective, staff)).flatten();
+        let forgone = match holder {
+            Some(holder) => {
+                let facts = format!("the objective is held already, by {}", holder.name);
+                Some((State::Completed, "objective held", facts, Some(holder.situation.position)))
+            }
+            None => mission
+                .has(ATTACK)
+                .then(|| cannot_assault(unit))
+                .flatten()
+                .map(|facts| (State::Failed, "cannot assault", facts, None)),
+        };
         let charge = Rc::new(Charge {
             task: Some(entry.task.id.clone()),
             ordered_rules: entry.ordered_rules(),
@@ -37,17 +45,18 @@ impl Schedule {
         });
         let strays =
             whole.route.points()[1..].iter().any(|&point| !charge.sector.contains(point, 0.0));
-        let brief = self.share(entry, whole, staff);
-        let entry = &mut self.entries[index];
-        if strays {
-            entry.notes.push("its route is moved inside its boundaries".into());
-        }
-        let notes = caveats::join(entry.notes.iter().map(String::as_str));
+        let (brief, entry) = (self.share(entry, whole, staff), &mut self.entries[index]);
+        entry.started = Some(staff.world.now);
+        entry.notes.extend(strays.then(|| "its route is moved inside its boundaries".into()));
+        let (agent, notes) = (entry.agent, caveats::join(entry.notes.iter().map(String::as_str)));
         self.report_under_way(index, notes.clone(), &staff.world);
-        if let Some(holder) = held {
-            let facts = format!("the objective is held already, by {holder}");
-            staff.world.remarks.push((agent, "objective held", format!("{reason}; {facts}")));
-            return self.end(index, State::Completed, caveats::join([&facts[..], &notes]), staff);
+        if let Some((state, rule, facts, place)) = forgone {
+            self.remark(index, rule, format!("{reason}; {facts}"), &mut staff.world);
+            self.end(index, state, caveats::join([&notes[..], &facts]), staff);
+            if let Some(report) = self.reports.last_mut() {
+                report.location = place.map(|place| staff.world.plane.to_lat_lon(place).into());
+            }
+            return;
         }
         let serial = staff.world.next_serial();
         staff.agency.state_mut(agent).has_task = true;
@@ -58,19 +67,49 @@ impl Schedule {
         );
     }
 
-    /// Ends an attack that is given to a unit which never assaults. The unit stays as it is.
-    fn stand_by(&mut self, index: usize, occasion: &str, staff: &mut Staff) {
-        let (Entry { task, agent, .. }, facts) = (
-            &self.entries[index],
-            "an artillery or support unit never assaults, so it stays where it is",
-        );
-        staff.world.remarks.push((
-            *agent,
-            "never assaults",
-            format!("task {}, {}, {occasion}; {facts}", task.id, task.verb),
-        ));
-        self.report_under_way(index, String::new(), &staff.world);
-        self.end(index, State::Failed, facts.into(), staff);
+    /// A platoon that stands on an objective and is to stay there, if the side knows of no enemy on it.
+    /// One platoon cannot hold more than it could search.
+    fn holder<'a>(
+        &self,
+        seizure: usize,
+        objective: &Area,
+        staff: &'a Staff,
+    ) -> Option<&'a battle::State> {
+        let (world, combat) = (&staff.world, &staff.world.doctrine().combat);
+        if objective.radius() > combat.return_fire_m
+            || world.picture.on(objective, combat.threat_m).is_in_being(world.doctrine())
+        {
+            return None;
+        }
+        let sets_out = |unit: Unit| {
+            let mut tasks = self
+                .by_agent
+                .get(&unit.id())
+                .into_iter()
+                .flatten()
+                .filter(|&&other| other != seizure);
+            tasks.any(|&other| {
+                let entry = &self.entries[other];
+                let leads_off = entry
+                    .geometry
+                    .objective(world.doctrine())
+                    .is_some_and(|goal| objective.distance(goal.centre()) > 0.0);
+                let is_on = entry.is_active() && progress(unit) == Progress::Underway;
+                let is_due = entry.is_waiting()
+                    && entry.agent != self.entries[seizure].agent
+                    && self.obstacle(other, world.now).is_none();
+                leads_off && (is_on || is_due)
+            })
+        };
+        let holds = |&unit: &Unit| {
+            let battle::State { cgf, situation, .. } = unit.state();
+            cgf.as_ref().is_some_and(|cgf| cgf.progress != Progress::Underway)
+                && situation.vehicles > 0
+                && !situation.is_under_fire(world.now)
+                && objective.distance(situation.position) == 0.0
+                && !std::iter::successors(Some(unit), |unit| unit.superior()).any(sets_out)
+        };
+        staff.agency.ids().map(|id| staff.unit(id)).find(holds).map(Unit::state)
     }
 
     /// Whether the side has an enemy on its picture at a place, or an order to clear it.
@@ -112,18 +151,14 @@ impl Schedule {
     }
 }
 
-/// The name of a platoon that stands on an objective, if the side knows of no enemy there.
-fn holder(objective: &Area, staff: &Staff) -> Option<String> {
-    let doctrine = staff.world.doctrine();
-    if staff.world.picture.on(objective, doctrine.combat.threat_m).is_in_being(doctrine) {
-        return None;
+/// Why a unit makes no assault, if that is so. Losses from earlier tasks count here.
+fn cannot_assault(unit: Unit) -> Option<String> {
+    let situation = unit.state().situation;
+    let since_the_start = Situation { vehicles_at_start: situation.full_strength, ..situation };
+    match since_the_start.losses(unit.world().doctrine().combat.break_off_loss) {
+        _ if !unit.state().nature.may_assault => {
+            Some("an artillery or support unit never assaults, so it stays where it is".into())
+        }
+        losses => Some(format!("too weak to assault after losing {}", losses?)),
     }
-    staff.agency.ids().map(|id| staff.unit(id).state()).find_map(|state| {
-        let (cgf, situation) = (state.cgf.as_ref()?, &state.situation);
-        let holds = situation.vehicles > 0
-            && cgf.progress != Progress::Underway
-            && !situation.is_under_fire(staff.world.now)
-            && objective.distance(situation.position) == 0.0;
-        holds.then(|| state.name.clone())
-    })
 }

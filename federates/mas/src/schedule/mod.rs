@@ -7,7 +7,7 @@ mod report_line;
 mod start;
 mod unordered;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use sandtable_cxbr::{Agency, AgentId};
@@ -18,7 +18,7 @@ use sandtable_proto::c2::{self, TaskReport};
 
 use self::report_line::ReportLine;
 use self::start::Obstacle;
-use crate::battle::{Battle, Unit, World};
+use crate::battle::{Battle, Remark, Unit, World};
 use crate::context::CLEAR;
 use crate::mission::Geometry;
 use crate::situation::{Progress, progress};
@@ -44,6 +44,8 @@ pub(crate) struct Schedule {
     by_agent: BTreeMap<AgentId, Vec<usize>>,
     /// The entries in the order that they queue in.
     queue: Vec<usize>,
+    /// The units whose tasks have ended in this round, with what ended them.
+    released: Vec<(AgentId, String)>,
     reports: Vec<TaskReport>,
 }
 
@@ -95,22 +97,29 @@ impl Schedule {
     /// Takes a side's first order, or a fragmentary one. `agents` has the agent of each unit's id.
     pub fn receive(
         &mut self,
-        order: c2::Order,
+        mut order: c2::Order,
         agents: &BTreeMap<String, AgentId>,
         staff: &mut Staff,
     ) {
+        // A task that is refused replaces nothing.
+        let mut kept = BTreeSet::new();
+        for task in order
+            .tasks
+            .iter_mut()
+            .filter(|task| staff.world.doctrine().meaning(&task.verb).is_none())
+        {
+            kept.insert(std::mem::take(&mut task.replaces));
+        }
         for number in order.cancelled {
-            let Some(index) = self.entries.iter().position(|entry| entry.task.number == number)
-            else {
-                continue;
+            let stands = |entry: &Entry| {
+                entry.task.number == number
+                    && entry.ended.is_none()
+                    && !kept.contains(&entry.task.id)
             };
-            let Entry { task, ended, .. } = &self.entries[index];
-            let reason = match order.tasks.iter().find(|new| new.replaces == task.id) {
-                Some(_) => "replaced by a fragmentary order",
-                None => "cancelled by a fragmentary order",
-            };
-            if ended.is_none() {
-                self.end(index, State::Cancelled, reason.into(), staff);
+            if let Some(index) = self.entries.iter().position(stands) {
+                let is_replaced =
+                    order.tasks.iter().any(|new| new.replaces == self.entries[index].task.id);
+                self.cancel(index, is_replaced, staff);
             }
         }
         let replaced = order.tasks.iter().map(|task| &task.replaces);
@@ -129,6 +138,35 @@ impl Schedule {
                 ),
             }
         }
+    }
+
+    /// Those that wait for a task which had not started go ahead when it would have, as for a refused one.
+    fn cancel(&mut self, index: usize, is_replaced: bool, staff: &mut Staff) {
+        let reason = format!(
+            "{} by a fragmentary order",
+            if is_replaced { "replaced" } else { "cancelled" }
+        );
+        let entry = &self.entries[index];
+        let waits_for_it = |other: &Entry| {
+            other.is_waiting() && other.task.dependencies.iter().any(|it| it.task == entry.task.id)
+        };
+        let holds_its_place =
+            !is_replaced && entry.is_waiting() && self.entries.iter().any(waits_for_it);
+        self.remark(
+            index,
+            "fragmentary order",
+            format!("task {} is {reason}", entry.task.id),
+            &mut staff.world,
+        );
+        self.end(index, State::Cancelled, reason, staff);
+        if holds_its_place {
+            (self.entries[index].mission, self.entries[index].ended) = (None, None);
+        }
+    }
+
+    fn remark(&self, index: usize, rule: &'static str, facts: String, world: &mut World) {
+        let Entry { agent, task, .. } = &self.entries[index];
+        world.remarks.push(Remark { agent: *agent, rule, facts, task: Some(task.id.clone()) });
     }
 
     /// `replaced` is the entry whose place it takes.
@@ -198,6 +236,7 @@ impl Schedule {
                 self.consider_starting(self.queue[place], staff);
             }
         }
+        self.stop_the_released(staff);
         self.see_to_the_unordered(staff);
         (self.reports.len(), tally(&self.entries)) != before
     }
@@ -245,8 +284,7 @@ impl Schedule {
     fn end(&mut self, index: usize, state: State, reason: String, staff: &mut Staff) {
         let entry = &self.entries[index];
         if entry.is_active() && std::mem::take(&mut staff.agency.state_mut(entry.agent).has_task) {
-            let how = if state == State::Cancelled { &reason } else { "over" };
-            self.release(entry.agent, format!("task {} is {how}", entry.task.id), staff);
+            self.released.push((entry.agent, format!("task {} is over", entry.task.id)));
         }
         let entry = &mut self.entries[index];
         (entry.ended, entry.is_cancelled) = (Some(staff.world.now), state == State::Cancelled);
@@ -262,6 +300,7 @@ impl Schedule {
             time_us: world.now.as_micros(),
             reason: caveats,
             due_us: entry.due_end().map(LogicalTime::as_micros),
+            location: None,
         });
     }
 
@@ -271,7 +310,7 @@ impl Schedule {
             state: state.into(),
             time_us: world.now.as_micros(),
             reason,
-            due_us: None,
+            ..Default::default()
         });
     }
 }

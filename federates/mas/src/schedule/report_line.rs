@@ -7,9 +7,9 @@ use sandtable_cxbr::AgentId;
 use sandtable_geo::{Plane, Route, Vec2};
 use sandtable_proto::{LogicalTime, c2};
 
-use super::{Schedule, Staff, duration};
+use super::{Entry, Schedule, Staff, duration};
 use crate::battle::Unit;
-use crate::situation::platoons;
+use crate::situation::{Progress, platoons, progress};
 
 /// A platoon that comes within this many metres of the line is on it. So one that is ordered to halt on
 /// the line reports it.
@@ -50,19 +50,32 @@ impl ReportLine {
         let before = std::mem::replace(&mut self.places, platoons.iter().map(place).collect());
         platoons.into_iter().find(|platoon| {
             let (id, now) = place(platoon);
-            let step = before
-                .get(&id)
-                .map(|&then| Route::new(then, [now]))
-                .filter(|step| step.length() > 0.0);
-            step.is_some_and(|step| {
-                step.crossing(&self.line).is_some() || self.line.distance(now) <= ON_THE_LINE
-            })
+            // It may have crossed before the task that waits for this was issued.
+            let duty = &platoon.state().duty;
+            let set_out = duty
+                .charge
+                .task
+                .as_ref()
+                .filter(|&task| self.tasks.contains(task))
+                .map(|_| duty.at_start.position);
+            let step = Route::new(before.get(&id).copied().or(set_out).unwrap_or(now), [now]);
+            step.length() > 0.0
+                && (step.crossing(&self.line).is_some() || self.line.distance(now) <= ON_THE_LINE)
         })
     }
 }
 
+fn has_come_to_rest(entry: &Entry, staff: &Staff) -> bool {
+    let is_standing =
+        entry.mission.as_ref().is_some_and(|name| staff.world.doctrine().missions[name].standing);
+    entry.ended.is_some()
+        || (entry.is_active()
+            && is_standing
+            && progress(staff.unit(entry.agent)) == Progress::InPosition)
+}
+
 impl Schedule {
-    /// A line counts as crossed, too, once every task that was to cross it is over.
+    /// A line counts as crossed, too, once no task that was to cross it is going anywhere.
     pub(super) fn watch_report_lines(&mut self, staff: &Staff) {
         for index in 0..self.entries.len() {
             let mut lines = std::mem::take(&mut self.entries[index].report_lines);
@@ -91,7 +104,9 @@ impl Schedule {
                 };
                 line.how = match line.watch(watched) {
                     Some(platoon) => format!("{} has crossed {}", platoon.state().name, line.name),
-                    None if !line.tasks.is_empty() && named.iter().all(|it| it.ended.is_some()) => {
+                    None if !line.tasks.is_empty()
+                        && named.iter().all(|it| has_come_to_rest(it, staff)) =>
+                    {
                         format!("no task is left that could cross {}", line.name)
                     }
                     None => continue,

@@ -70,7 +70,7 @@ impl Schedule {
 
     /// What keeps a task from starting. A task that fails or is abandoned is over like any other,
     /// so those that wait for it go ahead.
-    fn obstacle(&self, index: usize, now: LogicalTime) -> Option<Obstacle> {
+    pub(super) fn obstacle(&self, index: usize, now: LogicalTime) -> Option<Obstacle> {
         let entry = &self.entries[index];
         let mut due = LogicalTime::from_micros(entry.task.not_before_us);
         if due > now {

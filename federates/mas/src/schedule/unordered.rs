@@ -13,10 +13,12 @@ use crate::mission::{Charge, Mission, Work, plans_itself};
 use crate::situation::is_left_out;
 
 impl Schedule {
-    /// Stops a unit whose task has been ended for it. A task that starts in the same round outranks this.
-    pub(super) fn release(&self, agent: AgentId, reason: String, staff: &mut Staff) {
-        if staff.unit(agent).outcome().is_none() {
-            self.stand_down(agent, reason, staff);
+    /// Stops the units whose tasks have been ended for them, and that have been given no other.
+    pub(super) fn stop_the_released(&mut self, staff: &mut Staff) {
+        for (agent, reason) in std::mem::take(&mut self.released) {
+            if !staff.unit(agent).state().has_task && staff.unit(agent).outcome().is_none() {
+                self.stand_down(agent, reason, staff);
+            }
         }
     }
 

@@ -1,9 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use sandtable_battlespace::Rules;
 use sandtable_equipment::Equipment;
-use sandtable_input::toml_file::{self, Spanned, duration, error_at, fraction, positive};
+use sandtable_input::toml_file::{self, Spanned, duration, error_at, fraction};
 use sandtable_input::{Diagnostic, Source};
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
@@ -38,19 +39,19 @@ pub(crate) struct Doctrine {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Movement {
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "speed")]
     pub march_kmh: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "speed")]
     pub cautious_kmh: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "speed")]
     pub reconnaissance_kmh: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "speed")]
     pub assault_kmh: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "speed")]
     pub withdrawal_kmh: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub lane_m: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub leeway_m: f64,
 }
 
@@ -68,13 +69,13 @@ pub(crate) struct Caution {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Planning {
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub caution_m: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub assault_m: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub point_objective_m: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub bypass_m: f64,
     #[serde(deserialize_with = "share")]
     pub position_range: f64,
@@ -85,13 +86,13 @@ pub(crate) struct Planning {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Combat {
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub threat_m: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub alert_m: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub return_fire_m: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub standoff_m: f64,
     #[serde(deserialize_with = "duration")]
     pub patience: Duration,
@@ -101,7 +102,7 @@ pub(crate) struct Combat {
     pub memory: Duration,
     #[serde(deserialize_with = "duration")]
     pub forget: Duration,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub confirm_m: f64,
     #[serde(deserialize_with = "duration")]
     pub search: Duration,
@@ -111,7 +112,7 @@ pub(crate) struct Combat {
     pub defeat_loss: f64,
     #[serde(deserialize_with = "share")]
     pub break_off_loss: f64,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub fall_back_m: f64,
     pub rules_without_order: Rules,
 }
@@ -119,7 +120,7 @@ pub(crate) struct Combat {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Delay {
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "length")]
     pub close_m: f64,
     #[serde(deserialize_with = "duration")]
     pub stand: Duration,
@@ -152,6 +153,29 @@ impl MissionType {
 
     pub fn has(&self, context: &str) -> bool {
         self.contexts().any(|name| name == context)
+    }
+}
+
+fn speed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    within(deserializer, 0.5..=200.0, "km/h")
+}
+
+fn length<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    within(deserializer, 1.0..=50_000.0, "m")
+}
+
+fn within<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    range: RangeInclusive<f64>,
+    unit: &str,
+) -> Result<f64, D::Error> {
+    match f64::deserialize(deserializer)? {
+        number if range.contains(&number) => Ok(number),
+        number => Err(D::Error::custom(format!(
+            "expected from {} to {} {unit}, found {number:?}",
+            range.start(),
+            range.end()
+        ))),
     }
 }
 

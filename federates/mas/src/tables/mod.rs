@@ -207,6 +207,7 @@ mod tests {
             ),
             ("[\"Move\", \"Screen\"]", "[\"Move\"]", "a standing mission cannot end in Move"),
             ("defeat_loss = 0.6", "defeat_loss = 0.0", "expected a number above 0 and up to 1"),
+            ("lane_m = 250", "lane_m = 1e300", "expected from 1 to 50000 m"),
             ("symbol = \"\"", "symbol = \"U\"", "no platoon has the empty symbol"),
             ("[\"CV90\"]", "[]", "this platoon has no vehicles (organisation.toml:"),
         ] {
