@@ -117,7 +117,7 @@ pub fn fold(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic
         let more = match lines.len() {
             0 => String::new(),
             1 => format!("; so too on line {first}"),
-            ..=LISTED => format!("; so too on lines {first}"),
+            2..=LISTED => format!("; so too on lines {first}"),
             count => format!("; so too on lines {first} and {} more", count - LISTED),
         };
         Diagnostic { message: diagnostic.message + &more, ..diagnostic }
