@@ -20,6 +20,7 @@ const HARDER_SEEDS: RangeInclusive<u64> = 1..=30;
 const STANDING: [&str; 5] = ["Wait", "Observe", "Support by Fire", "Defend", "Screen"];
 const LONGEST_CONTEXT: Duration = Duration::from_mins(90);
 const FLIP: Duration = Duration::from_mins(5);
+const MOST_LISTED: usize = 20;
 const RETURN: Duration = Duration::from_mins(1);
 
 /// An agent's time in one major context.
@@ -92,7 +93,10 @@ pub fn section() -> Outcome<Section> {
             it.entries.get(context).unwrap_or(&0).to_string()
         });
     }
-    markdown.extend(faults.iter().take(20).map(|fault| format!("\n- {fault}")));
+    if !faults.is_empty() {
+        markdown.extend(faults.iter().take(MOST_LISTED).map(|fault| format!("\n- {fault}")));
+        markdown += "\n";
+    }
     Ok(Section { markdown, is_met: faults.is_empty() })
 }
 

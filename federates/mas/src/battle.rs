@@ -56,6 +56,7 @@ impl Domain for Battle {
 
     fn act(agent: &mut Agent) {
         agent.state_mut().is_in_position = false;
+        coordination::heed_being_called_off(agent);
         coordination::share_out_hasty_attacks(agent);
     }
 }

@@ -1,6 +1,6 @@
 //! A superior lets only one of its subordinates make a hasty attack on an enemy.
 
-use sandtable_cxbr::Message;
+use sandtable_cxbr::{Event, Message};
 use sandtable_geo::Vec2;
 
 use crate::battle::{Agent, Remark, Unit};
@@ -12,6 +12,16 @@ pub(crate) enum Report {
     Attacking,
     /// To a subordinate: the unit of this name is on that enemy already.
     LeaveItTo(String),
+}
+
+/// A unit that is called off one hasty attack does not turn straight to the next.
+pub(crate) fn heed_being_called_off(agent: &mut Agent) {
+    let is_call =
+        |event: &Event<Report>| matches!(event.message, Message::Report(Report::LeaveItTo(_)));
+    if agent.view().events().new_events().any(is_call) {
+        let (state, world) = agent.state_and_world();
+        state.duty.calm_until = world.now + world.doctrine().combat.settle;
+    }
 }
 
 /// Answers the reports of hasty attacks. Of those that begin together, the nearest goes ahead.

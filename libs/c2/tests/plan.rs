@@ -142,7 +142,7 @@ fn a_taskee_is_an_id_or_a_name_that_only_one_unit_has() {
         unit("C", 'F', 60.0, ""),
     ];
     let task = |taskee| read(&[&ibml(taskee, "", ""), &msdl("", &units)]).unwrap().tasks.remove(0);
-    assert_eq!((task("B").unit, task("c coy").unit), ("B".into(), "C".into()));
+    assert_eq!((task("B").unit, task("c\u{a0}coy").unit), ("B".into(), "C".into()));
     assert!(task("A Coy").refusal.unwrap().ends_with("but 2 units have that name"));
 }
 

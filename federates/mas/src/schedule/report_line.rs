@@ -66,8 +66,7 @@ impl ReportLine {
 }
 
 fn has_come_to_rest(entry: &Entry, staff: &Staff) -> bool {
-    let is_standing =
-        entry.mission.as_ref().is_some_and(|name| staff.world.doctrine().missions[name].standing);
+    let is_standing = entry.is_standing(&staff.world);
     entry.ended.is_some()
         || (entry.is_active()
             && is_standing

@@ -13,9 +13,9 @@ const MAX_DEPTH: usize = 128;
 /// A likely name is sought among so many units, so that many wrong names do not take for ever.
 const MAX_SUGGESTED: usize = 500;
 
-/// Ids are UUIDs more often than not, and those have no case.
+/// Ids are UUIDs more often than not, and those have no case. Names are typed with any kind of space.
 pub(super) fn id_key(id: &str) -> String {
-    id.to_lowercase()
+    Vec::from_iter(id.split_whitespace()).join(" ").to_lowercase()
 }
 
 pub(super) struct Units<'a> {
@@ -44,7 +44,7 @@ impl Index {
     }
 
     fn candidates(&self, text: &str) -> &[usize] {
-        let key = id_key(text.trim());
+        let key = id_key(text);
         self.by_id.get(&key).or(self.by_name.get(&key)).map_or(&[], Vec::as_slice)
     }
 
