@@ -34,7 +34,7 @@ pub(crate) fn record(decisions: Vec<Decision>, staff: &mut Staff) -> Vec<c2::Dec
     let remarks = remarks.into_iter().map(|Remark { agent, rule, facts, task }| {
         let unit = staff.unit(agent);
         let (from, to) = (unit.context_name().into(), unit.context_name().into());
-        let plan = unit.plan().map(String::from).collect();
+        let (plan, blank) = (unit.plan().map(String::from).collect(), blank(unit));
         c2::Decision {
             kind: Kind::Remark.into(),
             from,
@@ -42,8 +42,8 @@ pub(crate) fn record(decisions: Vec<Decision>, staff: &mut Staff) -> Vec<c2::Dec
             rule: rule.into(),
             facts,
             plan,
-            task: task.unwrap_or(blank(unit).task),
-            ..blank(unit)
+            task: task.unwrap_or(blank.task),
+            ..blank
         }
     });
     changes.chain(remarks).collect()

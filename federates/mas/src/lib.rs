@@ -22,6 +22,7 @@ mod situation;
 mod spreading;
 pub mod tables;
 mod vantage;
+mod words;
 
 use std::process::ExitCode;
 use std::rc::Rc;

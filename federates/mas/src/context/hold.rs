@@ -15,6 +15,7 @@ use crate::lanes::{Axis, Share, rank_across, rank_along};
 use crate::mission::{Aim, Draft, Work};
 use crate::rules::{enemy_in_range, pressing_enemy};
 use crate::vantage::Outlook;
+use crate::words::roughly;
 
 /// A platoon that is within this many metres of its post stays where it is.
 const NEAR_ENOUGH: f64 = 40.0;
@@ -105,8 +106,7 @@ impl Hold {
         if !std::mem::replace(is_placed, true) && position.distance(place) > NEAR_ENOUGH {
             let axis = Axis { leeway, ..Axis::default() };
             let movement = Movement::new(name, Gait::Creep, Route::new(position, [place]), axis);
-            let facts =
-                format!("its post is {} m off", (position.distance(place) / 10.0).round() * 10.0);
+            let facts = format!("its post is {} m off", roughly(position.distance(place)));
             return Err(Status::Minor(
                 Box::new(Advance::new(TAKE_POSITION, movement, "it is at its post")),
                 facts,

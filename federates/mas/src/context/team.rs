@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use sandtable_cxbr::AgentId;
 use sandtable_geo::Vec2;
 
 use super::HastyAttack;
@@ -59,13 +60,18 @@ impl Team {
             let platoons = Vec::from_iter(parts.iter().map(|part| part.state().situation.platoons));
             let due = parts.into_iter().zip(Share::all(&platoons)).filter(|(part, _)| is_due(part));
             let commands = Vec::from_iter(due.map(|(part, share)| (part.id(), work(part, share))));
-            let (charge, reason) =
-                (unit.state().duty.charge.clone(), format!("ordered by {}", unit.state().name));
-            for (part, work) in commands {
-                agent.command(part, Mission { serial, charge: charge.clone(), work }, &reason);
-            }
+            hand_down(agent, serial, commands);
         }
         progress_of(agent.view())
+    }
+}
+
+/// Gives subordinates their work, as missions that serve the commander's own task.
+pub(super) fn hand_down(agent: &mut Agent, serial: u64, commands: Vec<(AgentId, Work)>) {
+    let state = agent.state();
+    let (charge, reason) = (state.duty.charge.clone(), format!("ordered by {}", state.name));
+    for (part, work) in commands {
+        agent.command(part, Mission { serial, charge: charge.clone(), work }, &reason);
     }
 }
 

@@ -1,9 +1,9 @@
 use sandtable_cxbr::Context;
 
-use super::team::is_available;
+use super::team::{hand_down, is_available};
 use super::{DEFEND, Hold, WAIT};
 use crate::battle::{Agent, Battle, State, Status};
-use crate::mission::{Mission, Work};
+use crate::mission::Work;
 use crate::situation::{Progress, progress};
 
 /// The context of an agent that has nothing to do. A platoon keeps the rules of engagement that it had.
@@ -43,10 +43,6 @@ pub(super) fn halt(agent: &mut Agent) {
     let going = unit
         .subordinates()
         .filter(|&part| is_available(part) && progress(part) == Progress::Underway);
-    let (charge, reason) =
-        (unit.state().duty.charge.clone(), format!("ordered by {}", unit.state().name));
-    for part in Vec::from_iter(going.map(|part| part.id())) {
-        let work = Work::part(Hold::in_place(WAIT));
-        agent.command(part, Mission { serial, charge: charge.clone(), work }, &reason);
-    }
+    let commands = going.map(|part| (part.id(), Work::part(Hold::in_place(WAIT)))).collect();
+    hand_down(agent, serial, commands);
 }

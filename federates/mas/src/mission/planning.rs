@@ -12,6 +12,7 @@ use crate::context::{self, Direct, SUPPORT_BY_FIRE};
 use crate::lanes::{Axis, Course};
 use crate::tables::MissionType;
 use crate::vantage::Outlook;
+use crate::words::{compass, roughly};
 
 /// What an agent that has planned a mission itself keeps of that, to see whether the plan still holds.
 pub(crate) struct Intent {
@@ -119,16 +120,10 @@ fn choose_position(agent: &mut Agent, brief: &Brief, route: &mut Route) -> Strin
     if view == 0.0 {
         agent.state_mut().duty.notes.insert("no position was found that overlooks the objective");
     }
-    let metres = (position.distance(centre) / 10.0).round() * 10.0;
+    let metres = roughly(position.distance(centre));
     format!(
         "picks a position {metres} m {} of the objective, with {:.0}% of it in view",
         compass(position - centre),
         view * 100.0
     )
-}
-
-pub(super) fn compass(direction: Vec2) -> &'static str {
-    const POINTS: [&str; 8] =
-        ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
-    POINTS[(direction.heading_degrees() / 45.0).round().rem_euclid(8.0) as usize % POINTS.len()]
 }

@@ -3,11 +3,11 @@
 use sandtable_geo::{Route, Vec2};
 use sandtable_terrain::Journey;
 
-use super::planning::compass;
 use crate::battle::{Agent, Unit};
 use crate::context::held_up_by;
 use crate::rules::is_unexpected;
 use crate::situation::abilities;
+use crate::words::compass;
 
 /// A unit looks this many metres round it for enemies on its route.
 const LOOKOUT: f64 = 6000.0;

@@ -4,6 +4,7 @@ use sandtable_geo::Vec2;
 
 use super::{Belief, Plot, TrackId};
 use crate::tables::{Doctrine, Tables};
+use crate::words::roughly;
 
 /// What is believed to be in one place, wrecks included.
 pub(crate) struct Group<'a>(pub(super) Vec<&'a Plot>);
@@ -57,7 +58,7 @@ impl<'a> Group<'a> {
             .into_values()
             .map(|(count, guess)| format!("{count} {}", guess.label(count, tables)));
         let metres = told().map(|plot| plot.position.distance(from)).fold(f64::INFINITY, f64::min);
-        let metres = (metres / 10.0).round() * 10.0;
+        let metres = roughly(metres);
         match is_doubtful {
             true => format!("an enemy suspected at {metres} m"),
             false => format!(

@@ -2,6 +2,7 @@
 
 use super::Facts;
 use super::contact::{group_at, may_attack};
+use super::route::rest;
 use crate::battle::{REVIEW_PERIOD, Unit};
 use crate::context::{Regroup, held_up_by};
 use crate::mission::detour;
@@ -60,7 +61,7 @@ pub(super) fn out_of_sight(unit: Unit) -> Option<Facts> {
 
 pub(super) fn way_round(unit: Unit) -> Option<Facts> {
     let (state, enemy) = (unit.state(), held_up_by(unit)?);
-    let route = state.intent.as_ref()?.course.rest().joined_from(state.situation.position);
+    let route = rest(unit)?;
     // The map does not change, so a look at the start is enough.
     let is_due = unit.time_in_context() < 2 * REVIEW_PERIOD;
     let is_new = |group: &Group| group.alive().any(|plot| !state.duty.avoided.contains(&plot.id));

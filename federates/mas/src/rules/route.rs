@@ -11,7 +11,7 @@ use crate::mission::{Work, assault_place, obstacle_ahead};
 const ASSAULT_DRIFT: f64 = 300.0;
 
 /// What is left of the route of a unit that has planned its own.
-fn rest(unit: Unit) -> Option<Route> {
+pub(super) fn rest(unit: Unit) -> Option<Route> {
     Some(unit.state().intent.as_ref()?.course.rest().joined_from(unit.state().situation.position))
 }
 
