@@ -23,6 +23,12 @@ pub(crate) struct Documents {
 }
 
 impl Documents {
+    /// Adds an order that is issued at the start, and returns its index.
+    pub fn add_order(&mut self, place: Place, tasks: Vec<Task>) -> usize {
+        self.orders.push(Order { place, tasks, issued: None });
+        self.orders.len() - 1
+    }
+
     /// The value, or else nothing, with the fault noted.
     pub fn note<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.errors.push(error)).ok()

@@ -9,7 +9,7 @@ use sandtable_proto::c2::Equipment;
 
 use super::{dependency, find_reference, identity, position, reference, time};
 use crate::model::{
-    Dependency, Documents, Graphic, Order, Role, Scenario, Side, Task, TaskDetail, Unit, When,
+    Dependency, Documents, Graphic, Role, Scenario, Side, Task, TaskDetail, Unit, When,
 };
 use crate::symbol::{Affiliation, Symbol, echelon_from_word};
 
@@ -40,8 +40,8 @@ pub(super) fn scenario(body: Element, documents: &mut Documents) {
 pub(super) fn order(body: Element, documents: &mut Documents) {
     let tasks = body.children_named("Task").flat_map(unwrap_tasks);
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
-    documents.orders.push(Order { place: body.place(), tasks, issued: None });
-    graphics(body, Some(documents.orders.len() - 1), documents)
+    let order = documents.add_order(body.place(), tasks);
+    graphics(body, Some(order), documents)
 }
 
 /// Each subclass wraps its content in one more element. This finds the innermost.

@@ -5,7 +5,7 @@ use sandtable_input::Diagnostic;
 use sandtable_input::xml::Element;
 
 use super::{dependency, position, reference, time};
-use crate::model::{Documents, Graphic, Order, Role, Task, TaskDetail};
+use crate::model::{Documents, Graphic, Role, Task, TaskDetail};
 
 /// What a task may hold, whether or not it bears on the simulation.
 const TASK_PARTS: &str = "TaskID ReferenceTaskID TaskeeWho What Where StartWhen EndWhen AffectedWho Why TaskControlMeasures";
@@ -14,8 +14,7 @@ pub(super) fn order(body: Element, documents: &mut Documents) {
     let tasks =
         body.descendants().filter(|element| matches!(element.name(), "GroundTask" | "AirTask"));
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
-    let order = Some(documents.orders.len());
-    documents.orders.push(Order { place: body.place(), tasks, issued: None });
+    let order = Some(documents.add_order(body.place(), tasks));
     for element in body.find_all("ControlMeasure") {
         let labels =
             ["WhereID", "WhereLabel"].into_iter().filter_map(|name| element.find_text(name));

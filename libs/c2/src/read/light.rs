@@ -7,7 +7,7 @@ use sandtable_input::Diagnostic;
 use sandtable_input::xml::Element;
 
 use super::{dependency, position, reference, time};
-use crate::model::{Documents, Graphic, Order, Role, TaskDetail};
+use crate::model::{Documents, Graphic, Role, TaskDetail};
 
 /// What a task may hold, whether or not it bears on the simulation.
 const TASK_PARTS: &str = "TaskID TaskeeWhoRef ActivityCode TaskWhenLight AtWhere RouteWhereLight AffectedWhoLight \
@@ -45,8 +45,8 @@ pub(super) fn order(body: Element, documents: &mut Documents) {
             detail,
         )
     };
-    let (tasks, order) = (body.find_all("Task").map(task).collect(), Some(documents.orders.len()));
-    documents.orders.push(Order { place: body.place(), tasks, issued: None });
+    let tasks = body.find_all("Task").map(task).collect();
+    let order = Some(documents.add_order(body.place(), tasks));
     for measure in body.find_all("ControlMeasure") {
         let label = measure.find_text("OID").unwrap_or_default();
         match places.points(measure, 0) {

@@ -13,7 +13,7 @@ use std::time::Duration;
 use sandtable_input::xml::{Element, Tree};
 use sandtable_input::{Diagnostic, Place, Source};
 
-use crate::model::{CANCEL, Dependency, Documents, Order, Reference, Task, TaskDetail};
+use crate::model::{CANCEL, Dependency, Documents, Reference, Task, TaskDetail};
 use crate::symbol::Affiliation;
 use crate::{Fragment, Kind};
 
@@ -97,7 +97,7 @@ pub(crate) fn fragment(fragment: &Fragment, documents: &mut Documents) {
     for (id, place) in &fragment.cancelled {
         let (id, verb, detail) = (id.trim().into(), CANCEL.into(), Ok(TaskDetail::default()));
         let tasks = vec![Task { place: place.clone(), id, verb, taskees: Vec::new(), detail }];
-        documents.orders.push(Order { place: place.clone(), tasks, issued: None });
+        documents.add_order(place.clone(), tasks);
     }
     fragment.order.iter().for_each(|source| played(source, documents));
     documents.orders[orders..].iter_mut().for_each(|order| order.issued = Some(fragment.issued));
