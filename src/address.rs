@@ -4,10 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sandtable_broker::program::ADDRESS_FILE;
+use sandtable_c2_gateway::live::Standing;
 use sandtable_input::Diagnostic;
 use sandtable_sdk::Connection;
 
-use crate::run::RUNS_FOLDER;
+use crate::gateway::Gateway;
+use crate::setup::RUNS_FOLDER;
 
 #[derive(clap::Args)]
 pub struct Address {
@@ -23,12 +25,26 @@ pub struct Address {
 }
 
 impl Address {
+    /// What a live exercise waits for, if it is the one that is meant and has no broker yet.
+    pub fn lobby(&self) -> Option<Standing> {
+        let gateway = match (&self.broker, &self.run) {
+            (Some(_), _) => return None,
+            (None, Some(folder)) => Gateway::of_run(folder).ok()?,
+            (None, None) => <[_; 1]>::try_from(Gateway::in_runs()).ok().map(|[(_, only)]| only)?,
+        };
+        gateway.standing().ok().filter(|standing| !standing.has_started)
+    }
+
     pub fn connect(&self) -> Result<Connection, Diagnostic> {
         let connection = match (&self.broker, &self.run) {
-            (Some(address), _) => Connection::open(address).map_err(diagnose)?,
-            (None, Some(folder)) => connect_to_run(folder)?,
-            (None, None) => connect_to_only_run()?,
+            (Some(address), _) => Connection::open(address).map_err(diagnose),
+            (None, Some(folder)) => connect_to_run(folder),
+            (None, None) => connect_to_only_run(),
         };
+        let connection = connection.map_err(|error| match self.lobby() {
+            Some(lobby) => Diagnostic::error(format!("the live exercise is still {}", lobby.state)),
+            None => error,
+        })?;
         Ok(connection.federation(self.federation.clone().unwrap_or_default()))
     }
 }

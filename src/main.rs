@@ -5,11 +5,16 @@ mod backend;
 mod check;
 mod clock;
 mod conformance;
+mod convert;
 mod doctrine;
 mod explain;
+mod gateway;
 mod progress;
 mod result;
 mod run;
+mod send;
+mod serve;
+mod setup;
 mod status;
 mod terminal;
 mod terrain;
@@ -32,10 +37,16 @@ struct Arguments {
 enum Command {
     /// Play an exercise once, as fast as possible
     Run(run::Arguments),
+    /// Hold a live exercise, which takes documents and gives reports by WebSocket and HTTP
+    Serve(serve::Arguments),
+    /// Send documents or a system command to a live exercise
+    Send(send::Arguments),
     /// Say why a unit of a finished run acted as it did
     Explain(explain::Arguments),
     /// Say what each file is, what was understood and ignored, and what is wrong
     Check(check::Arguments),
+    /// Write scenarios, orders or reports in another dialect
+    Convert(convert::Arguments),
     /// Write the built-in exercise out for editing
     Init {
         /// The folder to write it to
@@ -67,6 +78,12 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => arguments.run(),
+        Command::Serve(arguments) => arguments.run(),
+        Command::Send(arguments) => match arguments.run() {
+            Ok(status) => return status,
+            Err(error) => Err(vec![error]),
+        },
+        Command::Convert(arguments) => arguments.run(),
         Command::Explain(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Doctrine(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Check(arguments) => return arguments.run(),

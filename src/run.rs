@@ -1,37 +1,25 @@
 //! `sandtable run`.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use sandtable_broker::parse_speed;
-use sandtable_exercise::{Exercise, Launch, Mode, Overrides, RunFolder, parse_until};
+use sandtable_exercise::{Exercise, Launch, Mode, parse_until};
 use sandtable_input::{Diagnostic, Severity};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use crate::backend::Choice;
 use crate::progress::Progress;
+use crate::setup::Setup;
 use crate::{result, terminal};
-
-/// Where runs go that name no folder.
-pub const RUNS_FOLDER: &str = "runs";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// An exercise.toml or its folder, or scenarios and orders in any order [default: the built-in exercise]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The same files and seed always give the same run [default: the exercise's, or 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Write the results to this folder [default: the next of runs/1, runs/2, ...]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Replace the results of an earlier run in the --out folder
-    #[arg(long, requires = "out")]
-    force: bool,
     /// Stop after this much simulated time, such as 90m [default: the exercise's, or 24h]
     #[arg(long, value_name = "TIME", value_parser = parse_until)]
     until: Option<Duration>,
@@ -44,48 +32,22 @@ pub struct Arguments {
     /// Run the broker and the federates in one thread, with the same result
     #[arg(long, conflicts_with = "cgf_command")]
     in_process: bool,
-    /// Use this FOM module in place of the built-in one; repeat it for several
-    #[arg(long, value_name = "FILE")]
-    fom: Vec<PathBuf>,
-    /// Use this file of heights or map features in place of the exercise's; repeat it for several
-    #[arg(long, value_name = "FILE")]
-    terrain: Vec<PathBuf>,
     #[command(flatten)]
-    cgf: Choice,
-    /// Give each side a CGF of its own, with the same outcome
-    #[arg(long)]
-    cgf_per_side: bool,
+    setup: Setup,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<(), Vec<Diagnostic>> {
-        let overrides = Overrides {
-            seed: self.seed,
-            until: self.until,
-            fom: self.fom.clone(),
-            terrain: self.terrain.clone(),
-            backend: self.cgf.backend(),
-            cgf_per_side: self.cgf_per_side,
-        };
-        let exercise = Exercise::load(&self.files, &overrides)?;
+        let exercise = Exercise::load(&self.files, &self.setup.overrides(self.until))?;
         self.play(&exercise).map_err(|error| vec![error])
     }
 
     fn play(&self, exercise: &Exercise) -> Result<(), Diagnostic> {
-        let interrupt = catch_interrupts()
-            .map_err(|error| Diagnostic::error(format!("cannot catch Ctrl-C: {error}")))?;
-        let mode = self.mode()?;
-        let folder = match &self.out {
-            Some(path) => RunFolder::claim(path, self.force)?,
-            None => RunFolder::next_in(Path::new(RUNS_FOLDER))?,
-        };
+        let (interrupt, mode) = (catch_interrupts()?, self.mode()?);
+        let folder = self.setup.claim_folder()?;
         let diagnostics = exercise.diagnostics();
         terminal::complain(diagnostics);
-        if let Some(line) = exercise.cgf_command().filter(|_| self.cgf.backend().is_none()) {
-            terminal::complain(&[Diagnostic::warning(format!(
-                "the exercise file has this program run as its CGF: {line}"
-            ))]);
-        }
+        self.setup.warn_of(exercise.cgf_command());
 
         let progress = Progress::new(exercise.until());
         let launch = Launch {
@@ -117,19 +79,23 @@ impl Arguments {
         if self.in_process {
             return Ok(Mode::InProcess);
         }
-        std::env::current_exe().map(Mode::Processes).map_err(|error| {
-            Diagnostic::error(format!("cannot find this program, to start its parts: {error}"))
-                .help("add --in-process")
-        })
+        this_program().map(Mode::Processes).map_err(|error| error.help("add --in-process"))
     }
 }
 
-pub fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
+pub fn this_program() -> Result<PathBuf, Diagnostic> {
+    std::env::current_exe().map_err(|error| {
+        Diagnostic::error(format!("cannot find this program, to start its parts: {error}"))
+    })
+}
+
+pub fn catch_interrupts() -> Result<Arc<AtomicBool>, Diagnostic> {
     let interrupt = Arc::new(AtomicBool::new(false));
     // Under nohup there is no terminal, and a hang-up must stay ignored.
     let hang_up = (io::stdout().is_terminal() || io::stderr().is_terminal()).then_some(SIGHUP);
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
-        signal_hook::flag::register(signal, interrupt.clone())?;
+        signal_hook::flag::register(signal, interrupt.clone())
+            .map_err(|error| Diagnostic::error(format!("cannot catch Ctrl-C: {error}")))?;
     }
     Ok(interrupt)
 }

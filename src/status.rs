@@ -24,7 +24,16 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Diagnostic> {
-        let federations = self.address.connect()?.status().map_err(diagnose)?;
+        let broker = self.address.connect();
+        if let Some(lobby) = broker.is_err().then(|| self.address.lobby()).flatten() {
+            let (state, clients) = (&lobby.state, lobby.clients);
+            terminal::print(&match self.json {
+                true => format!("{}\n", json!(lobby)),
+                false => format!("The live exercise is {state}. Clients: {clients}.\n"),
+            });
+            return Ok(());
+        }
+        let federations = broker?.status().map_err(diagnose)?;
         let text = match (self.json, federations.is_empty()) {
             (true, _) => {
                 federations.iter().map(|status| format!("{}\n", to_json(status))).collect()

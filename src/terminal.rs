@@ -9,6 +9,10 @@ pub fn print(text: &str) {
     let _ = io::stdout().write_all(harmless(text).as_bytes());
 }
 
+pub fn log(text: &str) {
+    let _ = io::stderr().write_all(harmless(text).as_bytes());
+}
+
 pub fn complain(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         let _ = writeln!(io::stderr(), "{}", harmless(&diagnostic.to_string()));

@@ -7,6 +7,7 @@ mod built_in;
 mod check;
 mod command;
 mod conformance;
+mod convert;
 mod corpus;
 mod documents;
 #[cfg(target_os = "linux")]
@@ -14,6 +15,7 @@ mod faults;
 mod formats;
 mod ground;
 mod harness;
+mod live;
 mod outside_input;
 mod outside_tools;
 mod python;

@@ -8,7 +8,7 @@ use crate::documents::{self, BLUE_PLATOON, task, unit};
 use crate::harness::{Desk, corpus, list, number, project};
 
 #[track_caller]
-fn assert_valid(schema: &str, files: impl IntoIterator<Item = PathBuf>) {
+pub fn assert_valid(schema: &str, files: impl IntoIterator<Item = PathBuf>) {
     let files = Vec::from_iter(files);
     let output = Command::new("xmllint")
         .args(["--noout", "--schema", &corpus(schema)])
@@ -22,21 +22,55 @@ fn assert_valid(schema: &str, files: impl IntoIterator<Item = PathBuf>) {
     );
 }
 
+/// The schemas that a dialect's reports are to fit.
+fn report_schemas(dialect: &str) -> Vec<String> {
+    let c2sim = |version| format!("c2/schemas/c2sim/C2SIM_SMX_LOX_{version}.xsd");
+    match dialect {
+        "ibml09" => vec!["c2/schemas/cbml/ibml09/IBMLReports.xsd".into()],
+        "light" => vec!["c2/schemas/cbml/phase1/OPORD/CBML_Reports.xsd".into()],
+        "c2sim" => ["v1.0.0", "v1.0.1", "CWIX2023_v1.0.2", "CWIX2024", "2025-01"].map(c2sim).into(),
+        _ => vec![c2sim("v2.0.0-cwix2026")],
+    }
+}
+
+#[track_caller]
+fn assert_reports_are_valid(desk: &Desk, dialect: &str) {
+    for schema in report_schemas(dialect) {
+        let reports = fs::read_dir(desk.path("out/reports")).unwrap();
+        assert_valid(&schema, reports.map(|entry| entry.unwrap().path()));
+    }
+}
+
 #[test]
 #[ignore = "needs the corpus and xmllint"]
-fn reports_are_valid_ibml09() {
+fn reports_are_valid_in_every_dialect() {
     let desk = Desk::new();
     let tasks = [
         task("T:1", "Bodø &amp; co", "MOVE", &[(0.0, 1.0)], ""),
         task("T:2", "Bodø &amp; co", "FLY", &[], ""),
     ];
     documents::write(&desk, &[unit("Bodø &amp; co", BLUE_PLATOON, "", (0.0, 0.0))], &tasks);
-    let larvik = ["init", "order"].map(|part| corpus(&format!("c2/c2sim/larvik_{part}.xml")));
-    for arguments in [&[][..], &["scenario.xml", "order.xml"], &[&larvik[0], &larvik[1]]] {
-        desk.run(arguments);
-        let reports =
-            fs::read_dir(desk.path("out/reports")).unwrap().map(|entry| entry.unwrap().path());
-        assert_valid("c2/schemas/cbml/ibml09/IBMLReports.xsd", reports);
+    for dialect in ["ibml09", "light", "c2sim", "c2sim-2"] {
+        for files in [&[][..], &["scenario.xml", "order.xml"]] {
+            desk.run(&[files, &["--in-process", "--report-dialect", dialect]].concat());
+            assert_reports_are_valid(&desk, dialect);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus and xmllint"]
+fn reports_are_in_the_dialect_of_the_order() {
+    for (scenario, order, dialect) in [
+        ("c2sim/larvik_init", "c2sim/larvik_order", "c2sim"),
+        ("c2sim/tno_init", "c2sim/tno_order", "c2sim-2"),
+        ("c2sim/fmn_init_v100", "cbml/light_order_three_tasks", "light"),
+        ("c2sim/fmn_init_v100", "cbml/ibml_order_three_tasks", "ibml09"),
+        ("msdl/gmu_fmn_positions", "c2sim/fmn_order_three_tasks", "c2sim"),
+    ] {
+        let (desk, path) = (Desk::new(), |name| corpus(&format!("c2/{name}.xml")));
+        desk.run(&[&path(scenario), &path(order), "--in-process", "--until", "2h"]);
+        assert_reports_are_valid(&desk, dialect);
     }
 }
 

@@ -46,11 +46,7 @@ impl Finding {
 
     /// One line of JSON.
     pub fn to_json(&self) -> String {
-        let line = |diagnostic: &Diagnostic| match &diagnostic.help {
-            Some(help) => format!("{}; {help}", diagnostic.brief()),
-            None => diagnostic.brief(),
-        };
-        let lines = |severity| self.of(severity).map(line).collect::<Vec<_>>();
+        let lines = |severity| self.of(severity).map(Diagnostic::line).collect::<Vec<_>>();
         let counts = self.counts.iter().map(|&(name, count)| (name.into(), count.into()));
         let object = json!({
             "file": self.file,
@@ -132,13 +128,16 @@ fn read(
             together.modules.push((index, module));
         }
         Some(InputFile { source, .. }) => {
-            let Outline { identity, counts, diagnostics, is_sound } = Outline::read(&source);
+            let Outline { identity, counts, diagnostics, is_sound, reports, command, .. } =
+                Outline::read(&source);
+            finding.details.extend(command.map(|command| command.name().into()));
             (finding.kind, finding.dialect) =
-                identity.map(|(kind, dialect)| (kind.name(), dialect.into())).unzip();
+                identity.map(|(kind, dialect)| (kind.name(), dialect.name().into())).unzip();
             finding.counts = ["units", "equipment", "tasks"]
                 .into_iter()
                 .zip(counts.into_iter().flatten())
                 .collect();
+            finding.details.extend((reports > 0).then(|| format!("reports read: {reports}")));
             finding.diagnostics = diagnostics;
             match identity {
                 Some((Kind::Scenario | Kind::Order, _)) if is_sound => {

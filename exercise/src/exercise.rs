@@ -1,14 +1,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bytes::Bytes;
 use sandtable_c2::Plan;
 use sandtable_fom::{Fom, Module};
 use sandtable_input::{Diagnostic, Severity};
 use sandtable_mas::tables::Tables;
 
 use crate::inputs::Inputs;
-use crate::{Backend, Overrides, review, terrain};
+use crate::terrain::Grid;
+use crate::{Overrides, review, terrain};
 
 /// An exercise that has been read and checked, and is ready to run.
 pub struct Exercise {
@@ -16,28 +16,26 @@ pub struct Exercise {
     pub(crate) plan: Plan,
     pub(crate) tables: Tables,
     /// The terrain, as the CGF gets it.
-    pub(crate) grid: Option<Bytes>,
+    pub(crate) grid: Option<Grid>,
 }
 
 impl Exercise {
     /// Reads an exercise file or its folder, documents, or both; with no paths, the built-in exercise.
     /// A fault in one task does not stop that: see [`Exercise::diagnostics`].
     pub fn load(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
-        let mut inputs = Inputs::read(paths, overrides)?;
-        let [equipment, organisation, doctrine] = inputs.tables.each_ref().map(|file| &file.source);
-        let tables =
-            Tables::parse(equipment, organisation, doctrine).map_err(|error| vec![error])?;
-        let [documents, fragments] = [&inputs.documents, &inputs.fragments]
-            .map(|files| Vec::from_iter(files.iter().map(|file| file.source.clone())));
-        let mut plan =
-            inputs.annex.plan(&inputs.file, &documents, fragments, tables.equipment())?;
+        Self::prepare(Inputs::read(paths, overrides)?)
+    }
+
+    pub(crate) fn prepare(mut inputs: Inputs) -> Result<Self, Vec<Diagnostic>> {
+        let tables = inputs.parse_tables().map_err(|error| vec![error])?;
+        let mut plan = inputs.dossier().plan(tables.equipment())?;
         check(&inputs, &tables, &mut plan).map_err(|error| vec![error])?;
         let has_errors =
             plan.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         if has_errors && plan.tasks.iter().all(|task| task.refusal.is_some()) {
             return Err(plan.diagnostics);
         }
-        if plan.tasks.iter().all(|task| task.refusal.is_some()) {
+        if !inputs.settings.is_live && plan.tasks.iter().all(|task| task.refusal.is_some()) {
             plan.diagnostics
                 .push(Diagnostic::warning("there is no task to play, so nothing will move"));
         }
@@ -48,10 +46,7 @@ impl Exercise {
 
     /// The command line of its CGF, if that is an outside program.
     pub fn cgf_command(&self) -> Option<&str> {
-        match &self.inputs.backend {
-            Backend::Own(_) => None,
-            Backend::Outside(program) => Some(&program.line),
-        }
+        self.inputs.cgf_command()
     }
 
     /// What was assumed or ignored, and an error for each task that the order got wrong.
@@ -87,7 +82,7 @@ impl Exercise {
 fn check(inputs: &Inputs, tables: &Tables, plan: &mut Plan) -> Result<(), Diagnostic> {
     plan.diagnostics.extend(review::tasks(plan, tables));
     let until = inputs.settings.until;
-    if plan.sides.iter().flat_map(|side| &side.fragments).any(|(issued, _)| *issued >= until) {
+    if plan.sides.iter().flat_map(|side| &side.fragments).any(|(issued, _)| issued.after >= until) {
         let message = "a fragmentary order is due after the time limit, and will not be issued";
         plan.diagnostics.push(Diagnostic::warning(message));
     }

@@ -12,7 +12,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::{Backend, Program};
 
 /// From one step of the gateway, which setting the forces up fits into, to a year.
-const PERIODS: RangeInclusive<Duration> = Duration::from_secs(10)..=Duration::from_hours(365 * 24);
+const PERIODS: RangeInclusive<Duration> = Duration::from_secs(10)..=YEAR;
+pub(crate) const YEAR: Duration = Duration::from_hours(365 * 24);
 
 /// `S` is text: with its place when the file is read, and plain when it is written.
 #[derive(Serialize, Deserialize)]
@@ -24,6 +25,7 @@ pub(crate) struct ExerciseFile<S = Spanned<String>> {
     pub until: Option<S>,
     pub documents: Vec<S>,
     pub position_reports: Option<S>,
+    pub report_dialect: Option<S>,
     pub equipment: Option<S>,
     pub organisation: Option<S>,
     pub doctrine: Option<S>,

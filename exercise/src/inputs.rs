@@ -1,15 +1,18 @@
 //! Gathers an exercise's files and settings, from its file and from the command line.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use sandtable_c2_gateway::{Annex, EXERCISE_FILE, Settings};
+use sandtable_c2::Dialect;
+use sandtable_c2_gateway::{Annex, Dossier, EXERCISE_FILE, Settings};
 use sandtable_fom::SANDTABLE_MODULE;
 use sandtable_gis::{Layer, is_terrain};
+use sandtable_input::toml_file::error_at;
 use sandtable_input::{Diagnostic, Source};
-use sandtable_mas::tables::{DOCTRINE_FILE, ORGANISATION_FILE};
+use sandtable_mas::tables::{DOCTRINE_FILE, ORGANISATION_FILE, Tables};
 
-use crate::exercise_file::{ExerciseFile, period};
+use crate::exercise_file::{ExerciseFile, YEAR, period};
 use crate::files::{InputFile, Origin};
 use crate::{Backend, OwnCgf};
 
@@ -18,8 +21,19 @@ pub(crate) const TABLE_FILES: [&str; 3] =
     [sandtable_equipment::FILE, ORGANISATION_FILE, DOCTRINE_FILE];
 
 const DEFAULT_SEED: u64 = 1;
-const DEFAULT_SETTINGS: Settings =
-    Settings { until: Duration::from_hours(24), position_reports: Duration::from_mins(5) };
+const DEFAULT_SETTINGS: Settings = Settings {
+    until: Duration::from_hours(24),
+    position_reports: Duration::from_mins(5),
+    report_dialect: None,
+    is_live: false,
+};
+/// Someone is watching a live exercise, and is the one to stop it.
+const LIVE_SETTINGS: Settings = Settings {
+    until: YEAR,
+    position_reports: Duration::from_secs(30),
+    is_live: true,
+    ..DEFAULT_SETTINGS
+};
 const DEFAULT_VISIBILITY_M: f64 = 20_000.0;
 
 /// What the command line says, which outranks the exercise file.
@@ -29,6 +43,10 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// How long the run may last.
     pub until: Option<Duration>,
+    /// The time between position reports.
+    pub position_reports: Option<Duration>,
+    /// The dialect of the reports.
+    pub report_dialect: Option<Dialect>,
     /// FOM modules in place of the exercise's.
     pub fom: Vec<PathBuf>,
     /// Terrain files in place of the exercise's.
@@ -39,6 +57,7 @@ pub struct Overrides {
     pub cgf_per_side: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Inputs {
     pub name: Option<String>,
     pub seed: u64,
@@ -51,8 +70,8 @@ pub(crate) struct Inputs {
     pub fragments: Vec<InputFile>,
     pub tables: [InputFile; 3],
     pub fom: Vec<InputFile>,
-    /// Emptied once the grid has been made of them.
-    pub terrain: Vec<Layer>,
+    /// Let go of once the grid has been made of them.
+    pub terrain: Arc<[Layer]>,
     pub visibility_m: f64,
     pub backend: Backend,
     pub cgf_per_side: bool,
@@ -61,10 +80,44 @@ pub(crate) struct Inputs {
 impl Inputs {
     /// Terrain files among the paths count as those of the overrides do.
     pub fn read(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        Self::read_with(paths, overrides, DEFAULT_SETTINGS)
+    }
+
+    /// The same for a live exercise. That may begin with no document, and only the overrides limit its time.
+    pub fn read_live(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        let mut inputs = Self::read_with(paths, overrides, LIVE_SETTINGS)?;
+        inputs.settings.until = overrides.until.unwrap_or(LIVE_SETTINGS.until);
+        Ok(inputs)
+    }
+
+    pub fn parse_tables(&self) -> Result<Tables, Diagnostic> {
+        let [equipment, organisation, doctrine] = self.tables.each_ref().map(|file| &file.source);
+        Tables::parse(equipment, organisation, doctrine)
+    }
+
+    pub fn cgf_command(&self) -> Option<&str> {
+        match &self.backend {
+            Backend::Own(_) => None,
+            Backend::Outside(program) => Some(&program.line),
+        }
+    }
+
+    pub fn dossier(&self) -> Dossier {
+        let [documents, scheduled] = [&self.documents, &self.fragments]
+            .map(|files| Vec::from_iter(files.iter().map(|file| file.source.clone())));
+        let (file, annex) = (self.file.clone(), self.annex.clone());
+        Dossier { file, annex, documents, scheduled, live: Vec::new() }
+    }
+
+    fn read_with(
+        paths: &[PathBuf],
+        overrides: &Overrides,
+        usual: Settings,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let (mut terrain, paths): (Vec<_>, Vec<_>) =
             paths.iter().partition(|path| is_terrain(path));
         terrain.extend(&overrides.terrain);
-        let mut inputs = Self::gather(&paths, terrain.is_empty())?;
+        let mut inputs = Self::gather(&paths, terrain.is_empty(), usual)?;
         if !terrain.is_empty() {
             let layers = terrain.into_iter().map(|path| Layer::read(path));
             inputs.terrain = layers.collect::<Result<_, _>>().map_err(|error| vec![error])?;
@@ -73,10 +126,15 @@ impl Inputs {
         Ok(inputs)
     }
 
-    fn gather(paths: &[&PathBuf], reads_terrain: bool) -> Result<Self, Vec<Diagnostic>> {
-        if paths.is_empty() {
+    fn gather(
+        paths: &[&PathBuf],
+        reads_terrain: bool,
+        usual: Settings,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let defaults = Self::defaults(usual).map_err(|error| vec![error])?;
+        if paths.is_empty() && !usual.is_live {
             let built_in = InputFile::built_in(EXERCISE_FILE)
-                .and_then(|file| Self::listed_in(&file, &Origin::BuiltIn, reads_terrain));
+                .and_then(|file| defaults.amended_by(&file, &Origin::BuiltIn, reads_terrain));
             return built_in.map_err(|error| vec![error]);
         }
         let (mut exercises, mut documents, mut errors) = (Vec::new(), Vec::new(), Vec::new());
@@ -92,8 +150,8 @@ impl Inputs {
         }
         let inputs = match &exercises[..] {
             _ if !errors.is_empty() => return Err(errors),
-            [] => Self::defaults(),
-            [(file, origin)] => Self::listed_in(file, origin, reads_terrain),
+            [] => Ok(defaults),
+            [(file, origin)] => defaults.amended_by(file, origin, reads_terrain),
             [_, (second, _), ..] => {
                 Err(Diagnostic::error("this is a second exercise file").at(second.source.place(0)))
             }
@@ -103,26 +161,27 @@ impl Inputs {
         Ok(inputs)
     }
 
-    fn defaults() -> Result<Self, Diagnostic> {
+    fn defaults(settings: Settings) -> Result<Self, Diagnostic> {
         let [equipment, organisation, doctrine] = TABLE_FILES.map(InputFile::built_in);
         Ok(Self {
             name: None,
             seed: DEFAULT_SEED,
-            settings: DEFAULT_SETTINGS,
+            settings,
             documents: Vec::new(),
             file: Source::new(EXERCISE_FILE, ""),
             annex: Annex::default(),
             fragments: Vec::new(),
             tables: [equipment?, organisation?, doctrine?],
             fom: vec![InputFile::new(Path::new("sandtable-fom.xml"), SANDTABLE_MODULE.into())?],
-            terrain: Vec::new(),
+            terrain: Arc::default(),
             visibility_m: DEFAULT_VISIBILITY_M,
             backend: Backend::Own(OwnCgf::default()),
             cgf_per_side: false,
         })
     }
 
-    fn listed_in(
+    fn amended_by(
+        self,
         InputFile { source, .. }: &InputFile,
         origin: &Origin,
         reads_terrain: bool,
@@ -131,14 +190,13 @@ impl Inputs {
         let read_all = |names: &[_]| {
             names.iter().map(|name| origin.read(source, name)).collect::<Result<Vec<_>, _>>()
         };
-        let defaults = Self::defaults()?;
         let mut inputs = Self {
-            backend: file.backend(source, origin.folder())?.unwrap_or(defaults.backend),
+            backend: file.backend(source, origin.folder())?.unwrap_or(self.backend),
             cgf_per_side: file.cgf_per_side,
             name: file.name,
-            seed: file.seed.unwrap_or(defaults.seed),
+            seed: file.seed.unwrap_or(self.seed),
             documents: read_all(&file.documents)?,
-            visibility_m: file.visibility_m.unwrap_or(defaults.visibility_m),
+            visibility_m: file.visibility_m.unwrap_or(self.visibility_m),
             file: source.clone(),
             annex: Annex {
                 known_enemy: file.known_enemy,
@@ -146,13 +204,18 @@ impl Inputs {
                 fragmentary_order: file.fragmentary_order,
                 r#override: file.r#override,
             },
-            ..defaults
+            ..self
         };
         inputs.fragments = read_all(&Vec::from_iter(inputs.annex.order_names().cloned()))?;
         if reads_terrain {
-            inputs.terrain = origin.terrain(source, &file.terrain)?;
+            inputs.terrain = origin.terrain(source, &file.terrain)?.into();
         }
-        let Settings { until, position_reports } = &mut inputs.settings;
+        let Settings { until, position_reports, report_dialect, .. } = &mut inputs.settings;
+        if let Some(text) = &file.report_dialect {
+            *report_dialect = Some(
+                text.get_ref().parse().map_err(|cause: String| error_at(source, text, cause))?,
+            );
+        }
         *until = period(source, file.until.as_ref())?.unwrap_or(*until);
         *position_reports =
             period(source, file.position_reports.as_ref())?.unwrap_or(*position_reports);
@@ -171,7 +234,10 @@ impl Inputs {
 
     fn apply(&mut self, overrides: &Overrides) -> Result<(), Diagnostic> {
         self.seed = overrides.seed.unwrap_or(self.seed);
-        self.settings.until = overrides.until.unwrap_or(self.settings.until);
+        let Settings { until, position_reports, report_dialect, .. } = &mut self.settings;
+        *until = overrides.until.unwrap_or(*until);
+        *position_reports = overrides.position_reports.unwrap_or(*position_reports);
+        *report_dialect = overrides.report_dialect.or(*report_dialect);
         self.backend = overrides.backend.clone().unwrap_or(self.backend.clone());
         self.cgf_per_side |= overrides.cgf_per_side;
         if let Backend::Own(own) = self.backend

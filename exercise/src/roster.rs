@@ -48,7 +48,7 @@ impl Exercise {
             federation = federation.module(name, file.bytes.clone());
         }
         if let Some(grid) = &self.grid {
-            federation = federation.file(sandtable_terrain::FILE, grid.clone());
+            federation = federation.file(sandtable_terrain::FILE, grid.bytes.clone());
         }
         Ok(self.roster(documents).into_iter().fold(federation, Federation::federate))
     }
@@ -56,6 +56,7 @@ impl Exercise {
     /// Only the gateway gets the documents, and only a CGF gets `audience::TRUTH`.
     fn roster(&self, documents: &[String]) -> Vec<RosterEntry> {
         let gateway = RosterEntry::new(GATEWAY).file(sandtable_equipment::FILE).file(EXERCISE_FILE);
+        let gateway = gateway.audience(audience::DOCUMENTS);
         let mut gateway =
             self.inputs.settings.add_to(documents.iter().fold(gateway, RosterEntry::file));
         let mut roster = Vec::new();
@@ -123,6 +124,7 @@ impl Exercise {
             until: seconds(self.inputs.settings.until),
             documents: documents.into(),
             position_reports: seconds(self.inputs.settings.position_reports),
+            report_dialect: self.inputs.settings.report_dialect.map(|dialect| dialect.key().into()),
             equipment,
             organisation,
             doctrine,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_broker::FEDERATION_FILE;
 use sandtable_broker::program::ADDRESS_FILE;
+use sandtable_c2_gateway::live;
 use sandtable_input::Diagnostic;
 use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE};
 
@@ -11,10 +12,18 @@ const SUMMARY_FILE: &str = "summary.json";
 const REPORTS_FOLDER: &str = "reports";
 pub(crate) const INPUTS_FOLDER: &str = "inputs";
 /// Everything that a run puts in its folder.
-const CONTENTS: [&str; 6] =
-    [ADDRESS_FILE, SUMMARY_FILE, RECORDING_FILE, JOURNAL_FILE, REPORTS_FOLDER, INPUTS_FOLDER];
+const CONTENTS: [&str; 7] = [
+    ADDRESS_FILE,
+    live::ADDRESS_FILE,
+    SUMMARY_FILE,
+    RECORDING_FILE,
+    JOURNAL_FILE,
+    REPORTS_FOLDER,
+    INPUTS_FOLDER,
+];
 
 /// The folder that one run writes to, and that no other run can then take.
+#[derive(Clone)]
 pub struct RunFolder(PathBuf);
 
 impl RunFolder {
@@ -26,7 +35,7 @@ impl RunFolder {
         {
             let error = Diagnostic::error(format!("{} exists already", found.display()));
             // Without the mark of a run, a folder named `reports` or `inputs` is somebody's own.
-            match (folder.federation_file().exists(), replace) {
+            match (folder.federation_file().exists() || folder.journal().exists(), replace) {
                 (true, true) => folder.clear()?,
                 (true, false) => {
                     return Err(
@@ -75,6 +84,15 @@ impl RunFolder {
 
     pub(crate) fn recording(&self) -> PathBuf {
         self.0.join(RECORDING_FILE)
+    }
+
+    pub(crate) fn journal(&self) -> PathBuf {
+        self.0.join(JOURNAL_FILE)
+    }
+
+    /// Removes what was made for a run that never began, as far as nothing has been put in it.
+    pub(crate) fn release(&self) {
+        let _ = fs::remove_dir(self.inputs()).and_then(|()| fs::remove_dir(&self.0));
     }
 
     pub(crate) fn summary(&self) -> PathBuf {

@@ -4,12 +4,32 @@ use std::collections::BTreeSet;
 
 use bytes::Bytes;
 use sandtable_c2::{OrderedTask, Plan, Side};
-use sandtable_geo::{Geocentric, LatLon};
+use sandtable_geo::{Geocentric, LatLon, Plane};
 use sandtable_gis::{Layer, Place, covers, prepare};
 use sandtable_input::Diagnostic;
+use sandtable_terrain::Layout;
+
+/// The terrain, as the federates get it.
+pub(crate) struct Grid {
+    pub bytes: Bytes,
+    layout: Layout,
+}
+
+impl Grid {
+    /// A warning for each task that leads off it.
+    pub fn review(&self, plan: &Plan) -> Vec<Diagnostic> {
+        let (plane, mut warned) = (Plane::at(self.layout.origin), BTreeSet::new());
+        let is_off = |place: &Place| self.layout.cell_at(plane.project(place.at)).is_none();
+        let off =
+            task_points(plan).filter(|(task, place)| is_off(place) && warned.insert(&task.id));
+        let help =
+            "the terrain is cropped at the start, round the units and the tasks given by then";
+        off.map(|(task, place)| off_the_terrain(task, place.at).help(help)).collect()
+    }
+}
 
 /// The grid for the CGF, if there is any terrain. What was assumed goes into the plan's diagnostics.
-pub(crate) fn grid(layers: &[Layer], plan: &mut Plan) -> Result<Option<Bytes>, Diagnostic> {
+pub(crate) fn grid(layers: &[Layer], plan: &mut Plan) -> Result<Option<Grid>, Diagnostic> {
     if layers.is_empty() {
         let warning = "the exercise has no terrain, so the ground is flat and open";
         plan.diagnostics.push(Diagnostic::warning(warning));
@@ -26,7 +46,7 @@ pub(crate) fn grid(layers: &[Layer], plan: &mut Plan) -> Result<Option<Bytes>, D
     }
     let prepared = prepare(layers, &places)?;
     plan.diagnostics.extend(warnings.into_iter().chain(prepared.warnings));
-    Ok(Some(prepared.terrain.to_bytes().into()))
+    Ok(Some(Grid { bytes: prepared.terrain.to_bytes().into(), layout: *prepared.terrain.layout() }))
 }
 
 /// The middle of the ground units, rounded so that moving one of them seldom moves the plane of all.

@@ -24,6 +24,12 @@ pub fn split(message: &[u8]) -> Option<impl Iterator<Item = Vec<u8>>> {
     }))
 }
 
+/// The `SignalData` of a signal that is the only part of a message, even of one that is too long for that.
+#[doc(hidden)]
+pub fn whole(message: &[u8]) -> Vec<u8> {
+    [&0_u16.to_be_bytes(), &1_u16.to_be_bytes(), message].concat()
+}
+
 /// Puts one sender's messages together again. Their parts must arrive in order.
 #[derive(Debug, Default)]
 pub struct Joiner {

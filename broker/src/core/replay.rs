@@ -43,7 +43,10 @@ impl Core {
                 let (joins_before, stamp) = (federate.joins_due.len(), stamp(time_us, round));
                 federate.evictions_due.push_back(Eviction { steps, joins_before, stamp, cause });
             }
-            Entry::Start { .. } | Entry::Digest { .. } | Entry::End { .. } => {}
+            Entry::Start { .. }
+            | Entry::Prelude { .. }
+            | Entry::Digest { .. }
+            | Entry::End { .. } => {}
         }
         Ok(())
     }

@@ -5,6 +5,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 
+use serde::de::DeserializeOwned;
+
 use super::Process;
 
 pub(super) struct Child {
@@ -54,15 +56,17 @@ impl Child {
 }
 
 /// Reads a pipe to its end on a thread of its own, so that the writer never blocks.
-pub(super) fn collect(mut pipe: impl Read + Send + 'static) -> JoinHandle<String> {
+pub(super) fn read_json<T: DeserializeOwned + Send + 'static>(
+    mut pipe: impl Read + Send + 'static,
+) -> JoinHandle<Result<T, String>> {
     thread::spawn(move || {
         let mut bytes = Vec::new();
         let _ = io::copy(&mut pipe, &mut bytes);
-        String::from_utf8_lossy(&bytes).into()
+        serde_json::from_slice(&bytes).map_err(|error| error.to_string())
     })
 }
 
-/// Like [`collect`], and keeps nothing.
+/// Like [`read_json`], and keeps nothing.
 pub(super) fn discard(mut pipe: impl Read + Send + 'static) {
     thread::spawn(move || io::copy(&mut pipe, &mut io::sink()));
 }

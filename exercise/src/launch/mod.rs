@@ -5,10 +5,13 @@ mod in_process;
 mod process;
 mod processes;
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 
+use sandtable_c2_gateway::live::Hub;
 use sandtable_input::Diagnostic;
 use sandtable_sdk::LogicalTime;
 
@@ -22,6 +25,15 @@ pub enum Mode {
     InProcess,
     /// Each as a subcommand of this `sandtable` program, joined by gRPC on loopback.
     Processes(PathBuf),
+    /// The same but for the gateway, which is a thread here, next to its clients.
+    Live {
+        /// The `sandtable` program.
+        program: PathBuf,
+        /// Gets the reports.
+        hub: Hub,
+        /// Is sent the broker's address.
+        broker: Sender<SocketAddr>,
+    },
 }
 
 /// How to run an exercise.
@@ -44,16 +56,29 @@ impl Launch<'_> {
     /// Runs an exercise and fills its folder. A run that fails leaves no summary, but keeps its
     /// recording and leaves no process behind.
     pub fn run(&self, exercise: &Exercise, folder: &RunFolder) -> Result<Summary, Diagnostic> {
+        let summary = self.play(exercise, folder)?;
+        summary.write(&folder.summary())?;
+        Ok(summary)
+    }
+
+    /// The same, and leaves the summary to be written.
+    pub(crate) fn play(
+        &self,
+        exercise: &Exercise,
+        folder: &RunFolder,
+    ) -> Result<Summary, Diagnostic> {
         let started = Instant::now();
         let federation = exercise.federation()?;
         federation.save(&folder.inputs())?;
         let result = match &self.mode {
             Mode::InProcess => in_process::run(self, exercise, federation, folder),
-            Mode::Processes(program) => processes::run(self, exercise, program, folder),
+            Mode::Processes(program) | Mode::Live { program, .. } => {
+                processes::run(self, exercise, program, folder)
+            }
         };
         let (ending, mut outcome) = result.map_err(|cause| failure(&cause, folder))?;
         outcome.warnings.splice(0..0, exercise.diagnostics().iter().map(Diagnostic::brief));
-        let summary = Summary {
+        Ok(Summary {
             version: FORMAT_VERSION,
             name: exercise.name(),
             seed: exercise.inputs.seed,
@@ -62,9 +87,7 @@ impl Launch<'_> {
             wall_seconds: started.elapsed().as_secs_f64(),
             stop_reason: ending.reason,
             outcome,
-        };
-        summary.write(&folder.summary())?;
-        Ok(summary)
+        })
     }
 
     /// The reason to cut the run off, if the user has asked for that.

@@ -7,11 +7,12 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sandtable_broker::{Ending, Notice};
-use sandtable_c2_gateway::Outcome;
-use sandtable_sdk::LogicalTime;
+use sandtable_c2_gateway::live::Hub;
+use sandtable_c2_gateway::{Gateway, Outcome};
+use sandtable_sdk::{Connection, LogicalTime};
 
-use super::Launch;
-use super::child::{Child, collect, discard};
+use super::child::{Child, discard, read_json};
+use super::{Launch, Mode};
 use crate::roster::GATEWAY;
 use crate::{Exercise, RunFolder};
 
@@ -39,8 +40,8 @@ struct Supervisor<'a> {
     /// The broker comes first.
     children: Vec<Child>,
     notices: Receiver<Notice>,
-    /// The gateway's standard output.
-    outcome: Option<JoinHandle<String>>,
+    /// Yields what the gateway ends with.
+    outcome: Option<JoinHandle<Result<Outcome, String>>>,
     joined: Vec<String>,
     ending: Option<Ending>,
     /// When and why the run was cut off.
@@ -144,12 +145,16 @@ impl<'a> Supervisor<'a> {
             command.args([subcommand, "--broker", &address.to_string(), "--name", name]);
             command
         };
-        let mut gateway = Child::spawn(
-            GATEWAY,
-            command("c2-gateway", GATEWAY).arg(option("reports", &self.folder.reports())),
-        )?;
-        self.outcome = gateway.process.take_stdout().map(collect);
-        self.children.push(gateway);
+        if let Mode::Live { hub, broker, .. } = &self.launch.mode {
+            let (hub, reports) = (hub.clone(), self.folder.reports());
+            self.outcome = Some(thread::spawn(move || be_the_gateway(address, hub, &reports)));
+            let _ = broker.send(address);
+        } else {
+            let reports = option("reports", &self.folder.reports());
+            let mut gateway = Child::spawn(GATEWAY, command("c2-gateway", GATEWAY).arg(reports))?;
+            self.outcome = gateway.process.take_stdout().map(read_json);
+            self.children.push(gateway);
+        }
         for name in self.exercise.mas_names() {
             self.children.push(Child::spawn(&name, &mut command("mas", &name))?);
         }
@@ -185,14 +190,19 @@ impl<'a> Supervisor<'a> {
         match crash.or(brokers_view).or(first_sign.filter(|_| !all_succeeded)) {
             Some(cause) => Err(cause),
             None => {
-                let printed =
-                    self.outcome.and_then(|output| output.join().ok()).unwrap_or_default();
-                let outcome = serde_json::from_str(&printed)
+                let outcome = self.outcome.and_then(|gateway| gateway.join().ok());
+                let outcome = (outcome.unwrap_or(Err("it did not run to its end".into())))
                     .map_err(|error| format!("the gateway gave no outcome: {error}"))?;
                 Ok((self.ending.ok_or("the broker left without a word")?, outcome))
             }
         }
     }
+}
+
+fn be_the_gateway(broker: SocketAddr, hub: Hub, reports: &Path) -> Result<Outcome, String> {
+    let build = |briefing: &_| Ok(Gateway::new(briefing, reports)?.with_hub(hub));
+    let gateway = Connection::open(&broker.to_string()).and_then(|mut it| it.run(GATEWAY, build));
+    gateway.map(|gateway| gateway.outcome()).map_err(|error| error.to_string())
 }
 
 /// As one argument, so that a path that begins with a hyphen is not taken for an option.

@@ -4,15 +4,14 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
-use sandtable_battlespace::{Rules, parse_file};
-use sandtable_c2::{Amendments, Fragment, Override, Plan, Subject};
+use sandtable_battlespace::Rules;
+use sandtable_c2::{Amendments, Fragment, Issue, Override, Plan, Subject};
 use sandtable_equipment::Equipment;
 use sandtable_geo::LatLon;
-use sandtable_input::toml_file::{self, Spanned, error_at, parse_duration};
+use sandtable_input::toml_file::{Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source};
 use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2;
-use sandtable_sdk::{Briefing, Failure};
 use serde::{Deserialize, Serialize};
 
 /// What the exercise file is called among an exercise's files.
@@ -83,15 +82,17 @@ impl Annex {
 
     /// Reads and links an exercise's documents. `file` is what the annex was read from, and `orders` has
     /// the documents of [`Annex::order_names`].
-    pub fn plan(
+    pub(crate) fn plan(
         &self,
         file: &Source,
         documents: &[Source],
         orders: Vec<Source>,
+        live: &[Fragment],
         equipment: &Equipment,
     ) -> Result<Plan, Vec<Diagnostic>> {
         let mut orders = orders.into_iter();
         let fragments = self.fragmentary_order.iter().map(|entry| entry.read(file, &mut orders));
+        let fragments = fragments.chain(live.iter().cloned().map(Ok));
         let fragments = fragments.collect::<Result<_, _>>().map_err(|error| vec![error])?;
         let overrides = self.r#override.iter().map(|entry| OverrideEntry::read(entry, file));
         let overrides = overrides.collect::<Result<_, _>>().map_err(|error| vec![error])?;
@@ -111,26 +112,6 @@ impl Annex {
         }
         if errors.is_empty() { Ok(plan) } else { Err(errors) }
     }
-}
-
-/// Reads the documents of a briefing, and the exercise file if it is there.
-pub(crate) fn read_briefing(briefing: &Briefing, equipment: &Equipment) -> Result<Plan, Failure> {
-    let read = |name: &str| parse_file(briefing, name, |source| Ok(source.clone()));
-    let (file, annex) = match briefing.file(EXERCISE_FILE) {
-        Ok(_) => parse_file(briefing, EXERCISE_FILE, |file| {
-            Ok((file.clone(), toml_file::parse(file, EXERCISE_VERSION)?))
-        })?,
-        Err(_) => (Source::new(EXERCISE_FILE, ""), Annex::default()),
-    };
-    let later = Vec::from_iter(annex.order_names().map(|name| name.get_ref().as_str()));
-    let is_document = |name: &&str| {
-        ![sandtable_equipment::FILE, EXERCISE_FILE].contains(name) && !later.contains(name)
-    };
-    let names = briefing.files().map(|(name, _)| name).filter(is_document);
-    let documents = names.map(read).collect::<Result<Vec<_>, _>>()?;
-    let orders = later.iter().copied().map(read).collect::<Result<_, _>>()?;
-    let plan = annex.plan(&file, &documents, orders, equipment);
-    Ok(plan.map_err(|errors| Vec::from_iter(errors.iter().map(Diagnostic::brief)).join("; "))?)
 }
 
 impl OverrideEntry {
@@ -177,7 +158,7 @@ impl FragmentEntry {
         file: &Source,
         orders: &mut impl Iterator<Item = Source>,
     ) -> Result<Fragment, Diagnostic> {
-        let issued =
+        let after =
             parse_duration(self.at.get_ref()).map_err(|cause| error_at(file, &self.at, cause))?;
         if self.order.is_none() && self.cancel.is_empty() {
             return Err(error_at(file, &self.at, "this fragmentary order says nothing")
@@ -186,7 +167,7 @@ impl FragmentEntry {
         let cancelled =
             self.cancel.iter().map(|id| (id.get_ref().clone(), file.place(id.span().start)));
         Ok(Fragment {
-            issued,
+            issued: Issue { after, serial: 0 },
             order: self.order.as_ref().and_then(|_| orders.next()),
             cancelled: cancelled.collect(),
         })

@@ -1,30 +1,30 @@
 //! The gateway's core.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal, audience, parse_file};
-use sandtable_c2::Side;
-use sandtable_c2::report::{Content, Progress, Report};
+use sandtable_c2::report::{Content, Progress};
+use sandtable_c2::{Affiliation, Command, Dialect, Issue, Outline, Side};
 use sandtable_equipment::{Equipment, category_name};
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::LatLon;
+use sandtable_input::{Diagnostic, Source};
 use sandtable_proto::bml::contact::{Identification, State};
 use sandtable_proto::bml::message::Body as Bml;
 use sandtable_proto::c2::message::Body;
-use sandtable_proto::c2::{OrderOfBattle, SightingReport};
+use sandtable_proto::c2::{Document, OrderOfBattle, SightingReport};
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
+use crate::reporter::{Bulletin, Reporter, Topic, sighting};
 use crate::{
-    Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, annex, forces, umpire,
+    Dossier, Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, forces, umpire,
 };
 
-/// The time between the gateway's steps. Reports keep the times of what they tell of.
+/// The time between the gateway's steps, unless the exercise is live. Reports keep the times of what
+/// they tell of.
 const STEP: Duration = Duration::from_secs(10);
-
-/// What a document of task reports is called when no side has the taskee.
-const NO_SIDE: &str = "order";
 
 pub(crate) struct Exchange {
     settings: Settings,
@@ -33,16 +33,26 @@ pub(crate) struct Exchange {
     aggregates: Aggregates,
     /// By aggregate.
     wear: BTreeMap<String, Wear>,
-    start: Timestamp,
+    dossier: Dossier,
     now: LogicalTime,
     sides: Vec<SideState>,
     tasks: Vec<TaskOutcome>,
     next_positions: LogicalTime,
     /// Until then a side may not have answered its latest fragmentary order.
     unanswered_until: LogicalTime,
-    reports_made: u64,
-    /// The reports of this step, by the title of their document.
-    documents: BTreeMap<String, Vec<Report>>,
+    reporter: Reporter,
+    /// Why orders from outside could not be read.
+    warnings: Vec<String>,
+}
+
+/// What the gateway's edge has to know of a side.
+#[derive(Clone)]
+pub(crate) struct Addressee {
+    pub name: String,
+    pub key: String,
+    pub affiliation: Affiliation,
+    /// Of its reports.
+    pub dialect: Dialect,
 }
 
 struct SideState {
@@ -54,7 +64,8 @@ struct SideState {
 impl Exchange {
     pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
         let equipment = parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?;
-        let plan = annex::read_briefing(briefing, &equipment)?;
+        let dossier = Dossier::from_briefing(briefing)?;
+        let plan = dossier.plan(&equipment).map_err(in_brief)?;
         let state =
             |side| SideState { side, order_of_battle: OrderOfBattle::default(), settled: false };
         Ok(Self {
@@ -63,25 +74,39 @@ impl Exchange {
             radio: Radio::new(briefing)?,
             aggregates: Aggregates::new(briefing)?,
             wear: BTreeMap::new(),
-            start: plan.start,
+            dossier,
+            warnings: Vec::new(),
             now: LogicalTime::ZERO,
             sides: plan.sides.into_iter().map(state).collect(),
             tasks: plan.tasks.into_iter().map(TaskOutcome::new).collect(),
             next_positions: LogicalTime::ZERO,
             unanswered_until: LogicalTime::ZERO,
-            reports_made: 0,
-            documents: BTreeMap::new(),
+            reporter: Reporter::new(plan.start),
         })
     }
 
-    /// The reports to send, as documents with titles such as `blue-positions`.
-    pub fn take_documents(&mut self) -> BTreeMap<String, Vec<Report>> {
-        std::mem::take(&mut self.documents)
+    pub fn take_bulletins(&mut self) -> Vec<Bulletin> {
+        self.reporter.take_bulletins()
+    }
+
+    /// How things stand, for someone who has missed the bulletins so far.
+    pub fn picture(&self) -> Vec<Bulletin> {
+        self.reporter.picture(self.sides.iter().map(|it| self.survey(it)).collect(), self.now)
+    }
+
+    pub fn addressees(&self) -> Vec<Addressee> {
+        let addressee = |SideState { side, .. }: &SideState| Addressee {
+            name: side.name.clone(),
+            key: side.key.clone(),
+            affiliation: side.affiliation,
+            dialect: self.settings.report_dialect.unwrap_or(side.dialect),
+        };
+        self.sides.iter().map(addressee).collect()
     }
 
     pub fn outcome(&self) -> Outcome {
         let mut outcome = Outcome {
-            warnings: Vec::new(),
+            warnings: self.warnings.clone(),
             tasks: self.tasks.iter().map(|task| task.as_of(self.now)).collect(),
             sides: Vec::new(),
             units: Vec::new(),
@@ -127,13 +152,12 @@ impl Exchange {
     }
 
     fn handle(&mut self, side: usize, body: Body, time: LogicalTime) {
-        let key = self.sides[side].side.key.clone();
         match body {
             Body::OrderOfBattle(order_of_battle) => {
                 self.sides[side].order_of_battle = order_of_battle
             }
             Body::Activity(activity) => self.sides[side].settled = activity.settled,
-            Body::SightingReport(report) => self.report_sightings(&key, report, time),
+            Body::SightingReport(report) => self.report_sightings(side, report, time),
             Body::TaskReport(report) => {
                 let place = report.location.map(LatLon::from);
                 let (number, time) =
@@ -141,11 +165,11 @@ impl Exchange {
                 if let Some(progress) =
                     self.tasks.get_mut(number).and_then(|task| task.apply(report))
                 {
-                    self.report_task(&key, number, progress, time);
+                    self.report_task(Some(side), number, progress, time);
                     self.remark_on(side, number, place);
                 }
             }
-            Body::Scenario(_) | Body::Order(_) | Body::Decisions(_) => {}
+            Body::Scenario(_) | Body::Order(_) | Body::Decisions(_) | Body::Document(_) => {}
         }
     }
 
@@ -171,17 +195,27 @@ impl Exchange {
         }
     }
 
-    fn report_task(&mut self, side: &str, number: usize, progress: Progress, time: LogicalTime) {
+    fn report_task(
+        &mut self,
+        side: Option<usize>,
+        number: usize,
+        progress: Progress,
+        time: LogicalTime,
+    ) {
         let TaskOutcome { id, unit, .. } = self.tasks[number].clone();
-        self.report(
-            format!("{side}-tasks"),
-            time,
-            unit,
-            Content::TaskStatus { task: id, progress },
-        );
+        let content = Content::TaskStatus { task: id, progress };
+        self.reporter.tell((side, Topic::Tasks), number, (time, unit), content);
     }
 
-    fn report_sightings(&mut self, side: &str, report: SightingReport, time: LogicalTime) {
+    fn report_refusals(&mut self, numbers: Range<usize>) {
+        for number in numbers {
+            if self.tasks[number].status == Status::Refused {
+                self.report_task(None, number, Progress::Cancelled, self.now);
+            }
+        }
+    }
+
+    fn report_sightings(&mut self, side: usize, report: SightingReport, time: LogicalTime) {
         for contact in report.contacts {
             let entity_type = EntityType(contact.entity_type);
             let name = self
@@ -189,48 +223,63 @@ impl Exchange {
                 .of_type(entity_type)
                 .filter(|_| contact.identification() != Identification::Recognised)
                 .map(|kind| self.equipment.vehicles[kind].name());
-            let content = Content::Sighting {
-                track: contact.track,
-                type_name: name.unwrap_or(category_name(entity_type)).into(),
-                location: contact.location.unwrap_or_default().into(),
-                destroyed: contact.state() == State::Destroyed,
-            };
-            self.report(format!("{side}-sightings"), time, report.observer.clone(), content);
+            let content = sighting(
+                contact.track,
+                name.unwrap_or(category_name(entity_type)),
+                contact.location.unwrap_or_default().into(),
+                contact.state() == State::Destroyed,
+            );
+            let (heading, by) = ((Some(side), Topic::Sightings), (time, report.observer.clone()));
+            self.reporter.tell(heading, contact.track as usize, by, content);
         }
     }
 
     fn report_positions(&mut self) {
         for side in 0..self.sides.len() {
-            for unit in self.survey(&self.sides[side]) {
-                let strength = 1.0 - f64::from(unit.lost) / f64::from(unit.vehicles.max(1));
-                let content = Content::Position {
-                    location: LatLon { lat: unit.lat, lon: unit.lon },
-                    strength,
-                };
-                self.report(
-                    format!("{}-positions", self.sides[side].side.key),
-                    self.now,
-                    unit.id,
-                    content,
-                );
-            }
+            self.reporter.tell_positions(side, self.survey(&self.sides[side]), self.now);
         }
     }
 
-    fn report(&mut self, title: String, time: LogicalTime, reporter: String, content: Content) {
-        self.reports_made += 1;
-        let time = self.start.checked_add(time.since(LogicalTime::ZERO)).unwrap_or(Timestamp::MAX);
-        self.documents.entry(title).or_default().push(Report {
-            id: self.reports_made,
-            time,
-            reporter,
-            content,
-        });
+    /// Takes what has come from outside. The clock is the broker's, so the only command for us is to stop.
+    fn take_document(&mut self, document: Document, outbox: &mut Outbox) -> Result<(), Failure> {
+        let source = Source::new(document.name, document.xml);
+        match Outline::read(&source).command {
+            Some(Command::Stop) => outbox.stop("it was told to stop"),
+            Some(_) => {}
+            None => self.take_order(source, outbox)?,
+        }
+        Ok(())
+    }
+
+    fn take_order(&mut self, order: Source, outbox: &mut Outbox) -> Result<(), Failure> {
+        self.issue_fragments(outbox)?;
+        let (dossier, issue) =
+            self.dossier.with_order(order, outbox.time().since(LogicalTime::ZERO));
+        let plan = match dossier.plan(&self.equipment) {
+            Ok(plan) => plan,
+            Err(errors) => {
+                self.warnings.push(in_brief(errors));
+                return Ok(());
+            }
+        };
+        self.dossier = dossier;
+        for (state, mut side) in self.sides.iter_mut().zip(plan.sides) {
+            side.fragments.retain(|&(other, _)| other >= issue);
+            (state.side.fragments, state.side.dialect) = (side.fragments, side.dialect);
+        }
+        // No side has heard of the tasks that are still to be issued, so they can be numbered anew.
+        let first = plan.tasks.partition_point(|task| task.issued < Some(issue));
+        let end = plan.tasks.partition_point(|task| task.issued <= Some(issue));
+        self.tasks.truncate(first);
+        self.tasks.extend(plan.tasks.into_iter().skip(first).map(TaskOutcome::new));
+        self.reporter.forget_tasks_from(first);
+        self.report_refusals(first..end);
+        Ok(())
     }
 
     /// Sends the fragmentary orders that are due, and says when to send the next so that it is on time.
     fn issue_fragments(&mut self, outbox: &mut Outbox) -> Result<Option<LogicalTime>, Failure> {
-        let due = |issued: Duration| LogicalTime::ZERO + issued.saturating_sub(FRAME);
+        let due = |issued: Issue| LogicalTime::ZERO + issued.after.saturating_sub(FRAME);
         for SideState { side, .. } in &mut self.sides {
             let count = side.fragments.partition_point(|&(issued, _)| due(issued) <= self.now);
             for (_, order) in side.fragments.drain(..count) {
@@ -246,17 +295,22 @@ impl Exchange {
     fn pace(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
         let (until, fragment) =
             (LogicalTime::ZERO + self.settings.until, self.issue_fragments(outbox)?);
+        let step = if self.settings.is_live { FRAME } else { STEP };
         let has_said_all = fragment.is_none() && self.unanswered_until <= self.now;
-        if has_said_all && self.sides.iter().all(|state| state.settled) {
+        if has_said_all && !self.settings.is_live && self.sides.iter().all(|state| state.settled) {
             outbox.stop("no task can progress");
-        } else if until <= self.now + STEP + FRAME {
+        } else if until <= self.now + step + FRAME {
             outbox.set_time(until.max(outbox.time()));
             outbox.stop("the time limit was reached");
         }
         Ok(Next::AdvanceTo(
-            self.now.next_multiple(STEP).min(fragment.unwrap_or(LogicalTime::NEVER)),
+            self.now.next_multiple(step).min(fragment.unwrap_or(LogicalTime::NEVER)),
         ))
     }
+}
+
+fn in_brief(errors: Vec<Diagnostic>) -> String {
+    Vec::from_iter(errors.iter().map(Diagnostic::brief)).join("; ")
 }
 
 impl Federate for Exchange {
@@ -276,21 +330,21 @@ impl Federate for Exchange {
                 Signal::C2(Body::Order(std::mem::take(&mut side.order))),
             )?;
         }
-        for number in 0..self.tasks.len() {
-            if self.tasks[number].status == Status::Refused {
-                self.report_task(NO_SIDE, number, Progress::Cancelled, self.now);
-            }
-        }
+        self.report_refusals(0..self.tasks.len());
         self.pace(outbox)
     }
 
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
         self.now = inbox.time();
+        let mut documents = Vec::new();
         for message in inbox.messages() {
             self.aggregates.reflect(&message)?;
             let is_from =
                 |state: &SideState| audience::c2(state.side.scenario.force) == message.audience();
             match self.radio.receive(&message)? {
+                Some(Signal::C2(Body::Document(document))) if message.sender().is_none() => {
+                    documents.push(document);
+                }
                 Some(Signal::C2(body)) if let Some(side) = self.sides.iter().position(is_from) => {
                     self.handle(side, body, message.time());
                 }
@@ -300,10 +354,12 @@ impl Federate for Exchange {
                 _ => {}
             }
         }
+        documents.into_iter().try_for_each(|document| self.take_document(document, outbox))?;
         if self.now == LogicalTime::ZERO + STEP {
             self.check_aggregates()?;
         }
-        if self.now >= self.next_positions || inbox.stop_reason().is_some() {
+        let is_set_up = self.sides.iter().all(|state| !state.order_of_battle.units.is_empty());
+        if (is_set_up && self.now >= self.next_positions) || inbox.stop_reason().is_some() {
             self.report_positions();
             self.next_positions = self.now.next_multiple(self.settings.position_reports);
         }

@@ -1,12 +1,16 @@
-//! The C2 gateway: hands each side its part of the scenario and the orders, reports back in C-BML,
+//! The C2 gateway: hands each side its part of the scenario and the orders, reports back,
 //! ends the run, and sums it up.
 //!
-//! `exchange` is the core, which does no I/O. [`Gateway`] is its edge, which writes the reports.
+//! `exchange` is the core, which does no I/O. [`Gateway`] is its edge, which writes the reports, and
+//! [`live`] is where C2 systems connect.
 
 mod annex;
+mod dossier;
 mod exchange;
 mod forces;
+pub mod live;
 mod outcome;
+mod reporter;
 mod settings;
 mod tasks;
 mod umpire;
@@ -15,7 +19,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use sandtable_c2::report;
 use sandtable_input::Diagnostic;
 use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox, Timing};
@@ -23,9 +29,15 @@ use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox, Timing};
 pub use crate::annex::{
     Annex, EXERCISE_FILE, EXERCISE_VERSION, EnemyEntry, FragmentEntry, OverrideEntry,
 };
+pub use crate::dossier::Dossier;
 use crate::exchange::Exchange;
+use crate::live::Hub;
 pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear};
+use crate::reporter::Bulletin;
 pub use crate::settings::Settings;
+
+/// What a file of task reports is called when no side has the taskee.
+const NO_SIDE: &str = "order";
 
 /// Joins an exercise as its C2 gateway, and prints the outcome as JSON at the end.
 #[derive(Debug, clap::Parser)]
@@ -33,7 +45,7 @@ pub use crate::settings::Settings;
 pub struct Arguments {
     #[command(flatten)]
     seat: Seat,
-    /// Write the C-BML reports into this folder
+    /// Write the reports into this folder
     #[arg(long, value_name = "DIR")]
     reports: PathBuf,
 }
@@ -50,7 +62,9 @@ impl Arguments {
 
 /// The gateway federate.
 pub struct Gateway {
-    exchange: Exchange,
+    /// A hub looks into it, for the picture that a newcomer gets.
+    exchange: Arc<Mutex<Exchange>>,
+    hub: Option<Hub>,
     folder: PathBuf,
     written: u64,
 }
@@ -61,34 +75,56 @@ impl Gateway {
     pub fn new(briefing: &Briefing, reports: &Path) -> Result<Self, Failure> {
         fs::create_dir_all(reports)
             .map_err(|error| Diagnostic::io("create", reports, &error).message)?;
-        Ok(Self { exchange: Exchange::new(briefing)?, folder: reports.into(), written: 0 })
+        let exchange = Arc::new(Mutex::new(Exchange::new(briefing)?));
+        Ok(Self { exchange, hub: None, folder: reports.into(), written: 0 })
+    }
+
+    /// Has it send its reports to a hub's clients too.
+    pub fn with_hub(self, hub: Hub) -> Self {
+        hub.attach(self.exchange.clone());
+        Self { hub: Some(hub), ..self }
     }
 
     /// How tasks, sides and units stood at the last step.
     pub fn outcome(&self) -> Outcome {
-        self.exchange.outcome()
+        lock(&self.exchange).outcome()
     }
+
+    fn file(&mut self, title: &str, document: &str) -> Result<(), Failure> {
+        self.written += 1;
+        let path = self.folder.join(format!("{:06}-{title}.xml", self.written));
+        let write = || fs::File::create_new(&path)?.write_all(document.as_bytes());
+        Ok(write().map_err(|error: io::Error| Diagnostic::io("write", &path, &error).message)?)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Federate for Gateway {
     fn timing(&self) -> Timing {
-        self.exchange.timing()
+        lock(&self.exchange).timing()
     }
 
     fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
-        self.exchange.start(outbox)
+        lock(&self.exchange).start(outbox)
     }
 
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
-        let next = self.exchange.step(inbox, outbox)?;
-        for (title, reports) in self.exchange.take_documents() {
-            self.written += 1;
-            let path = self.folder.join(format!("{:06}-{title}.xml", self.written));
-            let write = || {
-                fs::File::create_new(&path)?.write_all(&sandtable_c2::report::to_ibml(&reports)?)
-            };
-            write().map_err(|error: io::Error| Diagnostic::io("write", &path, &error).message)?;
+        let mut exchange = lock(&self.exchange);
+        let (next, bulletins) = (exchange.step(inbox, outbox)?, exchange.take_bulletins());
+        if bulletins.is_empty() {
+            return Ok(next);
         }
+        let sides = exchange.addressees();
+        drop(exchange);
+        for Bulletin { side, topic, reports } in &bulletins {
+            let title = format!("{}-{}", side.map_or(NO_SIDE, |it| &sides[it].key), topic.name());
+            let documents = report::write(reports, sides[side.unwrap_or(0)].dialect);
+            documents.iter().try_for_each(|document| self.file(&title, document))?;
+        }
+        self.hub.iter().for_each(|hub| hub.publish(&bulletins, &sides));
         Ok(next)
     }
 }

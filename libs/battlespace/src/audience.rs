@@ -6,6 +6,9 @@
 /// Every vehicle, shot and detonation.
 pub const TRUTH: &str = "truth";
 
+/// The documents that come from outside during a live exercise. Only the gateway holds it.
+pub const DOCUMENTS: &str = "documents";
+
 /// What the gateway and a force's MAS say to each other.
 pub fn c2(force: u32) -> String {
     format!("c2/{force}")

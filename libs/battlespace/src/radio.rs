@@ -4,7 +4,7 @@ use prost::Message as _;
 use sandtable_fom::radio::{self, Joiner};
 use sandtable_fom::rpr::{self, ObjectId, Value};
 use sandtable_proto::{bml, c2};
-use sandtable_sdk::{Briefing, Class, Error, Failure, Member, Message, Outbox};
+use sandtable_sdk::{Briefing, Class, Error, Failure, Injection, Member, Message, Outbox};
 
 use crate::audience;
 
@@ -75,6 +75,19 @@ impl Radio {
             outbox.send(&self.class, &audience, &values);
         }
         Ok(())
+    }
+
+    /// A message to the gateway from outside. It is one signal however long it is, so that it is in the
+    /// journal whole or not at all. It therefore has no `SignalDataLength`, which could not count it.
+    pub fn injection(body: c2::message::Body) -> Injection {
+        let data = radio::whole(&c2::Message { body: Some(body) }.encode_to_vec());
+        let parameters = [("SignalData", data), ("UserProtocolID", radio::C2.to_be_bytes().into())];
+        Injection {
+            class: rpr::RADIO_SIGNAL.into(),
+            audience: audience::DOCUMENTS.into(),
+            parameters: parameters.map(|(name, value)| (name.into(), value.into())).into(),
+            ..Injection::default()
+        }
     }
 
     /// The message that this one completes, if it is the last signal of one. Other protocols, and

@@ -8,7 +8,9 @@ use sandtable_input::{Diagnostic, Place};
 use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2::{Echelon, Equipment};
 
+use crate::report::Report;
 use crate::symbol::{Affiliation, Symbol};
+use crate::{Command, Dialect, Issue};
 
 #[derive(Default)]
 pub(crate) struct Documents {
@@ -17,6 +19,8 @@ pub(crate) struct Documents {
     pub units: Vec<Unit>,
     pub graphics: Vec<Graphic>,
     pub orders: Vec<Order>,
+    pub reports: Vec<Report>,
+    pub commands: Vec<Command>,
     pub warnings: Vec<Diagnostic>,
     /// Faults that leave no sound scenario or order. Reading goes on past them, to find the others.
     pub errors: Vec<Diagnostic>,
@@ -24,8 +28,8 @@ pub(crate) struct Documents {
 
 impl Documents {
     /// Adds an order that is issued at the start, and returns its index.
-    pub fn add_order(&mut self, place: Place, tasks: Vec<Task>) -> usize {
-        self.orders.push(Order { place, tasks, issued: None });
+    pub fn add_order(&mut self, place: Place, heading: Heading, tasks: Vec<Task>) -> usize {
+        self.orders.push(Order { place, heading, tasks, issued: None, dialect: None });
         self.orders.len() - 1
     }
 
@@ -38,10 +42,13 @@ impl Documents {
 pub(crate) struct Scenario {
     pub place: Place,
     pub start: Option<When>,
+    pub dialect: Option<Dialect>,
 }
 
+/// A time in a document.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum When {
+pub enum When {
+    /// A real date.
     At(Timestamp),
     /// A delay or a placeholder date.
     AfterStart(Duration),
@@ -53,8 +60,8 @@ pub(crate) struct Side {
     /// The side that this is a force of.
     pub allegiance: Option<String>,
     pub affiliation: Option<Affiliation>,
-    /// Other sides, and whether this one is hostile to each.
-    pub relations: Vec<(String, bool)>,
+    /// Other sides, and what each is to this one.
+    pub relations: Vec<(String, Affiliation)>,
 }
 
 /// A unit, or an item of equipment.
@@ -80,6 +87,8 @@ pub(crate) struct Graphic {
     /// The index of the order that it is part of, unless that is a scenario.
     pub order: Option<usize>,
     pub role: Role,
+    /// Its own, if it came with one.
+    pub symbol: Option<Symbol>,
     pub points: Vec<LatLon>,
 }
 
@@ -101,9 +110,27 @@ pub(crate) enum Role {
 
 pub(crate) struct Order {
     pub place: Place,
+    pub heading: Heading,
     pub tasks: Vec<Task>,
-    /// For a fragmentary order, how long after the start it is issued.
-    pub issued: Option<Duration>,
+    /// Set for a fragmentary order.
+    pub issued: Option<Issue>,
+    /// Unset for what the exercise file makes up.
+    pub dialect: Option<Dialect>,
+}
+
+impl Order {
+    /// Whether it came during the run, too late to bear on how the forces were set up.
+    pub fn is_live(&self) -> bool {
+        self.issued.is_some_and(|issue| issue.serial > 0)
+    }
+}
+
+/// What an order says of itself. None of it bears on the simulation.
+#[derive(Default)]
+pub(crate) struct Heading {
+    pub id: Option<String>,
+    pub tasker: Option<String>,
+    pub date: Option<When>,
 }
 
 #[derive(Clone)]
@@ -115,6 +142,8 @@ pub(crate) struct Reference {
 pub(crate) struct Task {
     pub place: Place,
     pub id: String,
+    /// For people.
+    pub name: Option<String>,
     pub verb: String,
     pub taskees: Vec<Reference>,
     /// The rest of the task, or why it cannot be read.

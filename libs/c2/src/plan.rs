@@ -6,7 +6,7 @@ use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2;
 
 use crate::model::Documents;
-use crate::{link, read};
+use crate::{Affiliation, Dialect, link, read};
 
 /// Scenarios and orders with every reference resolved.
 #[derive(Clone, Debug)]
@@ -28,12 +28,16 @@ pub struct Side {
     pub name: String,
     /// A name of ours that is safe in a path, such as `blue` or `red-2`.
     pub key: String,
+    /// What that colour stands for.
+    pub affiliation: Affiliation,
+    /// That of its first order, or else of any side's, or else of the scenario.
+    pub dialect: Dialect,
     /// Its units.
     pub scenario: c2::Scenario,
     /// Its tasks, without the refused ones.
     pub order: c2::Order,
-    /// Its fragmentary orders, earliest first, each with how long after the start it is issued.
-    pub fragments: Vec<(Duration, c2::Order)>,
+    /// Its fragmentary orders, earliest first.
+    pub fragments: Vec<(Issue, c2::Order)>,
 }
 
 impl Side {
@@ -43,11 +47,21 @@ impl Side {
     }
 }
 
+/// When a fragmentary order is issued. Orders for which this is equal are read as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Issue {
+    /// How long after the start.
+    pub after: Duration,
+    /// Zero for an order that the exercise has from the start. Those that come during the run count from
+    /// one, and change nothing in the plan of what was issued before them.
+    pub serial: usize,
+}
+
 /// A fragmentary order that is to be issued during the run.
 #[derive(Clone)]
 pub struct Fragment {
-    /// How long after the start.
-    pub issued: Duration,
+    /// When.
+    pub issued: Issue,
     /// A document with tasks that are new, or that replace or cancel earlier ones.
     pub order: Option<Source>,
     /// The ids of more tasks to cancel, each with where it is written.
@@ -65,6 +79,8 @@ pub struct OrderedTask {
     pub verb: String,
     /// Where it stands in the order.
     pub place: Place,
+    /// Set if that is a fragmentary one.
+    pub issued: Option<Issue>,
     /// Why it cannot be given to the taskee.
     pub refusal: Option<String>,
 }

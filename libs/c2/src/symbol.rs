@@ -11,16 +11,32 @@ const DIMENSION: usize = 2;
 const FUNCTION: Range<usize> = 4..10;
 const ECHELON: usize = 11;
 
+/// The letters that C2SIM allows at the start of a code. The first stands in for any other.
+const C2SIM_LETTERS: [&str; 4] = ["SGIWMO", "-PUAFNSHJKO", "-PAGMOSTUFVXLIZ", "-AP"];
+const COUNTRY: Range<usize> = 12..14;
+
+/// Whose side something is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Affiliation {
+pub enum Affiliation {
+    /// Ours.
     Friendly,
+    /// The enemy's.
     Hostile,
+    /// Neither.
     Neutral,
 }
 
 impl Affiliation {
-    /// From a JC3IEDM hostility code.
-    pub fn from_code(code: &str) -> Option<Self> {
+    /// Its JC3IEDM hostility code.
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::Friendly => "FR",
+            Self::Hostile => "HO",
+            Self::Neutral => "NEUTRL",
+        }
+    }
+
+    pub(crate) fn from_code(code: &str) -> Option<Self> {
         match code.to_uppercase().as_str() {
             "FR" | "AFR" => Some(Self::Friendly),
             "HO" | "AHO" | "FAKER" | "JOKER" | "SUSPCT" => Some(Self::Hostile),
@@ -45,6 +61,39 @@ impl Symbol {
         Self(letters)
     }
 
+    /// The symbol of a graphic that came with none.
+    pub fn of_role(role: Role) -> Self {
+        Self::new(Some(match role {
+            Role::Objective => "GFGPOAO",
+            Role::Area => "GFGPGAG",
+            Role::Route => "GFGPOLKGM",
+            Role::Axis => "GFGPOLAGM",
+            Role::PhaseLine => "GFGPGLP",
+            Role::Boundary => "GFGPGLB",
+            Role::Screen => "GFTPUS",
+            Role::Point => "GFGPGPP",
+            Role::Other => "GFGPGL",
+        }))
+    }
+
+    /// The code, in the letters that every dialect's schema allows.
+    pub fn code(&self) -> String {
+        let mut letters = self.0;
+        letters[AFFILIATION] = match letters[AFFILIATION] {
+            b'D' | b'M' => b'F',
+            b'L' => b'N',
+            other => other,
+        };
+        for (letter, allowed) in letters.iter_mut().zip(C2SIM_LETTERS.map(str::as_bytes)) {
+            *letter = if allowed.contains(letter) { *letter } else { allowed[0] };
+        }
+        letters[COUNTRY].fill(b'-');
+        if !b"AECGNSX".contains(&letters[COUNTRY.end]) {
+            letters[COUNTRY.end] = b'-';
+        }
+        letters.map(char::from).iter().collect()
+    }
+
     pub fn affiliation(&self) -> Option<Affiliation> {
         match self.0[AFFILIATION] {
             b'F' | b'A' | b'D' | b'M' => Some(Affiliation::Friendly),
@@ -58,10 +107,14 @@ impl Symbol {
     pub fn other_domain(&self) -> Option<&'static str> {
         match self.0[DIMENSION] {
             b'A' | b'P' => Some("an aircraft"),
-            b'S' | b'U' => Some("a ship"),
+            _ if self.is_afloat() => Some("a ship"),
             _ if self.function().starts_with("UCV") => Some("an aviation unit"),
             _ => None,
         }
+    }
+
+    pub fn is_afloat(&self) -> bool {
+        matches!(self.0[DIMENSION], b'S' | b'U')
     }
 
     pub fn function(&self) -> String {
@@ -87,13 +140,32 @@ impl Symbol {
             (b'G', "OAO") => Role::Objective,
             (b'G', "GLP" | "OLT" | "OLC") => Role::PhaseLine,
             (b'G', "GLB") => Role::Boundary,
-            (b'G', "GLF" | "GLC") => Role::Other,
+            (b'G', "GL" | "GLF" | "GLC") => Role::Other,
+            (b'G', "GAG") => Role::Area,
+            (b'G', "GPP") => Role::Point,
             (b'G', axis) if axis.starts_with("OLA") => Role::Axis,
             (b'G', direction) if direction.starts_with("OLK") => Role::Route,
             (b'S', "LRM" | "LRA") => Role::Route,
             (b'T', "US" | "UG" | "UC") => Role::Screen,
             _ => return None,
         })
+    }
+}
+
+/// The word of MSDL and the code of C2SIM.
+pub(crate) fn echelon_words(echelon: Echelon) -> [&'static str; 2] {
+    match echelon {
+        Echelon::Unspecified => ["NONE", "NOS"],
+        Echelon::Team => ["TEAM", "TEAM"],
+        Echelon::Squad => ["SQUAD", "SQUAD"],
+        Echelon::Section => ["SECTION", "SECT"],
+        Echelon::Platoon => ["PLATOON", "PLT"],
+        Echelon::Company => ["COMPANY", "COY"],
+        Echelon::Battalion => ["BATTALION", "BN"],
+        Echelon::Regiment => ["REGIMENT", "RGT"],
+        Echelon::Brigade => ["BRIGADE", "BDE"],
+        Echelon::Division => ["DIVISION", "DIV"],
+        Echelon::Corps => ["CORPS", "CORPS"],
     }
 }
 

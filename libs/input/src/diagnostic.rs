@@ -74,6 +74,14 @@ impl Diagnostic {
             None => self.message.clone(),
         }
     }
+
+    /// The cause, place and remedy on one line.
+    pub fn line(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}; {help}", self.brief()),
+            None => self.brief(),
+        }
+    }
 }
 
 impl Display for Diagnostic {

@@ -6,4 +6,4 @@ pub mod toml_file;
 pub mod xml;
 
 pub use diagnostic::{Diagnostic, Severity, closest, fold, list_briefly};
-pub use source::{Place, Source, read_bytes};
+pub use source::{MAX_FILE_BYTES, Place, Source, read_bytes};

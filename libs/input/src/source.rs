@@ -8,7 +8,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::Diagnostic;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// The most that is read of any one input.
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// How far into a file an XML declaration can name its encoding.
 const DECLARATION_BYTES: usize = 200;

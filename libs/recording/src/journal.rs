@@ -20,6 +20,14 @@ pub enum Entry {
         /// The run's seed.
         seed: u64,
     },
+    /// Input that came before the federation was made, and so at time zero. The federation's own files
+    /// hold what came of it, and a replay passes it over.
+    Prelude {
+        /// What it is called.
+        name: String,
+        /// As it came.
+        contents: Hex,
+    },
     /// An interaction from outside.
     Input {
         /// The logical time that it was stamped with.
@@ -81,10 +89,18 @@ pub struct Hex(#[serde(with = "hex")] pub Vec<u8>);
 pub struct Journal(File);
 
 impl Journal {
-    /// Starts a journal in a file that must not exist.
+    /// Starts a journal in a new file, or goes on with one that has only this run's prelude.
     pub fn create(path: &Path, seed: u64) -> io::Result<Self> {
+        let start = Entry::Start { version: FORMAT_VERSION, seed };
+        if let [first, prelude @ ..] = &read(path).unwrap_or_default()[..]
+            && *first == start
+            && !prelude.is_empty()
+            && prelude.iter().all(|entry| matches!(entry, Entry::Prelude { .. }))
+        {
+            return File::options().append(true).open(path).map(Self);
+        }
         let mut journal = Self(File::create_new(path)?);
-        journal.append(&Entry::Start { version: FORMAT_VERSION, seed })?;
+        journal.append(&start)?;
         Ok(journal)
     }
 
@@ -94,8 +110,8 @@ impl Journal {
         line.push(b'\n');
         self.0.write_all(&line)?;
         match entry {
-            Entry::Input { .. } | Entry::Join { .. } | Entry::Eviction { .. } => self.0.sync_data(),
-            _ => Ok(()),
+            Entry::Start { .. } | Entry::Digest { .. } | Entry::End { .. } => Ok(()),
+            _ => self.0.sync_data(),
         }
     }
 }
@@ -119,6 +135,19 @@ pub fn read(path: &Path) -> io::Result<Vec<Entry>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_journal_that_has_no_more_than_a_prelude_is_gone_on_with() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let prelude = Entry::Prelude { name: "a".into(), contents: Hex(vec![1]) };
+        let digest = Entry::Digest { time_us: 1, digest: "d".into() };
+        Journal::create(&path, 3).unwrap().append(&prelude).unwrap();
+        assert!(Journal::create(&path, 4).is_err());
+        Journal::create(&path, 3).unwrap().append(&digest).unwrap();
+        assert_eq!(read(&path).unwrap()[1..], [prelude, digest]);
+        assert!(Journal::create(&path, 3).is_err());
+    }
 
     #[test]
     fn a_torn_last_line_is_left_out_but_a_bad_line_is_an_error() {

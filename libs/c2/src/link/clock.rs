@@ -1,5 +1,7 @@
 //! Turns the documents' dates into logical time.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use sandtable_input::Diagnostic;
 use sandtable_proto::LogicalTime;
@@ -8,6 +10,9 @@ use crate::model::{Documents, Order, When};
 
 /// Stands for the start when no document has a real date: the first moment of 2000.
 const UNDATED: Timestamp = Timestamp::constant(946_684_800, 0);
+
+/// An order that comes during the run is seldom meant to lie idle for so long.
+const LONG_WAIT: Duration = Duration::from_hours(24);
 
 fn dates(order: &Order) -> impl Iterator<Item = Timestamp> {
     let details = order.tasks.iter().filter_map(|task| task.detail.as_ref().ok());
@@ -37,7 +42,7 @@ pub(super) fn start(
             }
         };
     }
-    let first = documents.orders.iter().flat_map(dates).min();
+    let first = documents.orders.iter().filter(|order| !order.is_live()).flat_map(dates).min();
     if let Some(first) = first {
         let message =
             format!("the scenario has no date, so it starts with the orders' first, {first}");
@@ -52,16 +57,31 @@ pub(super) struct OrderClock {
 }
 
 impl OrderClock {
-    /// An order dated wholly before the start is shifted to it.
+    /// An order dated wholly before the start is shifted to it. One that comes during the run is shifted
+    /// to its coming instead, and so is any that has dates where the exercise has none.
     pub fn new(order: &Order, start: Timestamp, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let Some(first) = dates(order).min().filter(|_| dates(order).all(|date| date < start))
-        else {
-            return Self { zero: start };
+        let Some(first) = dates(order).min() else { return Self { zero: start } };
+        let mut warn = |fate: String| {
+            let message = format!("the order is dated from {first}, and {fate}");
+            diagnostics.push(Diagnostic::warning(message).at(order.place.clone()));
         };
-        let message =
-            format!("the order is dated from {first}, and is shifted to the start, {start}");
-        diagnostics.push(Diagnostic::warning(message).at(order.place.clone()));
-        Self { zero: first }
+        let is_past = dates(order).all(|date| date < start);
+        let zero = match order.issued.filter(|_| order.is_live()).map(|issue| issue.after) {
+            None if is_past => {
+                warn(format!("is shifted to the start, {start}"));
+                first
+            }
+            Some(after) if is_past || start == UNDATED => {
+                warn("is shifted to the time that it comes".into());
+                first.saturating_sub(after).unwrap_or(first)
+            }
+            Some(after) if start.checked_add(after + LONG_WAIT).is_ok_and(|soon| soon < first) => {
+                warn(format!("waits until then; the exercise began at {start}"));
+                start
+            }
+            _ => start,
+        };
+        Self { zero }
     }
 
     /// Negative for a date before the start.

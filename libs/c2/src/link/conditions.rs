@@ -4,18 +4,20 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use sandtable_proto::{LogicalTime, c2};
+use uuid::Uuid;
 
 use super::Tally;
 use super::forces::Forces;
 use super::geometry::Graphics;
-use super::units::{Units, id_key};
+use super::units::Units;
+use crate::id_key;
 use crate::model::{Order, TaskDetail};
 
 /// The playable tasks that have been issued so far.
 #[derive(Default)]
 pub(super) struct Conditions {
     /// The id of each task, by its side and the key of its id.
-    ids: BTreeMap<(usize, String), String>,
+    ids: BTreeMap<(usize, Uuid), String>,
     /// By side and graphic, the ids of the tasks that refer to it without waiting for it.
     users: BTreeMap<(usize, usize), Vec<String>>,
     pub dangling: Tally,

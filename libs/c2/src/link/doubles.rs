@@ -7,7 +7,8 @@ use sandtable_proto::c2::Echelon;
 
 use super::Tally;
 use super::forces::Forces;
-use super::units::{Units, id_key};
+use super::units::Units;
+use crate::id_key;
 
 /// Two units of one name and symbol are the same if they are within this many metres.
 const SAME_PLACE: f64 = 100.0;
@@ -44,13 +45,13 @@ pub(super) fn warn(units: &Units, forces: &Forces, diagnostics: &mut Vec<Diagnos
     }
     let mut doubled = BTreeSet::new();
     for &(index, (side, _)) in &placed {
-        let (unit, name) = (&units.all[index], id_key(&units.all[index].name));
+        let (unit, name) = (&units.all[index], &units.all[index].name);
         let halves = [
             name.split_once(['/', '-', '.']).map(|it| it.1),
             name.rsplit_once(['/', '-', '.']).map(|it| it.0),
         ];
         let wholes =
-            halves.into_iter().flatten().filter_map(|half| hollow.get(&(side, half.trim().into())));
+            halves.into_iter().flatten().filter_map(|half| hollow.get(&(side, id_key(half))));
         doubled.extend(wholes.filter(|&&whole| units.all[whole].echelon > unit.echelon));
     }
     let mut wholes = Tally::default();

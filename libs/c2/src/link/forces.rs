@@ -9,9 +9,9 @@ use sandtable_proto::c2::{self, Echelon};
 use super::sides::Sides;
 use super::units::Units;
 use super::{MAX_PLAY_AREA, Tally};
-use crate::Side;
 use crate::model::Documents;
 use crate::symbol::Affiliation;
+use crate::{Dialect, Side};
 
 /// The RPR FOM names this many forces of each affiliation.
 const MAX_SIDES_PER_AFFILIATION: usize = 10;
@@ -33,8 +33,10 @@ pub(super) fn deploy(
     let on_map = || units.top_down.iter().filter_map(|&index| Some((index, positions[index]?)));
     let present: Vec<usize> =
         Vec::from_iter(on_map().map(|(i, _)| sides.of_unit[i]).collect::<BTreeSet<_>>());
-    let mut forces =
-        Forces { sides: name_sides(sides, &present)?, placed: vec![None; units.all.len()] };
+    let of_orders = documents.orders.iter().map(|order| order.dialect);
+    let dialect = of_orders.chain(documents.scenarios.iter().map(|it| it.dialect)).flatten().next();
+    let named = name_sides(sides, &present, dialect.unwrap_or(Dialect::Ibml09))?;
+    let mut forces = Forces { sides: named, placed: vec![None; units.all.len()] };
     let mut slots = vec![None; units.all.len()];
     let (mut defectors, mut no_echelon) = (Tally::default(), Tally::default());
     for (index, position) in on_map() {
@@ -87,8 +89,8 @@ fn positions(
     sides: &Sides,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Option<LatLon>> {
-    let taskees =
-        documents.orders.iter().flat_map(|order| &order.tasks).flat_map(|task| &task.taskees);
+    let orders = documents.orders.iter().filter(|order| !order.is_live());
+    let taskees = orders.flat_map(|order| &order.tasks).flat_map(|task| &task.taskees);
     let tasked: BTreeSet<usize> =
         taskees.flat_map(|taskee| units.candidates(&taskee.text)).copied().collect();
     let same_side = |a: usize, b: usize| sides.of_unit[a] == sides.of_unit[b];
@@ -142,12 +144,13 @@ fn check_extent(units: &Units, positions: &[Option<LatLon>]) -> Result<(), Diagn
 }
 
 /// Gives each side present its force identifier, its key and its enemies.
-fn name_sides(sides: &Sides, present: &[usize]) -> Result<Vec<Side>, Diagnostic> {
+fn name_sides(sides: &Sides, present: &[usize], dialect: Dialect) -> Result<Vec<Side>, Diagnostic> {
     const COLOURS: [&str; 3] = ["blue", "red", "green"];
     let mut counts = [0; COLOURS.len()];
     let mut named = Vec::new();
     for side in present.iter().map(|&index| &sides.all[index]) {
-        let kind = side.affiliation.unwrap_or(Affiliation::Neutral) as usize;
+        let affiliation = side.affiliation.unwrap_or(Affiliation::Neutral);
+        let kind = affiliation as usize;
         let (colour, before) = (COLOURS[kind], counts[kind]);
         if before == MAX_SIDES_PER_AFFILIATION {
             return Err(Diagnostic::error(format!(
@@ -158,6 +161,8 @@ fn name_sides(sides: &Sides, present: &[usize]) -> Result<Vec<Side>, Diagnostic>
         named.push(Side {
             name: side.name.clone(),
             key: if before == 0 { colour.into() } else { format!("{colour}-{}", before + 1) },
+            affiliation,
+            dialect,
             scenario: c2::Scenario {
                 force: (before * COLOURS.len() + kind + 1) as u32,
                 ..Default::default()

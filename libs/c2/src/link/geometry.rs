@@ -5,18 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use sandtable_geo::LatLon;
 use sandtable_proto::bml::Location;
 use sandtable_proto::c2;
+use uuid::Uuid;
 
 use super::Tally;
-use super::units::id_key;
-use crate::model::{Documents, Graphic, Reference, Role, TaskDetail};
+use crate::id_key;
+use crate::model::{Documents, Graphic, Order, Reference, Role, TaskDetail};
 
 /// The fewest corners that enclose anything.
 const MIN_CORNERS: usize = 3;
 
 pub(super) struct Graphics<'a> {
     all: &'a [Graphic],
+    orders: &'a [Order],
     /// The graphics that have each label, in document order.
-    by_label: BTreeMap<String, Vec<usize>>,
+    by_label: BTreeMap<Uuid, Vec<usize>>,
     /// Those that a start condition names.
     report_lines: BTreeSet<usize>,
 }
@@ -24,7 +26,8 @@ pub(super) struct Graphics<'a> {
 impl<'a> Graphics<'a> {
     pub fn new(documents: &'a Documents) -> Self {
         let (by_label, report_lines) = Default::default();
-        let mut graphics = Self { all: &documents.graphics, by_label, report_lines };
+        let mut graphics =
+            Self { all: &documents.graphics, orders: &documents.orders, by_label, report_lines };
         for (index, graphic) in documents.graphics.iter().enumerate() {
             for label in &graphic.labels {
                 graphics.by_label.entry(id_key(label)).or_default().push(index);
@@ -39,11 +42,15 @@ impl<'a> Graphics<'a> {
         graphics
     }
 
-    /// The index of the graphic that a task means. Its own order's outranks another's of that label.
+    /// The index of the graphic that a task means. Of several with that label its own order's counts, or
+    /// else the latest that has been issued.
     pub fn find(&self, reference: &Reference, order: usize) -> Option<usize> {
         let labelled = self.by_label.get(&id_key(&reference.text))?;
         let own = labelled.iter().find(|&&index| self.all[index].order == Some(order));
-        own.or(labelled.first()).copied()
+        let issued = |index: &&usize| self.orders[self.all[**index].order?].issued;
+        let known =
+            labelled.iter().rev().filter(|index| issued(index) <= self.orders[order].issued);
+        own.or(known.max_by_key(issued)).copied()
     }
 
     /// A graphic as a line, unless it is a point. An area gives its outline.

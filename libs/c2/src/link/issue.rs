@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_input::Diagnostic;
 use sandtable_proto::c2;
+use uuid::Uuid;
 
 use super::cycles;
-use super::units::id_key;
 use crate::OrderedTask;
+use crate::id_key;
 
 /// One side's tasks.
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub(super) struct Ledger {
     /// Those that are about to be.
     pub drafted: Vec<c2::Task>,
     /// The keys of the ids of those that are about to be cancelled.
-    cancelled: BTreeSet<String>,
+    cancelled: BTreeSet<Uuid>,
 }
 
 impl Ledger {

@@ -15,6 +15,8 @@ mod units;
 use sandtable_input::{Diagnostic, Place, list_briefly};
 
 use self::sides::Sides;
+pub(crate) use self::sides::top_sides;
+pub(crate) use self::units::Index;
 use self::units::Units;
 use crate::model::Documents;
 use crate::{Override, Plan};
@@ -45,19 +47,19 @@ pub(crate) fn link(mut documents: Documents, overrides: &[Override]) -> Result<P
 
 /// Things with the same flaw, to be warned of together.
 #[derive(Default)]
-struct Tally {
+pub(crate) struct Tally {
     names: Vec<String>,
     first: Option<Place>,
 }
 
 impl Tally {
-    fn add(&mut self, name: &str, place: &Place) {
+    pub fn add(&mut self, name: &str, place: &Place) {
         self.names.push(name.into());
         self.first.get_or_insert_with(|| place.clone());
     }
 
     /// Says, for instance, `2 units with no position left off the map: "A", "B"`.
-    fn warn(self, noun: &str, flaw: &str, diagnostics: &mut Vec<Diagnostic>) {
+    pub fn warn(self, noun: &str, flaw: &str, diagnostics: &mut Vec<Diagnostic>) {
         if let Some(place) = self.first {
             let (count, names) = (self.names.len(), list_briefly(&self.names));
             let plural = if count == 1 { "" } else { "s" };

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use sandtable_input::Diagnostic;
+use uuid::Uuid;
 
 use super::Tally;
-use super::units::{Units, id_key};
+use super::units::Units;
+use crate::id_key;
 use crate::model::{self, Documents, Unit};
 use crate::symbol::Affiliation;
 
@@ -51,11 +53,12 @@ impl Sides {
             let affiliation =
                 side.affiliation.or_else(|| prevailing(members.map(|(unit, _)| unit)));
             sides.all.push(Side { name: side.name.clone(), affiliation });
-            for (other, hostile) in &side.relations {
+            for (other, relation) in &side.relations {
                 if let (Some(&a), Some(&b)) =
                     (by_id.get(&id_key(&side.id)), by_id.get(&id_key(other)))
                 {
-                    *sides.hostile.entry((a.min(b), a.max(b))).or_default() |= hostile;
+                    *sides.hostile.entry((a.min(b), a.max(b))).or_default() |=
+                        *relation == Affiliation::Hostile;
                 }
             }
         }
@@ -114,7 +117,7 @@ impl Sides {
 }
 
 /// For the id of each side or force, the side at the top of its allegiances.
-fn top_sides(sides: &[model::Side]) -> BTreeMap<String, usize> {
+pub(crate) fn top_sides(sides: &[model::Side]) -> BTreeMap<Uuid, usize> {
     let first: BTreeMap<_, _> =
         sides.iter().enumerate().rev().map(|(i, side)| (id_key(&side.id), i)).collect();
     let above = |&index: &usize| first.get(&id_key(sides[index].allegiance.as_ref()?)).copied();
@@ -122,7 +125,7 @@ fn top_sides(sides: &[model::Side]) -> BTreeMap<String, usize> {
     let top = |index| {
         std::iter::successors(Some(index), above).take(sides.len()).find(|i| above(i).is_none())
     };
-    first.iter().map(|(id, &index)| (id.clone(), top(index).unwrap_or(index))).collect()
+    first.iter().map(|(id, &index)| (*id, top(index).unwrap_or(index))).collect()
 }
 
 /// The affiliation that most of the units' symbols have.

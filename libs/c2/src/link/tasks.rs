@@ -1,22 +1,23 @@
 //! Gives each task to its taskee's side, or says why not.
 
-use std::collections::BTreeSet;
-use std::time::Duration;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use sandtable_geo::LatLon;
 use sandtable_input::Diagnostic;
 use sandtable_proto::c2;
+use uuid::Uuid;
 
 use super::clock::OrderClock;
 use super::conditions::{Conditions, micros};
 use super::forces::Forces;
 use super::geometry::Graphics;
 use super::issue::Ledger;
-use super::units::{Units, id_key};
+use super::units::Units;
 use super::{MAX_PLAY_AREA, Tally};
-use crate::OrderedTask;
+use crate::id_key;
 use crate::model::{Documents, Order, Reference, Task, TaskDetail};
+use crate::{Dialect, Issue, OrderedTask};
 
 /// The documents' orders must be in the order of their issue.
 pub(super) fn assign(
@@ -35,9 +36,12 @@ pub(super) fn assign(
         conditions: Conditions::default(),
         ordered: Vec::new(),
         flaws: Flaws::default(),
+        issued: None,
+        dialects: BTreeMap::new(),
     };
     let orders = Vec::from_iter(documents.orders.iter().enumerate());
     for together in orders.chunk_by(|(_, one), (_, other)| one.issued == other.issued) {
+        assigner.issued = together[0].1.issued;
         for &order in together {
             assigner.conditions.add(order, &assigner.graphics, units, assigner.forces);
         }
@@ -45,9 +49,10 @@ pub(super) fn assign(
         for &order in together {
             assigner.draft(order, start, &mut ids);
         }
-        assigner.issue(together[0].1.issued);
+        assigner.issue();
     }
-    let Assigner { ordered, flaws, conditions, .. } = assigner;
+    let Assigner { ordered, flaws, conditions, dialects, .. } = assigner;
+    dialects.into_iter().for_each(|(side, dialect)| forces.sides[side].dialect = dialect);
     flaws.missing_graphics.warn(
         "reference",
         "to a graphic that no document has, ignored",
@@ -96,6 +101,10 @@ struct Assigner<'a> {
     ledgers: Vec<Ledger>,
     ordered: Vec<OrderedTask>,
     flaws: Flaws,
+    /// Of the orders that are being drafted.
+    issued: Option<Issue>,
+    /// That of each side's first order.
+    dialects: BTreeMap<usize, Dialect>,
 }
 
 impl Assigner<'_> {
@@ -104,7 +113,7 @@ impl Assigner<'_> {
         &mut self,
         (index, order): (usize, &Order),
         start: Timestamp,
-        ids: &mut BTreeSet<String>,
+        ids: &mut BTreeSet<Uuid>,
     ) {
         if order.tasks.is_empty() {
             self.diagnostics
@@ -122,14 +131,19 @@ impl Assigner<'_> {
                 Err(fault) => self.refuse_unreadable(task, fault),
             }
         }
+        for (side, ledger) in self.ledgers.iter().enumerate() {
+            if let (Some(dialect), false) = (order.dialect, ledger.drafted.is_empty()) {
+                self.dialects.entry(side).or_insert(dialect);
+            }
+        }
     }
 
-    fn issue(&mut self, issued: Option<Duration>) {
+    fn issue(&mut self) {
         for (side, ledger) in self.forces.sides.iter_mut().zip(&mut self.ledgers) {
-            match (issued, ledger.issue(&mut self.ordered, self.diagnostics)) {
+            match (self.issued, ledger.issue(&mut self.ordered, self.diagnostics)) {
                 (None, order) => side.order = order,
                 (Some(_), order) if order == c2::Order::default() => {}
-                (Some(time), order) => side.fragments.push((time, order)),
+                (Some(issue), order) => side.fragments.push((issue, order)),
             }
         }
     }
@@ -147,7 +161,7 @@ impl Assigner<'_> {
         let error = match Vec::from_iter((0..self.ledgers.len()).filter(has_it))[..] {
             [side] => return self.ledgers[side].cancel(id),
             [] => error("no task with that id stands from an earlier order")
-                .help("a task is cancelled by a `fragmentary_order` of the exercise file")
+                .help("only a fragmentary order can cancel a task")
                 .suggest(id, self.ordered.iter().map(|it| it.id.as_str()).filter(|it| it != id)),
             _ => error("several sides have a task with that id")
                 .help("cancel it in an order, by a task with the verb CANCEL and its taskee"),
@@ -179,6 +193,7 @@ impl Assigner<'_> {
             unit: unit.into(),
             verb: task.verb.clone(),
             place: task.place.clone(),
+            issued: self.issued,
             refusal,
         });
     }

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_input::Diagnostic;
+use uuid::Uuid;
 
 use super::Tally;
+use crate::id_key;
 use crate::model::{Documents, Reference, Unit};
 
 /// Deeper than any army's chain of command.
@@ -12,11 +14,6 @@ const MAX_DEPTH: usize = 128;
 
 /// A likely name is sought among so many units, so that many wrong names do not take for ever.
 const MAX_SUGGESTED: usize = 500;
-
-/// Ids are UUIDs more often than not, and those have no case. Names are typed with any kind of space.
-pub(super) fn id_key(id: &str) -> String {
-    Vec::from_iter(id.split_whitespace()).join(" ").to_lowercase()
-}
 
 pub(super) struct Units<'a> {
     pub all: &'a [Unit],
@@ -28,9 +25,9 @@ pub(super) struct Units<'a> {
 }
 
 /// The units that have each id and each name.
-pub(super) struct Index {
-    by_id: BTreeMap<String, Vec<usize>>,
-    by_name: BTreeMap<String, Vec<usize>>,
+pub(crate) struct Index {
+    by_id: BTreeMap<Uuid, Vec<usize>>,
+    by_name: BTreeMap<Uuid, Vec<usize>>,
 }
 
 impl Index {
@@ -43,7 +40,7 @@ impl Index {
         index
     }
 
-    fn candidates(&self, text: &str) -> &[usize] {
+    pub fn candidates(&self, text: &str) -> &[usize] {
         let key = id_key(text);
         self.by_id.get(&key).or(self.by_name.get(&key)).map_or(&[], Vec::as_slice)
     }

@@ -8,6 +8,7 @@ use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2::Equipment;
 
 use super::{dependency, find_reference, identity, position, reference, time};
+use crate::id::plainest;
 use crate::model::{
     Dependency, Documents, Graphic, Role, Scenario, Side, Task, TaskDetail, Unit, When,
 };
@@ -24,7 +25,7 @@ pub(super) fn scenario(body: Element, documents: &mut Documents) {
             body.child("ScenarioSetting").and_then(|setting| setting.child("DateTime")),
         ))
         .flatten();
-    documents.scenarios.push(Scenario { place: body.place(), start });
+    documents.scenarios.push(Scenario { place: body.place(), start, dialect: None });
     documents.sides.extend(
         body.find_all("ForceSide").filter_map(|element| side(element, &mut documents.warnings)),
     );
@@ -40,7 +41,8 @@ pub(super) fn scenario(body: Element, documents: &mut Documents) {
 pub(super) fn order(body: Element, documents: &mut Documents) {
     let tasks = body.children_named("Task").flat_map(unwrap_tasks);
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
-    let order = documents.add_order(body.place(), tasks);
+    let heading = super::heading(body, ["OrderID", "FromSender", "IssuedTime"]);
+    let order = documents.add_order(body.place(), heading, tasks);
     graphics(body, Some(order), documents)
 }
 
@@ -61,7 +63,11 @@ fn unwrap_tasks(element: Element) -> Vec<Element> {
 }
 
 fn symbol(element: Element) -> Symbol {
-    Symbol::new(element.find_text("SIDCString").or(element.find_text("APP6C-SIDC")))
+    Symbol::new(code(element))
+}
+
+fn code(element: Element<'_>) -> Option<&str> {
+    element.find_text("SIDCString").or(element.find_text("APP6C-SIDC"))
 }
 
 fn side(element: Element, warnings: &mut Vec<Diagnostic>) -> Option<Side> {
@@ -117,6 +123,7 @@ fn graphics(body: Element, order: Option<usize>, documents: &mut Documents) {
             labels: labels.map(String::from).collect(),
             order,
             role: symbol(element).role().unwrap_or(by_shape),
+            symbol: code(element).map(|code| Symbol::new(Some(code))),
             points,
         });
     }
@@ -127,13 +134,10 @@ fn task(element: Element, warnings: &mut Vec<Diagnostic>) -> Task {
     let verb = text(&["TaskActionCode", "TaskNameCode", "ActionTaskActivityCode"]);
     let taskees = element.children_named("PerformingEntity").map(|e| e.child("Name").unwrap_or(e));
     let taskees = taskees.filter_map(reference).collect();
-    super::task(
-        element,
-        text(&["UUID", "TaskID", "Name"]),
-        verb,
-        taskees,
-        detail(element, warnings),
-    )
+    let name = element.child_text("Name");
+    let id = plainest(text(&["UUID", "TaskID"]), name);
+    let task = super::task(element, id, verb, taskees, detail(element, warnings));
+    Task { name: name.map(String::from), ..task }
 }
 
 fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail, Diagnostic> {

@@ -4,8 +4,9 @@ use sandtable_geo::LatLon;
 use sandtable_input::Diagnostic;
 use sandtable_input::xml::Element;
 
-use super::{dependency, position, reference, time};
-use crate::model::{Documents, Graphic, Role, Task, TaskDetail};
+use super::{dependency, position, time};
+use crate::id::from_label;
+use crate::model::{Documents, Graphic, Reference, Role, Task, TaskDetail};
 
 /// What a task may hold, whether or not it bears on the simulation.
 const TASK_PARTS: &str = "TaskID ReferenceTaskID TaskeeWho What Where StartWhen EndWhen AffectedWho Why TaskControlMeasures";
@@ -14,27 +15,36 @@ pub(super) fn order(body: Element, documents: &mut Documents) {
     let tasks =
         body.descendants().filter(|element| matches!(element.name(), "GroundTask" | "AirTask"));
     let tasks = tasks.map(|element| task(element, &mut documents.warnings)).collect();
-    let order = Some(documents.add_order(body.place(), tasks));
+    let mut heading = super::heading(body, ["OrderID", "TaskerWho", "OrderIssuedWhen"]);
+    for label in heading.id.iter_mut().chain(&mut heading.tasker) {
+        *label = from_label(label);
+    }
+    let order = Some(documents.add_order(body.place(), heading, tasks));
     for element in body.find_all("ControlMeasure") {
         let labels =
             ["WhereID", "WhereLabel"].into_iter().filter_map(|name| element.find_text(name));
-        let labels = labels.map(String::from).collect();
+        let labels = labels.map(from_label).collect();
         let graphic = documents.note(points(element)).map(|points| Graphic {
             labels,
             order,
             role: role(element),
+            symbol: None,
             points,
         });
         documents.graphics.extend(graphic);
     }
 }
 
+fn reference(element: Element) -> Option<Reference> {
+    super::reference(element).map(|it| Reference { text: from_label(&it.text), ..it })
+}
+
 fn task(element: Element, warnings: &mut Vec<Diagnostic>) -> Task {
     let taskees = element.children_named("TaskeeWho").flat_map(|who| who.find_all("UnitID"));
-    let (id, verb) = (element.child_text("TaskID"), element.find_text("WhatCode"));
+    let (id, verb) = (element.child_text("TaskID").map(from_label), element.find_text("WhatCode"));
     super::task(
         element,
-        id,
+        id.as_deref(),
         verb,
         taskees.filter_map(reference).collect(),
         detail(element, warnings),

@@ -46,7 +46,8 @@ pub(super) fn order(body: Element, documents: &mut Documents) {
         )
     };
     let tasks = body.find_all("Task").map(task).collect();
-    let order = Some(documents.add_order(body.place(), tasks));
+    let heading = super::heading(body, ["OrderID", "TaskerWho", "OrderIssuedWhen"]);
+    let order = Some(documents.add_order(body.place(), heading, tasks));
     for measure in body.find_all("ControlMeasure") {
         let label = measure.find_text("OID").unwrap_or_default();
         match places.points(measure, 0) {
@@ -54,6 +55,7 @@ pub(super) fn order(body: Element, documents: &mut Documents) {
                 labels: vec![label.into()],
                 order,
                 role: role(measure, label),
+                symbol: None,
                 points,
             }),
             Err(error) => documents.errors.push(error),

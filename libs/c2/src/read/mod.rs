@@ -1,11 +1,13 @@
 //! A reader for each dialect, and what they share.
 
 mod c2sim;
+mod command;
 mod grid;
 mod ibml;
 mod light;
 mod msdl;
 mod position;
+mod reports;
 mod time;
 
 use std::time::Duration;
@@ -13,9 +15,10 @@ use std::time::Duration;
 use sandtable_input::xml::{Element, Tree};
 use sandtable_input::{Diagnostic, Place, Source};
 
-use crate::model::{CANCEL, Dependency, Documents, Reference, Task, TaskDetail};
+use crate::id::plainest;
+use crate::model::{CANCEL, Dependency, Documents, Heading, Reference, Task, TaskDetail};
 use crate::symbol::Affiliation;
-use crate::{Fragment, Kind};
+use crate::{Dialect, Fragment, Kind};
 
 /// How far back a warning is sought before it is given again.
 const RECENT_WARNINGS: usize = 100;
@@ -23,41 +26,57 @@ const RECENT_WARNINGS: usize = 100;
 /// An element that makes a document what it is, however it is wrapped.
 pub(crate) struct Body {
     name: &'static str,
-    pub kind: Kind,
-    pub dialect: &'static str,
+    kind: Kind,
+    dialect: Dialect,
     read: fn(Element, &mut Documents),
 }
 
 const fn body(
     name: &'static str,
     kind: Kind,
-    dialect: &'static str,
+    dialect: Dialect,
     read: fn(Element, &mut Documents),
 ) -> Body {
     Body { name, kind, dialect, read }
 }
 
 const BODIES: &[Body] = &[
-    body("MilitaryScenario", Kind::Scenario, "MSDL", msdl::scenario),
-    body("C2SIMInitializationBody", Kind::Scenario, "C2SIM", c2sim::scenario),
-    body("ObjectInitializationBody", Kind::Scenario, "C2SIM", c2sim::scenario),
-    body("OrderBody", Kind::Order, "C2SIM", c2sim::order),
-    body("C2SIM_Order", Kind::Order, "C2SIM", c2sim::order),
-    body("OrderPush", Kind::Order, "IBML09", ibml::order),
-    body("CBMLOrder", Kind::Order, "C-BML Light", light::order),
-    body("ReportBody", Kind::Report, "C2SIM", report),
-    body("C2SIM_Report", Kind::Report, "C2SIM", report),
-    body("BMLReport", Kind::Report, "IBML09", report),
-    body("CBMLReport", Kind::Report, "C-BML Light", report),
-    body("SystemCommandBody", Kind::Command, "C2SIM", |_, _| ()),
-    body("SystemMessageBody", Kind::Command, "C2SIM", |_, _| ()),
+    body("MilitaryScenario", Kind::Scenario, Dialect::Msdl, msdl::scenario),
+    body("C2SIMInitializationBody", Kind::Scenario, Dialect::C2sim, c2sim::scenario),
+    body("ObjectInitializationBody", Kind::Scenario, Dialect::C2sim, c2sim::scenario),
+    body("OrderBody", Kind::Order, Dialect::C2sim, c2sim::order),
+    body("C2SIM_Order", Kind::Order, Dialect::C2sim, c2sim::order),
+    body("OrderPush", Kind::Order, Dialect::Ibml09, ibml::order),
+    body("CBMLOrder", Kind::Order, Dialect::Light, light::order),
+    body("ReportBody", Kind::Report, Dialect::C2sim, reports::c2sim),
+    body("C2SIM_Report", Kind::Report, Dialect::C2sim, reports::c2sim),
+    body("BMLReport", Kind::Report, Dialect::Ibml09, reports::cbml),
+    body("CBMLReport", Kind::Report, Dialect::Light, reports::cbml),
+    body("SystemCommandBody", Kind::Command, Dialect::C2sim, command::read),
+    body("SystemMessageBody", Kind::Command, Dialect::C2sim, command::read),
 ];
 
-/// Reads a document, and returns the body that it goes by: a scenario before an order, and so on.
-pub(crate) fn document(source: &Source, documents: &mut Documents) -> Option<&'static Body> {
-    let tree = documents.note(Tree::parse(source))?;
-    let root = tree.root();
-    let found = read_bodies(root, documents).ok_or_else(|| {
+/// Reads a document, and returns what it goes by: a scenario before an order, and so on.
+pub(crate) fn document(source: &Source, documents: &mut Documents) -> Option<(Kind, Dialect)> {
+    tree(&documents.note(Tree::parse(source))?, documents)
+}
+
+pub(crate) fn tree(tree: &Tree, documents: &mut Documents) -> Option<(Kind, Dialect)> {
+    let (root, mut found) = (tree.root(), Vec::new());
+    let is_version_2 =
+        |element: Element| element.attributes().any(|(_, value)| value.contains("/C2SIM/2"));
+    for (element, body) in bodies(root) {
+        let dialect = match body.dialect {
+            Dialect::C2sim if is_version_2(root) || is_version_2(element) => Dialect::C2sim2,
+            dialect => dialect,
+        };
+        let (scenarios, orders) = (documents.scenarios.len(), documents.orders.len());
+        (body.read)(element, documents);
+        documents.scenarios[scenarios..].iter_mut().for_each(|it| it.dialect = Some(dialect));
+        documents.orders[orders..].iter_mut().for_each(|it| it.dialect = Some(dialect));
+        found.push((body.kind, dialect));
+    }
+    let found = found.into_iter().min_by_key(|&(kind, _)| kind).ok_or_else(|| {
         root.error(format!("this <{}> holds no scenario or order that can be read", root.name()))
             .help("a scenario is MSDL or C2SIM, and an order is C-BML or C2SIM")
     });
@@ -66,29 +85,21 @@ pub(crate) fn document(source: &Source, documents: &mut Documents) -> Option<&'s
 
 /// The same for a document of an exercise, in which a report or a system command has no part.
 pub(crate) fn played(source: &Source, documents: &mut Documents) {
-    let errors = documents.errors.len();
-    if let Some(Body { kind: kind @ (Kind::Report | Kind::Command), .. }) =
-        document(source, documents)
-    {
+    let (errors, warnings) = (documents.errors.len(), documents.warnings.len());
+    if let Some((kind @ (Kind::Report | Kind::Command), _)) = document(source, documents) {
         documents.errors.truncate(errors);
+        documents.warnings.truncate(warnings);
         let message = format!("this is a {}, and is ignored", kind.name());
         documents.warnings.push(Diagnostic::warning(message).at(source.place(0)));
     }
 }
 
 /// What a document that is not well-formed was meant to be, if its tags tell.
-pub(crate) fn guess(source: &Source) -> Option<&'static Body> {
+pub(crate) fn guess(source: &Source) -> Option<(Kind, Dialect)> {
     let opens = |body: &&Body| {
         ['<', ':'].iter().any(|before| source.text().contains(&format!("{before}{}", body.name)))
     };
-    BODIES.iter().find(opens)
-}
-
-/// A report is only checked for its positions.
-fn report(body: Element, documents: &mut Documents) {
-    documents
-        .errors
-        .extend(body.descendants().filter_map(|element| position::position(element).err()));
+    BODIES.iter().find(opens).map(|body| (body.kind, body.dialect))
 }
 
 /// Reads a fragmentary order, and makes a task of each of its cancellations.
@@ -96,8 +107,8 @@ pub(crate) fn fragment(fragment: &Fragment, documents: &mut Documents) {
     let (scenarios, orders) = (documents.scenarios.len(), documents.orders.len());
     for (id, place) in &fragment.cancelled {
         let (id, verb, detail) = (id.trim().into(), CANCEL.into(), Ok(TaskDetail::default()));
-        let tasks = vec![Task { place: place.clone(), id, verb, taskees: Vec::new(), detail }];
-        documents.add_order(place.clone(), tasks);
+        let task = Task { place: place.clone(), id, name: None, verb, taskees: Vec::new(), detail };
+        documents.add_order(place.clone(), Heading::default(), vec![task]);
     }
     fragment.order.iter().for_each(|source| played(source, documents));
     documents.orders[orders..].iter_mut().for_each(|order| order.issued = Some(fragment.issued));
@@ -109,17 +120,11 @@ pub(crate) fn fragment(fragment: &Fragment, documents: &mut Documents) {
     }
 }
 
-/// Reads each outermost body.
-fn read_bodies(element: Element, documents: &mut Documents) -> Option<&'static Body> {
+/// The outermost bodies in an element.
+pub(crate) fn bodies(element: Element<'_>) -> Vec<(Element<'_>, &'static Body)> {
     match BODIES.iter().find(|body| body.name == element.name()) {
-        Some(body) => {
-            (body.read)(element, documents);
-            Some(body)
-        }
-        None => element
-            .children()
-            .filter_map(|child| read_bodies(child, documents))
-            .min_by_key(|body| body.kind),
+        Some(body) => vec![(element, body)],
+        None => element.children().flat_map(bodies).collect(),
     }
 }
 
@@ -148,10 +153,24 @@ fn find_reference(within: Element, name: &str) -> Option<String> {
 
 /// A unit's id and name. Each stands in for the other, and a count for both.
 fn identity(id: Option<&str>, name: Option<&str>, documents: &Documents) -> (String, String) {
-    let id =
-        id.or(name).map_or_else(|| format!("unit-{}", documents.units.len() + 1), String::from);
+    let id = plainest(id, name)
+        .map_or_else(|| format!("unit-{}", documents.units.len() + 1), String::from);
     let name = name.map_or_else(|| id.clone(), String::from);
     (id, name)
+}
+
+/// `names` are those of the elements with the order's id, tasker and date. A date that cannot be read is
+/// left out in silence, since nothing depends on it.
+fn heading(order: Element, [id, tasker, date]: [&str; 3]) -> Heading {
+    let text = |name| {
+        let element = order.find(name)?;
+        std::iter::once(element).chain(element.descendants()).find_map(reference).map(|it| it.text)
+    };
+    Heading {
+        id: text(id),
+        tasker: text(tasker),
+        date: time::when(order.find(date)).ok().flatten(),
+    }
 }
 
 fn task(
@@ -170,7 +189,7 @@ fn task(
         }
         _ => detail,
     };
-    Task { place, id, verb: verb.unwrap_or_default().into(), taskees, detail }
+    Task { place, id, name: None, verb: verb.unwrap_or_default().into(), taskees, detail }
 }
 
 /// Warns of a part of a task that is not among those known, since a misspelt one would change its
@@ -190,13 +209,13 @@ fn warn_of_unknown_parts(task: Element, known: &str, warnings: &mut Vec<Diagnost
     }
 }
 
-/// The side that a relation is with, and whether it is hostile.
+/// The side that a relation is with, and what that side is.
 fn relation(
     relation: Element,
     other: &str,
     code: &str,
     warnings: &mut Vec<Diagnostic>,
-) -> Option<(String, bool)> {
+) -> Option<(String, Affiliation)> {
     let code = relation.child(code)?;
     let Some(affiliation) = Affiliation::from_code(code.text()) else {
         let message = format!("the relation {:?} between two sides is ignored", code.text());
@@ -207,7 +226,7 @@ fn relation(
         );
         return None;
     };
-    Some((find_reference(relation, other)?, affiliation == Affiliation::Hostile))
+    Some((find_reference(relation, other)?, affiliation))
 }
 
 /// What a JC3IEDM temporal association says about when a task starts.

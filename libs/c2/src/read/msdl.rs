@@ -10,7 +10,7 @@ use crate::symbol::{Symbol, echelon_from_word};
 
 pub(super) fn scenario(root: Element, documents: &mut Documents) {
     let start = documents.note(time::when(root.find("ScenarioTime"))).flatten();
-    documents.scenarios.push(Scenario { place: root.place(), start });
+    documents.scenarios.push(Scenario { place: root.place(), start, dialect: None });
     documents.sides.extend(
         root.find_all("ForceSide").filter_map(|element| side(element, &mut documents.warnings)),
     );
@@ -47,6 +47,7 @@ fn unit(element: Element, documents: &Documents) -> Result<Unit, Diagnostic> {
     let symbol = Symbol::new(element.child_text("SymbolIdentifier"));
     let link = |names: &[&str]| names.iter().find_map(|name| find_reference(element, name));
     let item = (element.name() == "EquipmentItem").then(|| item(element, &symbol)).transpose()?;
+    let superior = link(&["CommandingSuperiorHandle", "UnitOwnerHandle", "OrganicSuperiorHandle"]);
     Ok(Unit {
         place: element.place(),
         id,
@@ -54,7 +55,7 @@ fn unit(element: Element, documents: &Documents) -> Result<Unit, Diagnostic> {
         echelon: symbol.echelon().or(element.find_text("Echelon").and_then(echelon_from_word)),
         symbol,
         side: link(&["ForceSideHandle", "ForceOwnerHandle"]),
-        superior: link(&["CommandingSuperiorHandle", "UnitOwnerHandle", "OrganicSuperiorHandle"]),
+        superior: superior.or(link(&["OrganicForceSideHandle"])),
         position: position::first(element.child("Disposition"))?,
         heading_degrees: position::optional_number(element.find("DirectionOfMovement"))?,
         item,
@@ -82,10 +83,12 @@ fn graphic(element: Element) -> Result<Graphic, Diagnostic> {
         None if points.len() == 1 => Role::Point,
         None => Role::Other,
     };
+    let symbol = element.child_text("SymbolIdentifier").map(|code| Symbol::new(Some(code)));
     Ok(Graphic {
         order: None,
         labels: labels.into_iter().flatten().map(String::from).collect(),
-        role: Symbol::new(element.child_text("SymbolIdentifier")).role().unwrap_or(by_shape),
+        role: symbol.as_ref().and_then(Symbol::role).unwrap_or(by_shape),
+        symbol,
         points,
     })
 }

@@ -1,0 +1,61 @@
+use std::time::Duration;
+
+use sandtable_battlespace::parse_file;
+use sandtable_c2::{Fragment, Issue, Plan};
+use sandtable_equipment::Equipment;
+use sandtable_input::{Diagnostic, Source, toml_file};
+use sandtable_sdk::{Briefing, Failure};
+
+use crate::{Annex, EXERCISE_FILE, EXERCISE_VERSION};
+
+/// All that an exercise's plan is made of.
+///
+/// When an order comes during the run, the plan is made anew with it. What has been issued stays as it
+/// was, task numbers included, so one linker serves files and live orders alike.
+#[derive(Clone)]
+pub struct Dossier {
+    /// The exercise file, which is empty if there is none.
+    pub file: Source,
+    /// The gateway's part of that.
+    pub annex: Annex,
+    /// The scenarios, and the orders that are issued at the start.
+    pub documents: Vec<Source>,
+    /// The documents of [`Annex::order_names`].
+    pub scheduled: Vec<Source>,
+    /// The orders that have come during the run.
+    pub live: Vec<Fragment>,
+}
+
+impl Dossier {
+    /// Takes the documents of a briefing, and the exercise file if it is there.
+    pub(crate) fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
+        let read = |name: &str| parse_file(briefing, name, |source| Ok(source.clone()));
+        let (file, annex) = match briefing.file(EXERCISE_FILE) {
+            Ok(_) => parse_file(briefing, EXERCISE_FILE, |file| {
+                Ok((file.clone(), toml_file::parse(file, EXERCISE_VERSION)?))
+            })?,
+            Err(_) => (Source::new(EXERCISE_FILE, ""), Annex::default()),
+        };
+        let later = Vec::from_iter(annex.order_names().map(|name| name.get_ref().as_str()));
+        let is_document = |name: &&str| {
+            ![sandtable_equipment::FILE, EXERCISE_FILE].contains(name) && !later.contains(name)
+        };
+        let names = briefing.files().map(|(name, _)| name).filter(is_document);
+        let documents = names.map(read).collect::<Result<_, _>>()?;
+        let scheduled = later.iter().copied().map(read).collect::<Result<_, _>>()?;
+        Ok(Self { file, annex, documents, scheduled, live: Vec::new() })
+    }
+
+    /// Reads and links it.
+    pub fn plan(&self, equipment: &Equipment) -> Result<Plan, Vec<Diagnostic>> {
+        let scheduled = self.scheduled.clone();
+        self.annex.plan(&self.file, &self.documents, scheduled, &self.live, equipment)
+    }
+
+    /// It with one more order, which reaches its side so long after the start.
+    pub fn with_order(&self, order: Source, after: Duration) -> (Self, Issue) {
+        let (mut dossier, issued) = (self.clone(), Issue { after, serial: self.live.len() + 1 });
+        dossier.live.push(Fragment { issued, order: Some(order), cancelled: Vec::new() });
+        (dossier, issued)
+    }
+}

@@ -1,0 +1,155 @@
+//! The clients, and what each is sent.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use axum::body::Bytes;
+use axum::extract::ws::{Message, Utf8Bytes, close_code};
+use serde::{Deserialize, Serialize};
+
+use super::mailbox::Mailbox;
+use super::view::View;
+use crate::exchange::{Addressee, Exchange};
+use crate::lock;
+use crate::reporter::Bulletin;
+
+/// Bounds what all the backlogs together can hold.
+const MAX_CLIENTS: usize = 128;
+
+/// One WebSocket connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClientId(u64);
+
+/// What a `GET` is told.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Standing {
+    /// How far the exercise has come, in words.
+    pub state: String,
+    /// Whether its federation is running.
+    pub has_started: bool,
+    /// How many are connected by WebSocket.
+    pub clients: usize,
+}
+
+/// Clones share the clients. Nothing here waits for one.
+#[derive(Clone, Default)]
+pub struct Hub(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    clients: BTreeMap<ClientId, (View, Mailbox)>,
+    joined: u64,
+    scenarios: Vec<Message>,
+    /// It is locked only after the hub, or alone.
+    exchange: Option<Arc<Mutex<Exchange>>>,
+    state: String,
+    is_closed: bool,
+}
+
+impl Hub {
+    /// Passes a document to every client but its sender.
+    pub fn relay(&self, document: Bytes, sender: Option<ClientId>) {
+        lock(&self.0).relay(&frame(document), sender);
+    }
+
+    /// The same for a scenario, which each later client gets too.
+    pub fn share_scenario(&self, document: Bytes, sender: Option<ClientId>) {
+        let (mut state, message) = (lock(&self.0), frame(document));
+        state.relay(&message, sender);
+        state.scenarios.push(message);
+    }
+
+    /// Only has later clients get a scenario.
+    pub fn keep_scenario(&self, document: Bytes) {
+        lock(&self.0).scenarios.push(frame(document));
+    }
+
+    /// Keeps those from later clients.
+    pub fn forget_scenarios(&self) {
+        lock(&self.0).scenarios.clear();
+    }
+
+    /// Sets [`Standing::state`].
+    pub fn set_state(&self, state: &str) {
+        lock(&self.0).state = state.into();
+    }
+
+    /// How it stands.
+    pub fn standing(&self) -> Standing {
+        let state = lock(&self.0);
+        let has_started = state.exchange.is_some();
+        Standing { state: state.state.clone(), has_started, clients: state.clients.len() }
+    }
+
+    /// Sends a newcomer the scenario and the current picture, and all that follows.
+    pub(super) fn join(&self, view: View, mailbox: &Mailbox) -> Result<ClientId, String> {
+        let mut state = lock(&self.0);
+        if state.is_closed {
+            return Err("the exercise has ended".into());
+        }
+        if state.clients.len() == MAX_CLIENTS {
+            return Err(format!("{MAX_CLIENTS} clients are connected already"));
+        }
+        let mut picture = Vec::new();
+        if let Some(exchange) = &state.exchange {
+            let (bulletins, sides) = {
+                let exchange = lock(exchange);
+                (exchange.picture(), exchange.addressees())
+            };
+            view.side(&sides)?;
+            picture = view.documents(&bulletins, &sides);
+        }
+        let greeting =
+            state.scenarios.iter().cloned().chain(picture.into_iter().map(Message::text));
+        greeting.for_each(|message| mailbox.greet(message));
+        state.joined += 1;
+        let id = ClientId(state.joined);
+        state.clients.insert(id, (view, mailbox.clone()));
+        Ok(id)
+    }
+
+    pub(super) fn leave(&self, client: ClientId) {
+        lock(&self.0).clients.remove(&client);
+    }
+
+    /// Only now are the sides known, so those who asked for one that is not there are sent away.
+    pub(crate) fn attach(&self, exchange: Arc<Mutex<Exchange>>) {
+        let mut state = lock(&self.0);
+        let sides = lock(&exchange).addressees();
+        state.clients.retain(|_, (view, mailbox)| {
+            view.side(&sides).inspect_err(|cause| mailbox.close(close_code::POLICY, cause)).is_ok()
+        });
+        state.exchange = Some(exchange);
+    }
+
+    pub(crate) fn publish(&self, bulletins: &[Bulletin], sides: &[Addressee]) {
+        let mut written = BTreeMap::<View, Vec<Message>>::new();
+        lock(&self.0).clients.retain(|_, (view, mailbox)| {
+            let write =
+                || view.documents(bulletins, sides).into_iter().map(Message::text).collect();
+            let messages = written.entry(view.clone()).or_insert_with(write);
+            messages.iter().all(|message| mailbox.post(message.clone()))
+        });
+    }
+
+    pub(super) fn close(&self, reason: &str) {
+        let mut state = lock(&self.0);
+        state.is_closed = true;
+        state.clients.values().for_each(|(_, mailbox)| mailbox.close(close_code::NORMAL, reason));
+    }
+}
+
+impl State {
+    fn relay(&mut self, message: &Message, sender: Option<ClientId>) {
+        self.clients
+            .retain(|&id, (_, mailbox)| Some(id) == sender || mailbox.post(message.clone()));
+    }
+}
+
+/// The bytes are passed on as they came, so a document in another encoding than UTF-8 is a binary frame.
+fn frame(document: Bytes) -> Message {
+    match Utf8Bytes::try_from(document.clone()) {
+        Ok(text) if !text.contains('\0') => Message::Text(text),
+        _ => Message::Binary(document),
+    }
+}

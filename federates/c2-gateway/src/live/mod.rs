@@ -1,0 +1,100 @@
+//! Where C2 systems connect: a WebSocket and HTTP endpoint that takes documents and gives reports.
+//!
+//! `web` speaks the protocols, and hands each document over as a [`Submission`]. Whoever owns the
+//! [`Endpoint`] decides what comes of it. The [`Hub`] holds the clients, each with a `mailbox` and a `view`.
+
+mod hub;
+mod mailbox;
+mod receipt;
+mod view;
+mod web;
+
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::mpsc::{self, Receiver};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+pub use axum::body::Bytes;
+use sandtable_input::Diagnostic;
+use tokio::sync::oneshot;
+
+pub use self::hub::{ClientId, Hub, Standing};
+pub use self::receipt::{Receipt, Verdict};
+
+/// Where an endpoint listens if it is told nothing and the port is free.
+pub const DEFAULT_ADDRESS: SocketAddr =
+    SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8642);
+/// Holds the endpoint's address in a run's folder, for as long as it listens.
+pub const ADDRESS_FILE: &str = "gateway.address";
+
+/// A document that waits for its receipt.
+pub struct Submission {
+    /// What its sender calls it.
+    pub name: Option<String>,
+    /// As they came.
+    pub bytes: Bytes,
+    /// Unset if it was posted.
+    pub sender: Option<ClientId>,
+    reply: oneshot::Sender<Receipt>,
+}
+
+impl Submission {
+    /// Tells the sender, if that is still there.
+    pub fn answer(self, receipt: Receipt) {
+        let _ = self.reply.send(receipt);
+    }
+}
+
+/// Listens on a thread of its own, until it is closed.
+pub struct Endpoint {
+    address: SocketAddr,
+    hub: Hub,
+    submissions: Receiver<Submission>,
+    stop: oneshot::Sender<()>,
+    server: JoinHandle<()>,
+}
+
+impl Endpoint {
+    /// With no address it takes [`DEFAULT_ADDRESS`] or, if that is in use, any free port.
+    pub fn open(address: Option<SocketAddr>) -> Result<Self, Diagnostic> {
+        let wanted = address.unwrap_or(DEFAULT_ADDRESS);
+        if !wanted.ip().is_loopback() {
+            return Err(Diagnostic::error(format!("{wanted} is not a loopback address"))
+                .help("the gateway has no access control, so it serves this machine only"));
+        }
+        let cannot = |error| Diagnostic::error(format!("cannot listen on {wanted}: {error}"));
+        let listener = match TcpListener::bind(wanted) {
+            Err(_) if address.is_none() => TcpListener::bind((wanted.ip(), 0)),
+            bound => bound,
+        };
+        let listener = listener.map_err(cannot)?;
+        let address = listener.local_addr().map_err(cannot)?;
+        let (hub, (sender, submissions), (stop, stopped)) =
+            (Hub::default(), mpsc::channel(), oneshot::channel());
+        let serve = web::prepare(listener, hub.clone(), sender, stopped).map_err(cannot)?;
+        Ok(Self { address, hub, submissions, stop, server: thread::spawn(serve) })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Its clients.
+    pub fn hub(&self) -> &Hub {
+        &self.hub
+    }
+
+    /// The next document, unless none comes for so long.
+    pub fn receive(&self, patience: Duration) -> Option<Submission> {
+        self.submissions.recv_timeout(patience).ok()
+    }
+
+    /// Gives the clients a moment to read what is left, tells them why it ends, and stops listening.
+    pub fn close(self, reason: &str) {
+        drop(self.submissions);
+        self.hub.close(reason);
+        let _ = self.stop.send(());
+        let _ = self.server.join();
+    }
+}

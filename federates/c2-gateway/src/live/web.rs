@@ -1,0 +1,228 @@
+//! The HTTP and WebSocket protocols. Any path will do, so that a client with a fixed one needs no change.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::net::IpAddr;
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade, close_code};
+use axum::extract::{Query, Request, State};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use sandtable_input::MAX_FILE_BYTES;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use super::mailbox::{Delivery, Mailbox, farewell, mailbox};
+use super::view::View;
+use super::{ClientId, Hub, Receipt, Submission, Verdict};
+
+const MAX_BYTES: usize = MAX_FILE_BYTES as usize;
+/// How long clients get to read their last messages.
+const FAREWELL: Duration = Duration::from_secs(2);
+const JSON: &str = "application/json";
+
+#[derive(Clone)]
+struct Door {
+    hub: Hub,
+    submissions: Sender<Submission>,
+    /// Nothing is sent on it. Its receiver learns when the last connection has gone.
+    _presence: mpsc::Sender<()>,
+}
+
+/// Returns what serves, once it is called, until `stopped`.
+pub(super) fn prepare(
+    listener: std::net::TcpListener,
+    hub: Hub,
+    submissions: Sender<Submission>,
+    stopped: oneshot::Receiver<()>,
+) -> io::Result<impl FnOnce() + Send> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    listener.set_nonblocking(true)?;
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+    let (_presence, mut absence) = mpsc::channel(1);
+    let routes = Router::new()
+        .fallback(get(visit).post(post))
+        .layer(middleware::from_fn(keep_web_pages_out))
+        .with_state(Door { hub, submissions, _presence });
+    let (shut, is_shut) = oneshot::channel::<()>();
+    let server =
+        axum::serve(listener, routes).with_graceful_shutdown(async { drop(is_shut.await) });
+    Ok(move || {
+        runtime.spawn(server.into_future());
+        runtime.block_on(async {
+            let _ = stopped.await;
+            drop(shut);
+            let _ = timeout(FAREWELL, absence.recv()).await;
+        });
+        runtime.shutdown_background();
+    })
+}
+
+/// A browser lets any page reach a loopback port, but says where the page is from. Some WebSocket
+/// libraries name the server itself as their origin.
+async fn keep_web_pages_out(request: Request, next: Next) -> Response {
+    if !is_from_another_origin(request.headers()) {
+        return next.run(request).await;
+    }
+    let receipt = Receipt::new(Verdict::Refused, "a web page of another origin may not connect");
+    respond(StatusCode::FORBIDDEN, &receipt, request.headers())
+}
+
+fn is_from_another_origin(headers: &HeaderMap) -> bool {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let is_this_server = |origin: &str| {
+        let origin = origin.parse::<Uri>().unwrap_or_default();
+        let host = origin.host().unwrap_or_default().trim_matches(['[', ']']);
+        origin.authority().map(|it| it.as_str()) == text(header::HOST)
+            && (host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()))
+    };
+    !text(header::ORIGIN).is_none_or(is_this_server)
+}
+
+async fn post(
+    State(door): State<Door>,
+    Query(mut query): Query<BTreeMap<String, String>>,
+    headers: HeaderMap,
+    body: Body,
+) -> Response {
+    if body.size_hint().lower() > MAX_FILE_BYTES {
+        return respond(StatusCode::PAYLOAD_TOO_LARGE, &too_large(), &headers);
+    }
+    let Ok(bytes) = axum::body::to_bytes(body, MAX_BYTES).await else {
+        return respond(StatusCode::PAYLOAD_TOO_LARGE, &too_large(), &headers);
+    };
+    let receipt = door.submit(query.remove("name"), bytes, None).await;
+    let is_refused = receipt.status == Verdict::Refused;
+    respond(
+        if is_refused { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK },
+        &receipt,
+        &headers,
+    )
+}
+
+fn too_large() -> Receipt {
+    let message = format!("the document is larger than {} MiB, or was cut short", MAX_BYTES >> 20);
+    Receipt::new(Verdict::Refused, message)
+}
+
+fn respond(status: StatusCode, receipt: &Receipt, request: &HeaderMap) -> Response {
+    let accepted = request.get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    match accepted.is_some_and(|types| types.contains(JSON)) {
+        true => (status, json(receipt)).into_response(),
+        false => {
+            (status, [(header::CONTENT_TYPE, "application/xml")], receipt.to_xml()).into_response()
+        }
+    }
+}
+
+fn json(value: &impl serde::Serialize) -> Response {
+    let text = serde_json::to_string(value).unwrap_or_default();
+    ([(header::CONTENT_TYPE, JSON)], text + "\n").into_response()
+}
+
+/// The client is in the hub before the handshake ends, so that it misses nothing that is sent after that.
+async fn visit(
+    State(door): State<Door>,
+    Query(query): Query<BTreeMap<String, String>>,
+    headers: HeaderMap,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Response {
+    let Ok(upgrade) = upgrade else { return json(&door.hub.standing()) };
+    let ((mailbox, delivery), hub) = (mailbox(), door.hub.clone());
+    let join = move || {
+        let id = hub.join(View::parse(query)?, &mailbox)?;
+        Ok::<_, String>(Client { id, hub, mailbox })
+    };
+    match tokio::task::spawn_blocking(join).await.unwrap_or_else(|error| Err(error.to_string())) {
+        Ok(client) => {
+            let upgrade = upgrade.max_message_size(MAX_BYTES).max_frame_size(MAX_BYTES);
+            upgrade.on_upgrade(|socket| client.serve(socket, delivery, door))
+        }
+        Err(cause) => {
+            respond(StatusCode::BAD_REQUEST, &Receipt::new(Verdict::Refused, cause), &headers)
+        }
+    }
+}
+
+impl Door {
+    async fn submit(
+        &self,
+        name: Option<String>,
+        bytes: Bytes,
+        sender: Option<ClientId>,
+    ) -> Receipt {
+        let (reply, receipt) = oneshot::channel();
+        let _ = self.submissions.send(Submission { name, bytes, sender, reply });
+        receipt.await.unwrap_or_else(|_| Receipt::new(Verdict::Refused, "the exercise has ended"))
+    }
+}
+
+/// Leaves the hub when dropped.
+struct Client {
+    id: ClientId,
+    hub: Hub,
+    mailbox: Mailbox,
+}
+
+impl Client {
+    async fn serve(self, socket: WebSocket, delivery: Delivery, door: Door) {
+        let (mut sink, mut stream) = socket.split();
+        let last_word = tokio::select! {
+            last_word = self.listen(&mut stream, &door) => last_word,
+            last_word = write(&mut sink, delivery) => last_word,
+            last_word = self.mailbox.overflow() => last_word,
+        };
+        drop(self);
+        // To hang up with its messages unread would reset the connection, and lose ours.
+        let part = async {
+            let _ = sink.send(last_word).await;
+            while let Some(Ok(_)) = stream.next().await {}
+        };
+        let _ = timeout(FAREWELL, part).await;
+    }
+
+    /// Takes one document at a time, so that the receipts come in order. Returns how to close.
+    async fn listen(&self, stream: &mut SplitStream<WebSocket>, door: &Door) -> Message {
+        loop {
+            match stream.next().await {
+                Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
+                    let receipt = door.submit(None, message.into_data(), Some(self.id)).await;
+                    self.mailbox.post(Message::text(receipt.to_xml()));
+                }
+                Some(Ok(_)) => {}
+                Some(Err(error)) => return farewell(close_code::PROTOCOL, &error.to_string()),
+                None => return Message::Close(None),
+            }
+        }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.hub.leave(self.id);
+    }
+}
+
+/// Returns how to close.
+async fn write(sink: &mut SplitSink<WebSocket, Message>, mut delivery: Delivery) -> Message {
+    while let Some(message) = delivery.next().await {
+        if matches!(message, Message::Close(_)) {
+            return message;
+        }
+        if sink.send(message).await.is_err() {
+            break;
+        }
+    }
+    Message::Close(None)
+}
