@@ -168,10 +168,11 @@ fn is_exercise_file(path: &Path, source: &Source) -> bool {
 
 /// A FOM that is not well-formed is still a FOM.
 fn is_object_model(source: &Source) -> bool {
-    match Tree::parse(source) {
-        Ok(tree) => tree.root().name() == "objectModel",
-        Err(_) => source.text().contains("<objectModel"),
-    }
+    source.text().contains("objectModel")
+        && match Tree::parse(source) {
+            Ok(tree) => tree.root().name() == "objectModel",
+            Err(_) => source.text().contains("<objectModel"),
+        }
 }
 
 fn counts(module: &Module) -> Vec<(&'static str, usize)> {

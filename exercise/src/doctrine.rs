@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sandtable_input::{Diagnostic, Source};
+use sandtable_input::{Diagnostic, Source, toml_file};
 use sandtable_mas::tables::Tables;
 
 use crate::files::InputFile;
@@ -35,6 +35,7 @@ pub fn read_doctrine(path: Option<&Path>) -> Result<Tables, Diagnostic> {
 }
 
 pub(crate) fn is_doctrine(source: &Source) -> bool {
-    let table = source.text().parse::<toml::Table>().unwrap_or_default();
+    let text = Some(source.text()).filter(|text| text.len() <= toml_file::MAX_BYTES);
+    let table = text.and_then(|text| text.parse::<toml::Table>().ok()).unwrap_or_default();
     !table.contains_key("documents") && KEYS.iter().any(|&key| table.contains_key(key))
 }

@@ -2,7 +2,7 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use sandtable_c2::Plan;
+use sandtable_c2::{Amendments, Fragment, Issue, Plan};
 use sandtable_input::Source;
 use sandtable_proto::bml::Location;
 
@@ -310,4 +310,30 @@ fn no_damage_to_a_document_makes_a_reader_panic() {
         accepted += usize::from(read(&documents.each_ref().map(String::as_str)).is_ok());
     }
     assert!((100..850).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn too_many_units_or_tasks_are_refused_before_they_are_read() {
+    let units = msdl("", &["<Unit/>".repeat(100_001)]);
+    assert!(read(&[&units]).unwrap_err().starts_with("there are more than 100000 <Unit>"));
+    let tasks = format!("<OrderBody>{}</OrderBody>", "<Task/>".repeat(100_001));
+    assert!(read(&[&tasks]).unwrap_err().starts_with("there are more than 100000 <Task>"));
+}
+
+#[test]
+fn a_live_order_that_is_dated_in_the_past_or_for_an_undated_exercise_starts_as_it_comes() {
+    let start_s = |scenario: &str, date: &str| {
+        let when = format!("<StartWhen><DateTime>{date}</DateTime></StartWhen>");
+        let fragment = Fragment {
+            issued: Issue { after: std::time::Duration::from_secs(90), serial: 1 },
+            order: Some(Source::new("live", ibml("A", &when, ""))),
+            cancelled: Vec::new(),
+        };
+        let amendments = Amendments { fragments: vec![fragment], overrides: Vec::new() };
+        let plan = Plan::read_with(&[Source::new("scenario", scenario)], amendments).unwrap();
+        plan.sides[0].fragments[0].1.tasks[0].not_before_us / 1_000_000
+    };
+    assert_eq!(start_s(&one_company(), "2026-01-01T07:00:00Z"), 3600);
+    assert_eq!(start_s(&one_company(), "2009-01-01T07:00:00Z"), 90);
+    assert_eq!(start_s(&msdl("", &[unit("A", 'F', 60.0, "")]), "2026-01-01T07:00:00Z"), 90);
 }

@@ -9,6 +9,9 @@ use toml::de::{DeTable, DeValue};
 
 use crate::{Diagnostic, Source};
 
+/// Parsing takes some forty times a file's size in memory.
+pub const MAX_BYTES: usize = 4 << 20;
+
 /// Reads a file whose top-level `version` must be from 1 to `newest_version`.
 ///
 /// The version is checked first, so that a newer file is refused for being newer and not for a key
@@ -28,6 +31,10 @@ pub fn parse_over<T: DeserializeOwned>(
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<Spanned<u32>>,
+    }
+    if source.text().len() > MAX_BYTES {
+        let message = format!("a TOML file may be at most {} MiB", MAX_BYTES >> 20);
+        return Err(Diagnostic::error(message).at(source.place(0)));
     }
     let located = |error: toml::de::Error| {
         let offset = error.span().map_or(0, |span| span.start);

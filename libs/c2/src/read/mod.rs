@@ -23,6 +23,25 @@ use crate::{Dialect, Fragment, Kind};
 /// How far back a warning is sought before it is given again.
 const RECENT_WARNINGS: usize = 100;
 
+/// A document may have so many of each of these elements, which is twice what a run has of vehicles.
+const MAX_OF_A_KIND: usize = 100_000;
+const LIMITED: [&str; 14] = [
+    "Unit",
+    "EquipmentItem",
+    "MilitaryOrganization",
+    "Platform",
+    "ForceSide",
+    "TacticalGraphic",
+    "ControlMeasure",
+    "Task",
+    "GroundTask",
+    "AirTask",
+    "ManeuverWarfareTask",
+    "Report",
+    "ReportContent",
+    "Observation",
+];
+
 /// An element that makes a document what it is, however it is wrapped.
 pub(crate) struct Body {
     name: &'static str,
@@ -63,6 +82,7 @@ pub(crate) fn document(source: &Source, documents: &mut Documents) -> Option<(Ki
 
 pub(crate) fn tree(tree: &Tree, documents: &mut Documents) -> Option<(Kind, Dialect)> {
     let (root, mut found) = (tree.root(), Vec::new());
+    documents.note(check_size(root))?;
     let is_version_2 =
         |element: Element| element.attributes().any(|(_, value)| value.contains("/C2SIM/2"));
     for (element, body) in bodies(root) {
@@ -83,7 +103,22 @@ pub(crate) fn tree(tree: &Tree, documents: &mut Documents) -> Option<(Kind, Dial
     documents.note(found)
 }
 
-/// The same for a document of an exercise, in which a report or a system command has no part.
+/// Comes before the reading, which takes far more time and memory for each of them.
+fn check_size(root: Element) -> Result<(), Diagnostic> {
+    let mut counts = [0; LIMITED.len()];
+    for element in root.descendants() {
+        if let Some(kind) = LIMITED.iter().position(|&name| name == element.name()) {
+            counts[kind] += 1;
+            if counts[kind] > MAX_OF_A_KIND {
+                let name = element.name();
+                return Err(element.error(format!("there are more than {MAX_OF_A_KIND} <{name}>")));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Reads a document of an exercise, in which a report or a system command has no part.
 pub(crate) fn played(source: &Source, documents: &mut Documents) {
     let (errors, warnings) = (documents.errors.len(), documents.warnings.len());
     if let Some((kind @ (Kind::Report | Kind::Command), _)) = document(source, documents) {

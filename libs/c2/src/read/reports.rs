@@ -15,7 +15,7 @@ pub(super) fn cbml(body: Element, documents: &mut Documents) {
         let text = |name| element.find(name).and_then(first_text).map(from_label);
         let content = match (element.find("GeneralStatusReport"), element.find("TaskStatusReport"))
         {
-            (Some(status), _) => documents.note(state(status)).map(|state| {
+            (Some(status), _) => state(status, documents).map(|state| {
                 let subject = text("Executer").unwrap_or_default();
                 let state = State { subject, type_name: text("Context"), ..state };
                 let is_own = text("ReporterWho").is_some_and(|who| who == state.subject);
@@ -45,7 +45,7 @@ pub(super) fn c2sim(body: Element, documents: &mut Documents) {
         let reporter = subject.or(sender.clone()).unwrap_or_default();
         let contents = match element.name() {
             "PositionReportContent" => Vec::from_iter(
-                (documents.note(state(element)))
+                state(element, documents)
                     .map(|state| Content::Position(State { subject: reporter.clone(), ..state })),
             ),
             "ObservationReportContent" => sightings(element, documents),
@@ -67,7 +67,7 @@ fn sightings(content: Element, documents: &mut Documents) -> Vec<Content> {
     let mut found = Vec::new();
     for parts in observations.chunk_by(|a, b| actor(*a).is_some() && actor(*a) == actor(*b)) {
         let text = |name| parts.iter().find_map(|part| part.find_text(name));
-        let states = Vec::from_iter(parts.iter().filter_map(|&part| documents.note(state(part))));
+        let states = Vec::from_iter(parts.iter().filter_map(|&part| state(part, documents)));
         found.push(Content::Sighting(State {
             subject: plainest(actor(parts[0]), text("Marking")).unwrap_or_default().into(),
             hostility: states.iter().find_map(|state| state.hostility),
@@ -85,14 +85,19 @@ fn actor(observation: Element<'_>) -> Option<&str> {
 }
 
 /// All but the subject and its type. Servers that translate leave one dialect's codes in another.
-fn state(element: Element) -> Result<State, Diagnostic> {
+fn state(element: Element, documents: &mut Documents) -> Option<State> {
     let text = |names: [&str; 2]| names.iter().find_map(|name| element.find_text(name));
     let status = text(["OpStatus", "OperationalStatusCode"]).unwrap_or_default();
-    let strength = position::optional_number(element.find("StrengthPercentage"))?;
-    Ok(State {
+    let readiness = Readiness::ALL.into_iter().find(|it| is_one_of(status, it.codes()));
+    if readiness.is_none() && !["", "NKN"].contains(&status) {
+        let message = format!("the operational status {status:?} is taken as not known");
+        documents.warnings.push(Diagnostic::warning(message).at(element.place()));
+    }
+    let strength = documents.note(position::optional_number(element.find("StrengthPercentage")))?;
+    Some(State {
         hostility: text(["Hostility", "HostilityStatusCode"]).and_then(Affiliation::from_code),
-        location: position::first(Some(element))?,
-        readiness: Readiness::ALL.into_iter().find(|it| is_one_of(status, it.codes())),
+        location: documents.note(position::first(Some(element)))?,
+        readiness,
         strength_percent: strength.map(|percent| percent.round().clamp(0.0, 100.0) as u8),
         ..State::default()
     })

@@ -193,6 +193,15 @@ mod tests {
     }
 
     #[test]
+    fn elements_and_attributes_are_limited() {
+        for parts in
+            [format!("{}>", " b=''".repeat(2_500_000)), format!(">{}", "<b/>".repeat(2_500_000))]
+        {
+            assert!(error(&format!("<a{parts}</a>")).contains("more than 2500000 elements"));
+        }
+    }
+
+    #[test]
     fn nesting_is_limited() {
         let nested = |depth| "<a>".repeat(depth) + &"</a>".repeat(depth);
         assert!(parse(&nested(128)).is_ok());

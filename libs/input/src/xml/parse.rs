@@ -8,6 +8,8 @@ use super::{Attribute, Node, Tree};
 use crate::{Diagnostic, Source};
 
 const MAX_DEPTH: usize = 128;
+/// Of elements and attributes together. A real document reaches the limit on bytes long before.
+const MAX_PARTS: usize = 2_500_000;
 
 pub(super) fn parse(source: &Source) -> Result<Tree, Diagnostic> {
     let mut reader = Reader::from_str(source.text());
@@ -69,6 +71,7 @@ impl Builder {
             return Err(format!("elements are nested more than {MAX_DEPTH} deep"));
         }
         let index = self.tree.nodes.len();
+        let too_many = || format!("the file has more than {MAX_PARTS} elements and attributes");
         let strings = &mut self.tree.strings;
         // The check for repeated attributes is off because it takes quadratic time.
         for attribute in tag.attributes().with_checks(false) {
@@ -78,6 +81,12 @@ impl Builder {
             let name = store(strings, attribute.key.local_name().as_ref());
             let value = store(strings, value.trim());
             self.tree.attributes.push(Attribute { element: index as u32, name, value });
+            if self.tree.attributes.len() > MAX_PARTS {
+                return Err(too_many());
+            }
+        }
+        if index + self.tree.attributes.len() >= MAX_PARTS {
+            return Err(too_many());
         }
         let name = store(strings, tag.local_name().as_ref());
         self.tree.nodes.push(Node { name, text: 0..0, offset: offset as u32, end: 0 });
@@ -86,7 +95,8 @@ impl Builder {
     }
 
     fn end(&mut self, name: &str) -> Result<(), String> {
-        let (index, text_start) = self.open.pop().ok_or(format!("</{name}> closes nothing"))?;
+        let (index, text_start) =
+            self.open.pop().ok_or_else(|| format!("</{name}> closes nothing"))?;
         if self.tree.string(&self.tree.nodes[index].name) != name {
             return Err(format!("</{name}> closes nothing: {}", self.still_open(index)));
         }
