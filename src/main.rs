@@ -35,12 +35,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch and command the built-in exercise in a browser
+    Demo(serve::Demo),
     /// Play an exercise once, as fast as possible
     Run(run::Arguments),
     /// Hold a live exercise, which takes documents and gives reports by WebSocket and HTTP
     Serve(serve::Arguments),
     /// Send documents or a system command to a live exercise
     Send(send::Arguments),
+    /// Show a run in a browser: scrub it, and play it either way
+    Replay(sandtable_viewer::Arguments),
     /// Say why a unit of a finished run acted as it did
     Explain(explain::Arguments),
     /// Say what each file is, what was understood and ignored, and what is wrong
@@ -78,6 +82,8 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => arguments.run(),
+        Command::Demo(arguments) => arguments.run(),
+        Command::Replay(arguments) => return arguments.run(),
         Command::Serve(arguments) => arguments.run(),
         Command::Send(arguments) => match arguments.run() {
             Ok(status) => return status,

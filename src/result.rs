@@ -33,7 +33,7 @@ pub fn describe(summary: &Summary, folder: &Path) -> String {
     text += &format!("Speed    {speed}× real time, in {wall_seconds:.2} s\nDigest   {digest}\n");
     let folder = folder.display();
     text + &format!(
-        "Results  {folder}: summary.json, recording.mcap, reports/\nWhy      sandtable explain {folder} --unit NAME\n"
+        "Results  {folder}: summary.json, recording.mcap, reports/\nWhy      sandtable explain {folder} --unit NAME\nWatch    sandtable replay {folder}\n"
     )
 }
 

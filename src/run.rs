@@ -9,11 +9,15 @@ use std::time::Duration;
 use sandtable_broker::parse_speed;
 use sandtable_exercise::{Exercise, Launch, Mode, parse_until};
 use sandtable_input::{Diagnostic, Severity};
+use sandtable_viewer::{Options, Viewer, await_interrupt};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::progress::Progress;
 use crate::setup::Setup;
 use crate::{result, terminal};
+
+/// A multiple of real time at which a battle can be followed.
+pub const WATCHING_SPEED: f64 = 60.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,8 +36,13 @@ pub struct Arguments {
     /// Run the broker and the federates in one thread, with the same result
     #[arg(long, conflicts_with = "cgf_command")]
     in_process: bool,
+    /// Watch it in a browser, at 60 times real time unless --speed is given
+    #[arg(long, conflicts_with = "in_process")]
+    view: bool,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    viewing: Options,
 }
 
 impl Arguments {
@@ -44,15 +53,20 @@ impl Arguments {
 
     fn play(&self, exercise: &Exercise) -> Result<(), Diagnostic> {
         let (interrupt, mode) = (catch_interrupts()?, self.mode()?);
+        let viewer = self.view.then(|| Viewer::open(&self.viewing, None)).transpose()?;
         let folder = self.setup.claim_folder()?;
         let diagnostics = exercise.diagnostics();
         terminal::complain(diagnostics);
         self.setup.warn_of(exercise.cgf_command());
+        if let Some(viewer) = &viewer {
+            viewer.follow(folder.path());
+            terminal::print(&viewer.announce(&self.viewing));
+        }
 
         let progress = Progress::new(exercise.until());
         let launch = Launch {
             mode,
-            speed: self.speed,
+            speed: self.speed.or(self.view.then_some(WATCHING_SPEED)),
             paused: self.paused,
             stalled: &|cause| {
                 progress.interject(Diagnostic::warning(format!("the run is stalled: {cause}")))
@@ -67,6 +81,7 @@ impl Arguments {
         let later_warnings = summary.outcome.warnings.iter().skip(diagnostics.len());
         terminal::complain(&later_warnings.map(Diagnostic::warning).collect::<Vec<_>>());
         terminal::print(&result::describe(&summary, folder.path()));
+        viewer.iter().for_each(|_| await_interrupt(&interrupt));
         match diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
             true => Err(Diagnostic::error(
                 "the order has errors, named above; it was played without those tasks",

@@ -63,7 +63,7 @@ impl Arguments {
                 unsent.for_each(|(name, _)| terminal::log(&format!("{name}: not sent\n")));
                 return Ok(ExitCode::FAILURE);
             }
-            if !receipt.errors.is_empty() {
+            if !(receipt.errors.is_empty() && receipt.refused_tasks.is_empty()) {
                 status = ExitCode::FAILURE;
             }
         }
@@ -97,9 +97,13 @@ fn to_json(name: &str, receipt: &Receipt) -> String {
 }
 
 pub fn describe(name: &str, receipt: &Receipt) -> String {
-    let Receipt { status, message, time_s, errors, warnings } = receipt;
+    let Receipt { status, message, time_s, refused_tasks, errors, warnings } = receipt;
     let time = time_s.map(|it| format!(" at {}", LogicalTime::from_secs(it as i64)));
     let mut text = format!("{name}: {}{}: {message}\n", status.name(), time.unwrap_or_default());
+    text.extend(
+        (!refused_tasks.is_empty())
+            .then(|| format!("  refused tasks: {}\n", refused_tasks.join(", "))),
+    );
     text.extend(errors.iter().map(|line| format!("  error: {line}\n")));
     text.extend(warnings.iter().map(|line| format!("  warning: {line}\n")));
     text

@@ -41,6 +41,7 @@ fn same_unit(unit: &c2::Unit) -> c2::Unit {
 /// Leaves out what the warnings say was lost.
 fn same_task(task: &c2::Task, warnings: &str) -> c2::Task {
     let mut task = task.clone();
+    task.objective_name.starts_with("OBJ of").then(|| task.objective_name.clear());
     task.not_before_us = task.not_before_us.max(0);
     let others = task.dependencies.iter_mut().map(|it| &mut it.task);
     for id in others.chain([&mut task.id, &mut task.unit, &mut task.replaces]) {

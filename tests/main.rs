@@ -23,3 +23,4 @@ mod repeatability;
 mod rti;
 mod terrain;
 mod tutorial;
+mod viewer;

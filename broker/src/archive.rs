@@ -52,6 +52,15 @@ impl Archive {
         recorded.map_err(|error| Diagnostic::io("write", &self.folder.join(RECORDING_FILE), &error))
     }
 
+    /// Hands the recording so far to the system, for whoever follows it. If that fails, so does the federation.
+    pub fn flush(&mut self, core: &mut Core) {
+        if let Err(error) = self.recorder.flush() {
+            core.handle_failure(
+                Diagnostic::io("write", &self.folder.join(RECORDING_FILE), &error).message,
+            );
+        }
+    }
+
     /// Closes both files.
     pub fn finish(mut self, ending: &Ending) -> Result<(), Diagnostic> {
         let Ending { time_us, digest, reason, failed } = ending.clone();

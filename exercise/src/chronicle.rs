@@ -1,18 +1,17 @@
 //! Reads the agents' decisions back from a run's recording.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
-use prost::Message as _;
+use sandtable_battlespace::{Receiver, Signal};
 use sandtable_broker::wire;
-use sandtable_fom::radio::{self, Joiner};
 use sandtable_fom::rpr::RADIO_SIGNAL;
 use sandtable_input::{Diagnostic, list_briefly};
 use sandtable_proto::LogicalTime;
+use sandtable_proto::c2::Decision;
 use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::order_of_battle::Entry;
-use sandtable_proto::c2::{Decision, Message};
 use sandtable_recording::{RECORDING_FILE, Recording};
 
 /// What the agents of all sides decided in one run, as far as its recording goes.
@@ -41,7 +40,8 @@ impl Chronicle {
         let (class, signal) = classes
             .find(|(_, class)| class.name == RADIO_SIGNAL)
             .ok_or("it is not of an exercise")?;
-        let (mut chronicle, mut joiners) = (Self::default(), BTreeMap::<_, Joiner>::new());
+        let (mut chronicle, mut receiver, mut ids) =
+            (Self::default(), Receiver::default(), BTreeSet::new());
         for step in recording.steps()? {
             let step = step?;
             chronicle.end = LogicalTime::from_micros(step.time_us);
@@ -53,18 +53,21 @@ impl Chronicle {
                         };
                         row.values().find(|&(member, _)| is_it(member)).map(|(_, value)| value)
                     };
-                    let is_c2 = value("UserProtocolID") == Some(&radio::C2.to_be_bytes());
-                    let Some(part) = value("SignalData").filter(|_| is_c2) else { continue };
-                    let joiner =
-                        joiners.entry((step.sender.clone(), batch.audience.clone())).or_default();
-                    match joiner
-                        .push(part)?
-                        .map(|bytes| Message::decode(&bytes[..]))
-                        .transpose()?
-                        .and_then(|it| it.body)
-                    {
-                        Some(Body::OrderOfBattle(side)) => chronicle.units.extend(side.units),
-                        Some(Body::Decisions(round)) => chronicle.decisions.extend(round.decisions),
+                    let Some((protocol, data)) = value("UserProtocolID").zip(value("SignalData"))
+                    else {
+                        continue;
+                    };
+                    let signal = receiver.take([&step.sender, &batch.audience], protocol, data);
+                    match signal.map_err(|error| error.to_string())? {
+                        Some(Signal::C2(Body::OrderOfBattle(side))) => {
+                            // A side that is reinforced lists all its units again.
+                            let news =
+                                side.units.into_iter().filter(|it| ids.insert(it.id.clone()));
+                            chronicle.units.extend(news);
+                        }
+                        Some(Signal::C2(Body::Decisions(round))) => {
+                            chronicle.decisions.extend(round.decisions)
+                        }
                         _ => {}
                     }
                 }

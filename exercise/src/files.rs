@@ -32,6 +32,11 @@ impl InputFile {
         Ok(Self { source: Source::decode(path.display().to_string(), &bytes)?, bytes })
     }
 
+    /// Valid UTF-8 outranks whatever encoding the text declares, so it reads back the same.
+    pub fn of_text(source: &Source) -> Self {
+        Self { source: source.clone(), bytes: source.text().into() }
+    }
+
     /// A name for its copy in a run's folder: like its own, plain, and not among `taken`.
     pub fn copy_name(&self, taken: &[String]) -> String {
         let stem = Path::new(self.source.name()).file_stem().unwrap_or_default().to_string_lossy();

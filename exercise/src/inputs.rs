@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sandtable_c2::Dialect;
-use sandtable_c2_gateway::{Annex, Dossier, EXERCISE_FILE, Settings};
+use sandtable_c2_gateway::{Annex, Dossier, EXERCISE_FILE, FragmentEntry, Settings};
 use sandtable_fom::SANDTABLE_MODULE;
 use sandtable_gis::{Layer, is_terrain};
 use sandtable_input::toml_file::error_at;
@@ -21,7 +21,7 @@ pub(crate) const TABLE_FILES: [&str; 3] =
     [sandtable_equipment::FILE, ORGANISATION_FILE, DOCTRINE_FILE];
 
 const DEFAULT_SEED: u64 = 1;
-const DEFAULT_SETTINGS: Settings = Settings {
+pub(crate) const DEFAULT_SETTINGS: Settings = Settings {
     until: Duration::from_hours(24),
     position_reports: Duration::from_mins(5),
     report_dialect: None,
@@ -90,6 +90,12 @@ impl Inputs {
         Ok(inputs)
     }
 
+    /// Adds a fragmentary order, as the exercise file could have.
+    pub fn schedule(&mut self, after: Duration, order: InputFile) {
+        self.annex.fragmentary_order.push(FragmentEntry::new(after, order.source.name()));
+        self.fragments.push(order);
+    }
+
     pub fn parse_tables(&self) -> Result<Tables, Diagnostic> {
         let [equipment, organisation, doctrine] = self.tables.each_ref().map(|file| &file.source);
         Tables::parse(equipment, organisation, doctrine)
@@ -100,6 +106,12 @@ impl Inputs {
             Backend::Own(_) => None,
             Backend::Outside(program) => Some(&program.line),
         }
+    }
+
+    /// The built-in exercise, live.
+    pub fn read_demo(overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        let inputs = Self::read(&[], overrides)?;
+        Ok(Self { settings: Settings { is_live: true, ..inputs.settings }, ..inputs })
     }
 
     pub fn dossier(&self) -> Dossier {

@@ -29,6 +29,6 @@ pub use exercise::Exercise;
 pub use exercise_file::parse_until;
 pub use inputs::Overrides;
 pub use launch::{Launch, Mode, Process};
-pub use live::{Event, Lobby, Service};
+pub use live::{Event, Lobby, Service, Showing};
 pub use run_folder::RunFolder;
 pub use summary::Summary;

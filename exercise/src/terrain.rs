@@ -10,18 +10,22 @@ use sandtable_input::Diagnostic;
 use sandtable_terrain::Layout;
 
 /// The terrain, as the federates get it.
+#[derive(Clone)]
 pub(crate) struct Grid {
     pub bytes: Bytes,
     layout: Layout,
 }
 
 impl Grid {
+    pub fn covers(&self, at: LatLon) -> bool {
+        self.layout.cell_at(Plane::at(self.layout.origin).project(at)).is_some()
+    }
+
     /// A warning for each task that leads off it.
     pub fn review(&self, plan: &Plan) -> Vec<Diagnostic> {
-        let (plane, mut warned) = (Plane::at(self.layout.origin), BTreeSet::new());
-        let is_off = |place: &Place| self.layout.cell_at(plane.project(place.at)).is_none();
-        let off =
-            task_points(plan).filter(|(task, place)| is_off(place) && warned.insert(&task.id));
+        let mut warned = BTreeSet::new();
+        let off = task_points(plan)
+            .filter(|(task, place)| !self.covers(place.at) && warned.insert(&task.id));
         let help =
             "the terrain is cropped at the start, round the units and the tasks given by then";
         off.map(|(task, place)| off_the_terrain(task, place.at).help(help)).collect()
@@ -61,7 +65,7 @@ pub(crate) fn centre(plan: &Plan) -> LatLon {
     LatLon { lat, lon }
 }
 
-fn units(plan: &Plan) -> impl Iterator<Item = Place> {
+pub(crate) fn units(plan: &Plan) -> impl Iterator<Item = Place> {
     let units = plan.sides.iter().flat_map(|side| &side.scenario.units).filter(|unit| unit.ground);
     units.filter_map(|unit| {
         Some(Place { what: format!("unit {:?}", unit.name), at: unit.location?.into() })

@@ -44,7 +44,7 @@ fn a_client_gets_one_sides_picture_or_the_truth_and_a_latecomer_gets_it_at_once(
     assert_eq!(lost.drain(), "there is no side \"green\"; ask for blue, red or truth");
     early[0].await_report(|content| matches!(content, Content::Sighting(_)));
     server.command(Command::Pause);
-    for query in ["?picture=green", "?side=red", "?dialect=morse"] {
+    for query in ["?picture=green", "?dialect=morse"] {
         assert_eq!(server.try_to_connect(query).err().unwrap(), "400 Bad Request");
     }
 

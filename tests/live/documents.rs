@@ -214,3 +214,30 @@ fn a_stop_before_anything_else_leaves_nothing_behind() {
     assert!(server.finish().ends_with("stopped before it started.\n"));
     assert!(!server.desk.path("out").exists());
 }
+
+#[test]
+fn orders_before_the_start_amend_each_other_and_no_part_of_a_document_is_lost_or_doubled() {
+    let mut server = Server::start(&["--paused", "--speed", "2000"]);
+    let first = order("T", "A", "MOVE", (0.0, 9.0));
+    server.accept(&format!("<Both>{}{first}</Both>", scenario()));
+    assert!(server.send("it.xml", &first).stdout.contains("duplicate"));
+    let with_command = format!(
+        "<Both>{}<SystemMessageBody><StopScenario/></SystemMessageBody></Both>",
+        order("X", "B", "MOVE", (1.0, 1.0))
+    );
+    assert!(server.send("it.xml", &with_command).stdout.contains("a document of its own"));
+    server.accept(&order("T", "A", "MOVE", (0.0, -1.0)));
+    let mixed =
+        wrap("OrderBody", &[task("V", "B", "FLY", &[], ""), task("W", "B", "WAIT", &[], "")]);
+    let output = server.send("it.xml", &mixed);
+    assert!(output.code == Some(1) && output.stdout.contains("refused tasks: V\n"), "{output:#?}");
+
+    let mut client = server.connect("?submitterID=me");
+    server.command(Command::Start);
+    client.await_task("T", Progress::Complete);
+    ["A", "B"].iter().for_each(|taskee| _ = server.accept(&order("", taskee, "MOVE", (0.0, 99.0))));
+    let summary = server.stop();
+    let cancelled = list(&summary, "tasks").iter().filter(|task| task["cancelled"] == true);
+    assert_eq!(Vec::from_iter(cancelled.map(|task| text(task, "id"))), ["T"]);
+    assert_eq!(list(&summary, "tasks").len(), 6);
+}

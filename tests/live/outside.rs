@@ -61,7 +61,7 @@ fn an_order_that_follows_the_start_as_c2sim_has_it_is_played_as_from_a_file() {
             .map(|name| corpus(&format!("c2/c2sim/{name}.xml")));
         let mut server = Server::start(&[]);
         let output = server.desk.call(&["send", "--run", "out", &scenario, &start, &order]);
-        assert_eq!(output.code, Some(0), "{output:#?}");
+        assert_eq!(output.stdout.matches(": accepted at ").count(), 3, "{output:#?}");
         server.command(Command::Stop);
         server.finish();
         let refused = |summary: &Value| {

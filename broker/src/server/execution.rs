@@ -15,8 +15,8 @@ use super::downstream::Downstream;
 use super::stall::StallWatch;
 use crate::{Archive, Core, Ending, FederateId, Notice, Output};
 
-/// How often progress and stalls are looked for.
-const WATCH_PERIOD: Duration = Duration::from_millis(200);
+/// How often progress and stalls are looked for, and the recording is flushed.
+const WATCH_PERIOD: Duration = Duration::from_millis(100);
 
 pub(super) struct Execution {
     pub name: String,
@@ -90,6 +90,7 @@ impl Execution {
             }
             if looked.elapsed() >= WATCH_PERIOD {
                 looked = Instant::now();
+                state.archive.iter_mut().for_each(|archive| archive.flush(&mut state.core));
                 stalls.look(&state.status(), looked).inspect(Notice::publish);
                 if stalls.is_stalled() {
                     state.core.handle_impatience();

@@ -2,11 +2,14 @@
 //!
 //! Who takes part in the federation depends on the scenario, so there is none at first. The `lobby`
 //! gathers the documents that it is then made of. From there on they go to the `stage`, which injects them.
-//! The `session` decides which of the two a document is for.
+//! The `session` decides which of the two a document is for, and `showing` joins a viewer to it.
 
 mod lobby;
+mod remarks;
 mod session;
+mod showing;
 mod stage;
+mod waiting;
 
 use std::fs;
 use std::path::PathBuf;
@@ -14,11 +17,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use sandtable_c2::Command;
 use sandtable_c2_gateway::live::{ADDRESS_FILE, Endpoint, Receipt};
 use sandtable_input::Diagnostic;
 
 pub use self::lobby::Lobby;
-use self::session::Session;
+use self::session::{Sent, Session};
+pub use self::showing::Showing;
 use crate::{RunFolder, Summary};
 
 /// How often the interrupt and the run are looked at.
@@ -52,6 +57,8 @@ pub struct Service<'a> {
     pub speed: f64,
     /// Whether only a start command sets the exercise going. Otherwise an order does so too.
     pub is_held: bool,
+    /// Whether it starts without being told to.
+    pub starts_at_once: bool,
     /// Once this is set, the exercise is stopped.
     pub interrupt: &'a AtomicBool,
     /// Is told what happens.
@@ -64,12 +71,13 @@ impl Service<'_> {
         &self,
         lobby: Lobby,
         endpoint: Endpoint,
+        showing: Option<&mut Showing>,
         folder: &RunFolder,
     ) -> Result<Option<Summary>, Diagnostic> {
         let signpost = folder.path().join(ADDRESS_FILE);
         fs::write(&signpost, format!("{}\n", endpoint.address()))
             .map_err(|error| Diagnostic::io("write", &signpost, &error))?;
-        let result = self.serve(lobby, &endpoint, folder);
+        let result = self.serve(lobby, &endpoint, showing, folder);
         let _ = fs::remove_file(signpost);
         endpoint.close(&match &result {
             Ok(Some(summary)) => format!("the exercise has ended, as {}", summary.stop_reason),
@@ -84,19 +92,26 @@ impl Service<'_> {
         &self,
         lobby: Lobby,
         endpoint: &Endpoint,
+        mut showing: Option<&mut Showing>,
         folder: &RunFolder,
     ) -> Result<Option<Summary>, Diagnostic> {
         let (stalls, stalled) = mpsc::channel();
         let mut session = Session::new(self, lobby, endpoint.hub().clone(), folder, stalls);
         (self.tell)(Event::Listening { state: &endpoint.hub().standing().state });
+        if self.starts_at_once {
+            session.take(Some("start"), Command::Start.to_xml().into(), Sent::FromHere);
+            showing.iter_mut().for_each(|it| it.update(&session, folder));
+        }
         let mut interrupted: Option<Instant> = None;
         while !session.is_over() {
             if let Some(submission) = endpoint.receive(WATCH_PERIOD) {
                 let (name, bytes) = (submission.name.as_deref(), submission.bytes.clone());
-                let (name, receipt) = session.take(name, bytes, submission.sender);
+                let (name, receipt) = session.take(name, bytes, Sent::ByClient(submission.sender));
                 (self.tell)(Event::Answered { name: &name, receipt: &receipt });
+                showing.iter_mut().for_each(|it| it.update(&session, folder));
                 submission.answer(receipt);
             }
+            showing.iter_mut().for_each(|it| it.attend(&mut session, folder, self.tell));
             stalled.try_iter().for_each(|cause: String| (self.tell)(Event::Stalled(&cause)));
             match interrupted {
                 None if self.interrupt.load(Ordering::Relaxed) => {

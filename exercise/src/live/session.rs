@@ -6,17 +6,30 @@ use std::sync::mpsc::Sender;
 
 use sandtable_c2::{Command, Kind, Outline};
 use sandtable_c2_gateway::live::{Bytes, ClientId, Hub, Receipt, Verdict};
-use sandtable_input::Diagnostic;
-use sandtable_recording::journal::{Entry, Hex, Journal};
+use sandtable_input::{Diagnostic, Source};
 use sandtable_sdk::LogicalTime;
 
+use super::lobby::has_an_order;
+use super::remarks::{Remarks, acceptance, failure, passed_on, refusal};
 use super::stage::{Crew, Stage};
+use super::waiting::Waiting;
 use super::{Lobby, Service};
 use crate::files::InputFile;
-use crate::{RunFolder, Summary};
+use crate::{Exercise, RunFolder, Summary};
 
 /// A sender's name for a document is cut to so many characters.
 const MAX_NAME_LENGTH: usize = 100;
+
+/// Where a document comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sent {
+    /// Through the endpoint: by WebSocket, or else by HTTP.
+    ByClient(Option<ClientId>),
+    /// From the viewer, or the program itself. Such an order does not start the exercise.
+    FromHere,
+    /// From the viewer, with an instructor's new unit.
+    AsReinforcement,
+}
 
 type Answer = Result<Receipt, Receipt>;
 
@@ -35,16 +48,6 @@ pub(super) struct Session<'a> {
 enum Phase {
     Waiting(Box<Waiting>),
     Running(Box<Stage>),
-}
-
-struct Waiting {
-    lobby: Lobby,
-    /// What a reset goes back to.
-    first: Lobby,
-    speed: f64,
-    is_held: bool,
-    /// Made when the first document is accepted.
-    journal: Option<Journal>,
 }
 
 impl<'a> Session<'a> {
@@ -66,31 +69,25 @@ impl<'a> Session<'a> {
     }
 
     /// Returns what messages call the document, and its receipt.
-    pub fn take(
-        &mut self,
-        name: Option<&str>,
-        bytes: Bytes,
-        sender: Option<ClientId>,
-    ) -> (String, Receipt) {
+    pub fn take(&mut self, name: Option<&str>, bytes: Bytes, from: Sent) -> (String, Receipt) {
         let name = self.free_name(name);
         let file = match InputFile::new(Path::new(&name), bytes.to_vec()) {
             Ok(file) => file,
-            Err(error) => return (name, refusal("it cannot be read", &[error])),
+            Err(error) => return (name, refusal("it cannot be read", error)),
         };
         let outline = Outline::read(&file.source);
-        if let Some(earlier) = outline.fingerprint.and_then(|it| self.accepted.get(&it)) {
-            let message = format!("it was accepted before, as {earlier}, and does not act again");
-            return (name, Receipt::new(Verdict::Duplicate, message));
+        if let Some(receipt) = self.repetition(&outline) {
+            return (name, receipt);
         }
         // The others get an order before any report that comes of it.
         let is_scenario = matches!(outline.identity, Some((Kind::Scenario, _)));
+        let sender = if let Sent::ByClient(sender) = from { sender } else { None };
         if outline.is_well_formed && !is_scenario {
             self.hub.relay(bytes.clone(), sender);
         }
-        let receipt = self.judge(file, &outline).unwrap_or_else(|refusal| refusal);
+        let receipt = self.judge(file, &outline, from).unwrap_or_else(|refusal| refusal);
         if receipt.status == Verdict::Accepted {
-            self.accepted.extend(outline.fingerprint.map(|it| (it, name.clone())));
-            self.names.insert(name.clone());
+            self.remember(&outline, &name);
         }
         match (is_scenario, receipt.status) {
             (true, Verdict::Accepted) => self.hub.share_scenario(bytes, sender),
@@ -101,10 +98,39 @@ impl<'a> Session<'a> {
         (name, receipt)
     }
 
+    /// Before the start, takes a document in place of the one with that name, or drops that one.
+    pub fn redraft(&mut self, name: &str, document: Option<String>) -> Answer {
+        let Phase::Waiting(waiting) = &mut self.phase else {
+            return Err(Receipt::new(Verdict::Refused, "the exercise has started; try that again"));
+        };
+        let file = InputFile::of_text(&Source::new(name, document.clone().unwrap_or_default()));
+        let (lobby, remarks) =
+            (waiting.lobby.with_draft(name, document.is_some().then(|| file.clone())))
+                .map_err(|remarks| refusal("that cannot be played", remarks))?;
+        waiting.journal(&file, self.folder)?;
+        waiting.lobby = lobby.clone();
+        document.into_iter().for_each(|text| self.hub.relay(text.into(), None));
+        self.begin_with(&lobby);
+        self.announce();
+        Ok(acceptance(LogicalTime::ZERO, "done", remarks))
+    }
+
+    /// The exercise as it stands, for saving.
+    pub fn exercise(&self) -> Result<Exercise, Vec<Diagnostic>> {
+        match &self.phase {
+            Phase::Waiting(waiting) => waiting.lobby.exercise(),
+            Phase::Running(stage) => stage.exercise(),
+        }
+    }
+
+    pub fn lobby(&self) -> Option<&Lobby> {
+        if let Phase::Waiting(waiting) = &self.phase { Some(&waiting.lobby) } else { None }
+    }
+
     /// Stops it as a command would, or else cuts it off.
     pub fn stop(&mut self) {
         if !self.is_stopped {
-            self.take(Some("interrupt"), Command::Stop.to_xml().into(), None);
+            self.take(Some("interrupt"), Command::Stop.to_xml().into(), Sent::FromHere);
         }
         if !std::mem::replace(&mut self.is_stopped, true) {
             self.cut_off();
@@ -135,14 +161,37 @@ impl<'a> Session<'a> {
     fn begin_with(&mut self, lobby: &Lobby) {
         self.hub.forget_scenarios();
         self.accepted.clear();
-        for file in &lobby.inputs.documents {
-            let (outline, name) = (Outline::read(&file.source), file.source.name());
+        for file in lobby.inputs.documents.iter().chain(&lobby.inputs.fragments) {
+            let outline = Outline::read(&file.source);
             if let Some((Kind::Scenario, _)) = outline.identity {
                 self.hub.keep_scenario(file.bytes.clone().into());
             }
-            self.accepted.extend(outline.fingerprint.map(|it| (it, name.into())));
-            self.names.insert(name.into());
+            self.remember(&outline, file.source.name());
         }
+    }
+
+    fn remember(&mut self, outline: &Outline, name: &str) {
+        let fingerprints = outline.bodies.iter().filter_map(|&(_, fingerprint)| fingerprint);
+        self.accepted.extend(fingerprints.map(|it| (it, name.into())));
+        self.names.insert(name.into());
+    }
+
+    /// The receipt for a document of which any part has been accepted before.
+    fn repetition(&self, outline: &Outline) -> Option<Receipt> {
+        let earlier = Vec::from_iter(
+            outline.bodies.iter().filter_map(|(_, it)| self.accepted.get(it.as_ref()?)),
+        );
+        let name = earlier.first()?;
+        Some(match earlier.len() == outline.bodies.len() {
+            true => Receipt::new(
+                Verdict::Duplicate,
+                format!("it was accepted before, as {name}, and does not act again"),
+            ),
+            false => Receipt::new(
+                Verdict::Refused,
+                format!("a part of it was accepted before, in {name}; send the rest alone"),
+            ),
+        })
     }
 
     /// Messages tell documents apart by their names.
@@ -162,41 +211,47 @@ impl<'a> Session<'a> {
         });
     }
 
-    fn judge(&mut self, file: InputFile, outline: &Outline) -> Answer {
+    fn judge(&mut self, file: InputFile, outline: &Outline, from: Sent) -> Answer {
+        let refuse = |message| Err(Receipt::new(Verdict::Refused, message));
         let kind = outline.identity.map(|(kind, _)| kind).filter(|_| outline.is_sound);
-        let kind = kind.ok_or_else(|| refusal("it cannot be read", &outline.diagnostics))?;
+        let kind = kind.ok_or_else(|| refusal("it cannot be read", outline.diagnostics.clone()))?;
+        let unplayable = |remarks| match kind {
+            Kind::Scenario => refusal("it does not make a sound exercise", remarks),
+            _ => refusal("none of its tasks can be played", remarks),
+        };
         match (kind, &outline.command, &mut self.phase) {
+            (_, Some(_), _) if outline.bodies.len() > 1 => {
+                refuse("a system command must be in a document of its own")
+            }
             (Kind::Report, ..) => Ok(passed_on("a report").with(&outline.diagnostics)),
-            (Kind::Command, Some(Command::Other(name)), _) => Ok(passed_on(name)),
-            _ if self.is_stopped => Err(refusal("the exercise has been stopped", &[])),
-            (Kind::Command, Some(command), _) => self.obey(command, &file),
-            (Kind::Scenario, _, Phase::Waiting(waiting)) => {
-                let (lobby, said) = (waiting.lobby.with_scenario(file.clone(), outline))
-                    .map_err(|all| refusal("it does not make a sound scenario", &all))?;
-                waiting.journal(&file, self.folder)?;
-                waiting.lobby = lobby;
-                Ok(acceptance(LogicalTime::ZERO, waiting.state()).with(&said))
-            }
-            (Kind::Scenario, ..) => Err(refusal(
-                "the exercise has started, so its scenario is fixed; send every part of it before",
-                &[],
-            )),
-            (_, _, Phase::Waiting(waiting)) if !waiting.lobby.has_forces => {
-                Err(refusal("there is no scenario with units on the map; send that first", &[]))
-            }
+            (_, Some(Command::Other(name)), _) => Ok(passed_on(name)),
+            _ if self.is_stopped => refuse("the exercise has been stopped"),
+            (_, Some(command), _) => self.obey(command, &file),
+            (Kind::Order, ..) if outline.task_ids.is_empty() => refuse("it has no task"),
             (_, _, Phase::Waiting(waiting)) => {
-                let (lobby, said) = waiting.lobby.with_order(file.clone()).map_err(unplayable)?;
+                if has_an_order(outline) && waiting.lobby.plan.is_none() && !outline.has_positions {
+                    return refuse("there is no scenario with units on the map; send that first");
+                }
+                let (lobby, remarks) =
+                    waiting.lobby.with(file.clone(), outline).map_err(unplayable)?;
                 waiting.journal(&file, self.folder)?;
                 waiting.lobby = lobby;
-                if waiting.is_held {
-                    return Ok(acceptance(LogicalTime::ZERO, waiting.state()).with(&said));
+                if waiting.is_held || !has_an_order(outline) || !matches!(from, Sent::ByClient(_)) {
+                    return Ok(acceptance(LogicalTime::ZERO, waiting.state(), remarks));
                 }
                 self.start()?.resume().map_err(failure)?;
-                Ok(acceptance(LogicalTime::ZERO, "the exercise has started").with(&said))
+                Ok(acceptance(LogicalTime::ZERO, "the exercise has started", remarks))
             }
+            (Kind::Scenario, _, Phase::Running(stage)) if from == Sent::AsReinforcement => {
+                let time = stage.take_units(&file.source).map_err(unplayable)?;
+                Ok(acceptance(time, "the unit joins the exercise", Remarks::default()))
+            }
+            (Kind::Scenario, ..) => refuse(
+                "the exercise has started, so its scenario is fixed; send every part of it before",
+            ),
             (_, _, Phase::Running(stage)) => {
-                let (time, said) = stage.take_order(&file.source).map_err(unplayable)?;
-                Ok(acceptance(time, "it is issued as a fragmentary order").with(&said))
+                let (time, remarks) = stage.take_order(&file.source).map_err(unplayable)?;
+                Ok(acceptance(time, "it is issued as a fragmentary order", remarks))
             }
         }
     }
@@ -204,7 +259,10 @@ impl<'a> Session<'a> {
     fn obey(&mut self, command: &Command, file: &InputFile) -> Answer {
         let time = match (command, &mut self.phase) {
             (Command::Reset, Phase::Running(_)) => {
-                return Err(refusal("an exercise that has started cannot be reset; stop it", &[]));
+                return Err(Receipt::new(
+                    Verdict::Refused,
+                    "an exercise that has started cannot be reset; stop it",
+                ));
             }
             (Command::Start | Command::Resume, _) | (_, Phase::Running(_)) => {
                 self.start()?.obey(command, &file.source).map_err(failure)?
@@ -227,14 +285,14 @@ impl<'a> Session<'a> {
             }
         };
         self.is_stopped |= *command == Command::Stop;
-        Ok(acceptance(time, &format!("{} is obeyed", command.name())))
+        Ok(acceptance(time, &format!("{} is obeyed", command.name()), Remarks::default()))
     }
 
     /// Makes the federation, unless there is one.
     fn start(&mut self) -> Result<&mut Stage, Receipt> {
         if let Phase::Waiting(waiting) = &self.phase {
             let exercise = (waiting.lobby.exercise())
-                .map_err(|errors| refusal("the exercise cannot start", &errors))?;
+                .map_err(|errors| refusal("the exercise cannot start", errors))?;
             let crew = Crew {
                 program: self.service.program.clone(),
                 speed: waiting.speed,
@@ -245,50 +303,9 @@ impl<'a> Session<'a> {
         }
         match &mut self.phase {
             Phase::Running(stage) => Ok(stage),
-            Phase::Waiting(_) => Err(refusal("the exercise has not started", &[])),
+            Phase::Waiting(_) => {
+                Err(Receipt::new(Verdict::Refused, "the exercise has not started"))
+            }
         }
     }
-}
-
-impl Waiting {
-    fn state(&self) -> &'static str {
-        match (self.lobby.has_forces, self.is_held) {
-            (false, _) => "waiting for a scenario with units",
-            (true, true) => "waiting for StartScenario",
-            (true, false) => "waiting for an order or StartScenario",
-        }
-    }
-
-    fn journal(&mut self, file: &InputFile, folder: &RunFolder) -> Result<(), Receipt> {
-        let (name, path) = (file.source.name().into(), folder.journal());
-        let append = || {
-            let journal = match &mut self.journal {
-                Some(journal) => journal,
-                none => none.insert(Journal::create(&path, self.lobby.inputs.seed)?),
-            };
-            journal.append(&Entry::Prelude { name, contents: Hex(file.bytes.clone()) })
-        };
-        append().map_err(|error| failure(Diagnostic::io("write", &path, &error)))
-    }
-}
-
-fn acceptance(time: LogicalTime, message: &str) -> Receipt {
-    Receipt { time_s: Some(time.as_secs_f64()), ..Receipt::new(Verdict::Accepted, message) }
-}
-
-fn passed_on(what: &str) -> Receipt {
-    let message = format!("{what} has no part in the simulation, and is only passed on");
-    Receipt::new(Verdict::Ignored, message)
-}
-
-fn refusal(message: &str, diagnostics: &[Diagnostic]) -> Receipt {
-    Receipt::new(Verdict::Refused, message).with(diagnostics)
-}
-
-fn failure(error: Diagnostic) -> Receipt {
-    refusal("it could not be taken in", &[error])
-}
-
-fn unplayable(diagnostics: Vec<Diagnostic>) -> Receipt {
-    refusal("none of its tasks can be played", &diagnostics)
 }

@@ -1,6 +1,5 @@
 //! A live exercise whose federation is running.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,16 +7,17 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use sandtable_battlespace::{FRAME, Radio};
-use sandtable_c2::Command;
+use sandtable_battlespace::{FRAME, Radio, audience};
+use sandtable_c2::{Command, Fragment};
 use sandtable_c2_gateway::Dossier;
 use sandtable_c2_gateway::live::Hub;
 use sandtable_input::{Diagnostic, Source};
-use sandtable_mas::tables::Tables;
+use sandtable_proto::c2::Document;
 use sandtable_proto::c2::message::Body;
-use sandtable_proto::c2::{self, Document};
 use sandtable_sdk::{Connection, LogicalTime};
 
+use super::remarks::Remarks;
+use crate::files::InputFile;
 use crate::{Exercise, Launch, Mode, RunFolder, Summary, review};
 
 pub(super) struct Stage {
@@ -70,33 +70,52 @@ impl Stage {
     }
 
     /// Journals an order, unless nothing would come of it. Returns its time, and what there is to say of it.
-    pub fn take_order(
-        &mut self,
-        order: &Source,
-    ) -> Result<(LogicalTime, Vec<Diagnostic>), Vec<Diagnostic>> {
-        let status = self.ask(Connection::status).map_err(|error| vec![error])?;
-        let now = status.first().and_then(|it| it.clock).map_or(0, |clock| clock.time_us);
-        let (dossier, issue) =
-            self.dossier.with_order(order.clone(), arrival(LogicalTime::from_micros(now)));
+    pub fn take_order(&mut self, order: &Source) -> Result<(LogicalTime, Remarks), Remarks> {
+        let status = self.ask(Connection::status)?;
+        let now = LogicalTime::from_micros(
+            status.first().and_then(|it| it.clock).map_or(0, |it| it.time_us),
+        );
         let Exercise { tables, grid, .. } = &*self.exercise;
-        let plan = dossier.plan(tables.equipment())?;
+        let plan =
+            self.dossier.with_order(order.clone(), arrival(now)).0.plan(tables.equipment())?;
         let off_the_terrain = grid.iter().flat_map(|grid| grid.review(&plan));
         let all =
-            [plan.diagnostics.clone(), review::tasks(&plan, tables), off_the_terrain.collect()];
-        let said = news(all.concat(), &self.diagnostics);
-        let has_effect = |order: &c2::Order| {
-            order.tasks.iter().any(|task| acts(task, tables))
-                || (order.tasks.is_empty() && !order.cancelled.is_empty())
-        };
-        let mut fragments = plan.sides.iter().flat_map(|side| &side.fragments);
-        if !fragments.any(|(other, order)| *other == issue && has_effect(order)) {
-            return Err(said);
+            [plan.diagnostics.clone(), review::tasks(&plan, tables), off_the_terrain.collect()]
+                .concat();
+        let remarks =
+            Remarks::news(all.clone(), &self.diagnostics).on_order(order.name(), &plan, tables)?;
+        let time = self.inject(order)?;
+        (self.dossier, self.diagnostics) =
+            (self.dossier.with_order(order.clone(), arrival(time)).0, all);
+        self.later_warnings.extend(remarks.diagnostics.iter().map(Diagnostic::brief));
+        Ok((time, remarks))
+    }
+
+    /// Journals a scenario of units that join now.
+    pub fn take_units(&mut self, scenario: &Source) -> Result<LogicalTime, Remarks> {
+        let Exercise { tables, grid, .. } = &*self.exercise;
+        let (dossier, added) = self.dossier.with_units(scenario.clone(), tables.equipment())?;
+        let plan = dossier.plan(tables.equipment())?;
+        sandtable_mas::muster(plan.sides.iter().map(|side| &side.scenario), tables)
+            .map_err(Diagnostic::error)?;
+        let mut places = added.iter().flat_map(|side| &side.units).filter_map(|unit| unit.location);
+        if grid.as_ref().is_some_and(|grid| places.any(|at| !grid.covers(at.into()))) {
+            return Err(Diagnostic::error("that place is off the terrain").into());
         }
-        let time = self.inject(order).map_err(|error| vec![error])?;
-        self.dossier = self.dossier.with_order(order.clone(), arrival(time)).0;
-        self.diagnostics = all.concat();
-        self.later_warnings.extend(said.iter().map(Diagnostic::brief));
-        Ok((time, said))
+        let time = self.inject(scenario)?;
+        self.dossier = dossier;
+        Ok(time)
+    }
+
+    /// The exercise with the orders that have come as fragmentary ones, and with all units from the start.
+    pub fn exercise(&self) -> Result<Exercise, Vec<Diagnostic>> {
+        let mut inputs = self.exercise.inputs.clone();
+        let added = &self.dossier.documents[inputs.documents.len()..];
+        inputs.documents.extend(added.iter().map(InputFile::of_text));
+        for Fragment { issued, order, .. } in &self.dossier.live {
+            order.iter().for_each(|order| inputs.schedule(issued.after, InputFile::of_text(order)));
+        }
+        Ok(Exercise { grid: self.exercise.grid.clone(), ..Exercise::prepare(inputs)? })
     }
 
     /// Journals a command at the time that it takes effect, and carries it out.
@@ -138,7 +157,9 @@ impl Stage {
 
     fn inject(&mut self, source: &Source) -> Result<LogicalTime, Diagnostic> {
         let document = Document { name: source.name().into(), xml: source.text().into() };
-        self.ask(|broker| broker.inject(Radio::injection(Body::Document(document))))
+        self.ask(|broker| {
+            broker.inject(Radio::injection(audience::DOCUMENTS, Body::Document(document)))
+        })
     }
 
     fn ask<T>(
@@ -153,16 +174,4 @@ impl Stage {
 /// When a side has an order that comes at a time: a frame after the gateway's next step.
 fn arrival(time: LogicalTime) -> Duration {
     time.next_multiple(FRAME).since(LogicalTime::ZERO) + FRAME
-}
-
-/// Whether the command agents will take a task up.
-pub(super) fn acts(task: &c2::Task, tables: &Tables) -> bool {
-    tables.meaning(&task.verb).is_some()
-}
-
-/// Those of `diagnostics` that are not among the earlier ones.
-pub(super) fn news(mut diagnostics: Vec<Diagnostic>, earlier: &[Diagnostic]) -> Vec<Diagnostic> {
-    let earlier = BTreeSet::from_iter(earlier.iter().map(Diagnostic::brief));
-    diagnostics.retain(|diagnostic| !earlier.contains(&diagnostic.brief()));
-    diagnostics
 }

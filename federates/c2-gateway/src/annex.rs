@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
+use std::time::Duration;
 
 use sandtable_battlespace::Rules;
 use sandtable_c2::{Amendments, Fragment, Issue, Override, Plan, Subject};
@@ -153,6 +154,13 @@ impl OverrideEntry {
 }
 
 impl FragmentEntry {
+    /// One that issues a document so long after the start.
+    pub fn new(after: Duration, order: &str) -> Self {
+        let unplaced = |text: String| Spanned::new(0..0, text);
+        let (at, order) = (unplaced(format!("{}s", after.as_secs())), Some(unplaced(order.into())));
+        Self { at, order, cancel: Vec::new() }
+    }
+
     fn read(
         &self,
         file: &Source,

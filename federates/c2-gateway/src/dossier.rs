@@ -4,6 +4,7 @@ use sandtable_battlespace::parse_file;
 use sandtable_c2::{Fragment, Issue, Plan};
 use sandtable_equipment::Equipment;
 use sandtable_input::{Diagnostic, Source, toml_file};
+use sandtable_proto::c2;
 use sandtable_sdk::{Briefing, Failure};
 
 use crate::{Annex, EXERCISE_FILE, EXERCISE_VERSION};
@@ -50,6 +51,38 @@ impl Dossier {
     pub fn plan(&self, equipment: &Equipment) -> Result<Plan, Vec<Diagnostic>> {
         let scheduled = self.scheduled.clone();
         self.annex.plan(&self.file, &self.documents, scheduled, &self.live, equipment)
+    }
+
+    /// It with a scenario of units that join during the run, and those of each side that gets any.
+    pub fn with_units(
+        &self,
+        scenario: Source,
+        equipment: &Equipment,
+    ) -> Result<(Self, Vec<c2::Scenario>), Vec<Diagnostic>> {
+        let mut dossier = self.clone();
+        dossier.documents.push(scenario);
+        let (old, new) = (self.plan(equipment)?, dossier.plan(equipment)?);
+        let refuse = |message: &str| Err(vec![Diagnostic::error(message)]);
+        if !old.sides.iter().map(|it| &it.name).eq(new.sides.iter().map(|it| &it.name)) {
+            return refuse("a side cannot join an exercise that has started");
+        }
+        let mut reinforcements = Vec::new();
+        for (old, new) in old.sides.into_iter().zip(new.sides) {
+            let (old, mut units) = (old.scenario.units, new.scenario.units);
+            if !units.starts_with(&old) {
+                return refuse(
+                    "a unit that joins after the start can have no superior from before",
+                );
+            }
+            units.drain(..old.len());
+            let force = new.scenario.force;
+            reinforcements.extend((!units.is_empty()).then(|| c2::Scenario {
+                force,
+                units,
+                ..Default::default()
+            }));
+        }
+        Ok((dossier, reinforcements))
     }
 
     /// It with one more order, which reaches its side so long after the start.

@@ -30,7 +30,7 @@ impl Topic {
 
 /// Reports that go out together.
 pub(crate) struct Bulletin {
-    /// The index of the side. Tasks that are refused before they reach one have none.
+    /// The index of the side. A refused task that is for no known unit may have none.
     pub side: Option<usize>,
     pub topic: Topic,
     pub reports: Vec<Report>,
@@ -77,7 +77,9 @@ impl Reporter {
 
     /// For when those numbers are given to other tasks.
     pub fn forget_tasks_from(&mut self, first: usize) {
-        self.latest.entry((None, Topic::Tasks)).or_default().retain(|&number, _| number < first);
+        for (_, latest) in self.latest.iter_mut().filter(|((_, topic), _)| *topic == Topic::Tasks) {
+            latest.retain(|&number, _| number < first);
+        }
     }
 
     pub fn take_bulletins(&mut self) -> Vec<Bulletin> {

@@ -38,6 +38,8 @@ pub(crate) struct CgfAgent {
     is_concealed: bool,
     /// The number of the last task sent.
     task: u32,
+    /// The last drive that it was sent on.
+    drive: bml::MoveAlongRoute,
     pub progress: Progress,
     pub situation: Situation,
 }
@@ -78,6 +80,7 @@ impl CgfAgent {
             rules: RulesOfEngagement::FireWhenFiredUpon,
             is_concealed: false,
             task: 0,
+            drive: bml::MoveAlongRoute::default(),
             progress: Progress::Completed,
             situation: Situation { full_strength: unit.vehicles.len(), ..Situation::default() },
         };
@@ -149,7 +152,7 @@ impl CgfAgent {
         // A stage can always be ended where its last leg begins.
         let last_leg = route.places().windows(2).last().map_or(0.0, |ends| ends[1] - ends[0]);
         let leeway = world.doctrine().movement.leeway_m + axis.leeway;
-        Body::MoveAlongRoute(bml::MoveAlongRoute {
+        self.drive = bml::MoveAlongRoute {
             aggregate: self.name.clone(),
             task: self.task,
             route: locations(points),
@@ -167,7 +170,24 @@ impl CgfAgent {
             },
             boundaries: sector.boundaries().iter().map(boundary).collect(),
             ..Default::default()
-        })
+        };
+        Body::MoveAlongRoute(self.drive.clone())
+    }
+
+    /// Puts the aggregate somewhere else. One that was driving goes on from the nearest point of its route.
+    pub fn place(&mut self, at: Vec2, plane: &Plane) -> Vec<Body> {
+        let (aggregate, location) = (self.name.clone(), Some(plane.to_lat_lon(at).into()));
+        let mut orders = vec![Body::PlaceAggregate(bml::PlaceAggregate { aggregate, location })];
+        let distances = self.drive.route.iter().map(|&point| plane.project(point).distance(at));
+        let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        if let (Progress::Underway, Some((nearest, _))) = (&self.progress, nearest) {
+            self.task += 1;
+            self.drive.task = self.task;
+            self.drive.route.drain(..nearest);
+            self.drive.ordered_route.drain(..nearest);
+            orders.push(Body::MoveAlongRoute(self.drive.clone()));
+        }
+        orders
     }
 
     pub fn halt(&mut self) -> Option<Body> {

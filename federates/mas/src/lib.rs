@@ -95,7 +95,9 @@ impl Federate for Mas {
                 {
                     self.post = Some(CommandPost::new(&scenario, self.tables.clone(), survey)?);
                 }
-                (Some(signal), Some(post)) => post.handle(signal, inbox.time()),
+                (Some(signal), Some(post)) => {
+                    post.handle(signal, inbox.time(), &self.aggregates)?
+                }
                 _ => {}
             }
         }

@@ -9,6 +9,9 @@ pub const TRUTH: &str = "truth";
 /// The documents that come from outside during a live exercise. Only the gateway holds it.
 pub const DOCUMENTS: &str = "documents";
 
+/// What an instructor does that no federate has to hear of.
+pub const INSTRUCTOR: &str = "instructor";
+
 /// What the gateway and a force's MAS say to each other.
 pub fn c2(force: u32) -> String {
     format!("c2/{force}")
@@ -27,6 +30,11 @@ pub fn bml(force: u32) -> String {
 /// The force whose Low-level BML has this label.
 pub fn force_of_bml(label: &str) -> Option<u32> {
     label.strip_prefix("bml/")?.parse().ok()
+}
+
+/// The force that any of these labels is of.
+pub fn force_of(label: &str) -> Option<u32> {
+    label.split_once('/')?.1.parse().ok()
 }
 
 /// A force's aggregates, and their assessments.

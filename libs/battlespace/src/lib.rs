@@ -15,7 +15,7 @@ use std::time::Duration;
 pub use aggregate_objects::{AggregateObjects, AggregateView};
 pub use aggregates::{Aggregate, Aggregates};
 pub use landscape::{Landscape, Surroundings};
-pub use radio::{Radio, Signal};
+pub use radio::{Radio, Receiver, Signal};
 pub use reckoning::{Motion, Reckoning};
 pub use rules::Rules;
 use sandtable_input::{Diagnostic, Source};

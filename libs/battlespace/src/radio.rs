@@ -14,6 +14,12 @@ pub struct Radio {
     /// Station, data rate, length, data and protocol.
     members: [Member; 5],
     station: Vec<u8>,
+    receiver: Receiver,
+}
+
+/// Puts messages together from their signals.
+#[derive(Default)]
+pub struct Receiver {
     /// By sender and audience.
     joiners: BTreeMap<(String, String), Joiner>,
 }
@@ -34,7 +40,7 @@ impl Radio {
         let members =
             ["HostRadioIndex", "DataRate", "SignalDataLength", "SignalData", "UserProtocolID"];
         let station = ObjectId(briefing.name().into()).encode();
-        Ok(Self { members: class.members(members)?, class, station, joiners: BTreeMap::new() })
+        Ok(Self { members: class.members(members)?, class, station, receiver: Receiver::default() })
     }
 
     /// Publishes and subscribes.
@@ -77,14 +83,14 @@ impl Radio {
         Ok(())
     }
 
-    /// A message to the gateway from outside. It is one signal however long it is, so that it is in the
+    /// A message from outside. It is one signal however long it is, so that it is in the
     /// journal whole or not at all. It therefore has no `SignalDataLength`, which could not count it.
-    pub fn injection(body: c2::message::Body) -> Injection {
+    pub fn injection(audience: &str, body: c2::message::Body) -> Injection {
         let data = radio::whole(&c2::Message { body: Some(body) }.encode_to_vec());
         let parameters = [("SignalData", data), ("UserProtocolID", radio::C2.to_be_bytes().into())];
         Injection {
             class: rpr::RADIO_SIGNAL.into(),
-            audience: audience::DOCUMENTS.into(),
+            audience: audience.into(),
             parameters: parameters.map(|(name, value)| (name.into(), value.into())).into(),
             ..Injection::default()
         }
@@ -97,11 +103,27 @@ impl Radio {
         let (true, Some(data), Some(protocol)) = (message.is(&self.class), data, protocol) else {
             return Ok(None);
         };
+        self.receiver.take(
+            [message.sender().unwrap_or_default(), message.audience()],
+            protocol,
+            data,
+        )
+    }
+}
+
+impl Receiver {
+    /// As [`Radio::receive`], given a signal's sender and audience, `UserProtocolID` and `SignalData`.
+    pub fn take(
+        &mut self,
+        [sender, audience]: [&str; 2],
+        protocol: &[u8],
+        data: &[u8],
+    ) -> Result<Option<Signal>, Failure> {
         let protocol = <u32 as Value>::decode(protocol)?;
         if ![radio::LOW_LEVEL_BML, radio::C2].contains(&protocol) {
             return Ok(None);
         }
-        let net = (message.sender().unwrap_or_default().into(), message.audience().into());
+        let net = (sender.into(), audience.into());
         let Some(bytes) = self.joiners.entry(net).or_default().push(data)? else { return Ok(None) };
         Ok(match protocol {
             radio::C2 => c2::Message::decode(&bytes[..])?.body.map(Signal::C2),

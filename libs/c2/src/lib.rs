@@ -5,6 +5,7 @@
 //! writes that model in another dialect, and [`report`] has what goes back.
 
 mod command;
+pub mod compose;
 mod convert;
 mod dialect;
 mod id;

@@ -142,6 +142,8 @@ pub(crate) struct Reference {
 pub(crate) struct Task {
     pub place: Place,
     pub id: String,
+    /// Whether the document gives none, so that the id is one of ours.
+    pub is_unnamed: bool,
     /// For people.
     pub name: Option<String>,
     pub verb: String,
@@ -151,7 +153,7 @@ pub(crate) struct Task {
 }
 
 /// The verb of a task that only calls another off. No standard has one.
-pub(crate) const CANCEL: &str = "CANCEL";
+pub const CANCEL: &str = "CANCEL";
 
 impl Task {
     /// The error for a fault of its own.

@@ -39,9 +39,12 @@ pub struct Outline {
     pub identity: Option<(Kind, Dialect)>,
     /// Whether it is XML, of whatever kind.
     pub is_well_formed: bool,
-    /// The same for two documents that say the same, whatever their envelopes, prefixes, layout and
-    /// encodings. A command may well be given twice, so it has one only by its message's id.
-    pub fingerprint: Option<u128>,
+    /// The kind of each body in it, and what is the same for two that say the same, whatever their envelopes,
+    /// prefixes, layout and encodings. A command may well be given twice, so it has that only by its
+    /// message's id.
+    pub bodies: Vec<(Kind, Option<u128>)>,
+    /// The id of each task, and of each that one replaces.
+    pub task_ids: Vec<String>,
     /// How many units, items of equipment and tasks it has, unless it could not be read.
     pub counts: Option<[usize; 3]>,
     /// Whether any of those units has a position.
@@ -71,9 +74,14 @@ impl Outline {
         Self {
             identity: body.or_else(|| read::guess(source)),
             is_well_formed: tree.is_some(),
-            fingerprint: tree
-                .zip(body)
-                .and_then(|(tree, (kind, _))| fingerprint(tree.root(), kind)),
+            bodies: tree.map(|tree| fingerprints(tree.root())).unwrap_or_default(),
+            task_ids: tasks
+                .clone()
+                .flat_map(|task| {
+                    let amended = task.detail.as_ref().ok().and_then(|it| it.amends.as_ref());
+                    [&task.id].into_iter().chain(amended.map(|it| &it.text)).cloned()
+                })
+                .collect(),
             has_positions: units.iter().any(|unit| unit.position.is_some()),
             reports: reports.len(),
             command: commands.into_iter().next(),
@@ -84,12 +92,17 @@ impl Outline {
     }
 }
 
-fn fingerprint(root: Element, kind: Kind) -> Option<u128> {
+fn fingerprints(root: Element) -> Vec<(Kind, Option<u128>)> {
+    let bodies = read::bodies(root).into_iter();
+    bodies.map(|(element, body)| (body.kind, fingerprint(root, element, body.kind))).collect()
+}
+
+fn fingerprint(root: Element, body: Element, kind: Kind) -> Option<u128> {
     let mut hash = Xxh3Default::new();
     if kind == Kind::Command {
         hash.update(root.find_text("MessageID")?.as_bytes());
     }
-    for element in read::bodies(root).into_iter().flat_map(|(body, _)| body.descendants()) {
+    for element in body.descendants() {
         // Only the attributes that number things say anything. The others are of namespaces.
         let values = element.attributes().map(|(_, value)| value);
         let numbers = values.filter(|value| value.parse::<f64>().is_ok());

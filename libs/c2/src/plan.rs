@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -81,6 +82,8 @@ pub struct OrderedTask {
     pub place: Place,
     /// Set if that is a fragmentary one.
     pub issued: Option<Issue>,
+    /// The index of its taskee's side or, failing that, of its order's other tasks'.
+    pub side: Option<usize>,
     /// Why it cannot be given to the taskee.
     pub refusal: Option<String>,
 }
@@ -132,7 +135,16 @@ impl Plan {
     pub fn read_with(sources: &[Source], amendments: Amendments) -> Result<Self, Vec<Diagnostic>> {
         let (Amendments { mut fragments, overrides }, mut documents) =
             (amendments, Documents::default());
-        sources.iter().for_each(|source| read::played(source, &mut documents));
+        let mut texts = BTreeMap::new();
+        for source in sources {
+            match texts.insert(source.text(), source.name()) {
+                None => read::played(source, &mut documents),
+                Some(other) => {
+                    let message = format!("this is the same as {other}, and is read once");
+                    documents.warnings.push(Diagnostic::warning(message).at(source.place(0)));
+                }
+            }
+        }
         fragments.sort_by_key(|fragment| fragment.issued);
         fragments.iter().for_each(|fragment| read::fragment(fragment, &mut documents));
         if !documents.errors.is_empty() {

@@ -1,4 +1,4 @@
-//! The 15-letter symbol codes of APP-6 and MIL-STD-2525C.
+//! The 15-letter symbol codes of APP-6 and MIL-STD-2525C, and what the later numeric ones come to.
 
 use std::ops::Range;
 
@@ -52,6 +52,9 @@ pub(crate) struct Symbol([u8; 15]);
 
 impl Symbol {
     pub fn new(code: Option<&str>) -> Self {
+        if let Some(code) = code.and_then(from_digits) {
+            return Self::new(Some(&code));
+        }
         let mut letters = [b'-'; 15];
         for (slot, letter) in letters.iter_mut().zip(code.unwrap_or_default().bytes()) {
             if letter.is_ascii_alphabetic() {
@@ -59,6 +62,21 @@ impl Symbol {
             }
         }
         Self(letters)
+    }
+
+    /// It with a battle dimension, unless it has one.
+    pub fn in_dimension(mut self, letter: u8) -> Self {
+        if self.0[DIMENSION] == b'-' {
+            self.0[DIMENSION] = letter;
+        }
+        self
+    }
+
+    /// That of a ground unit.
+    pub fn of_unit(affiliation: Affiliation, function: &str, echelon: Echelon) -> Self {
+        let side = ['F', 'H', 'N'][affiliation as usize];
+        let size = char::from(b"-ABCDEFGHIJ"[echelon as usize]);
+        Self::new(Some(&format!("S{side}GP{function:-<6.6}-{size}")))
     }
 
     /// The symbol of a graphic that came with none.
@@ -150,6 +168,37 @@ impl Symbol {
             _ => return None,
         })
     }
+}
+
+/// The letters for a numeric code of APP-6D or 2525D, as far as its side, domain, size and main arms go.
+fn from_digits(code: &str) -> Option<String> {
+    const ARMS: [(&str, &str); 10] = [
+        ("101204", "UCAA"),
+        ("101205", "UCA"),
+        ("101206", "UCV"),
+        ("10121102", "UCIZ"),
+        ("101211", "UCI"),
+        ("101213", "UCR"),
+        ("101301", "UCD"),
+        ("101303", "UCF"),
+        ("101407", "UCE"),
+        ("151202", "EVAT"),
+    ];
+    if code.len() < 20 || !code.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let side = "PUAFNSH".chars().nth(code[3..4].parse().ok()?).unwrap_or('-');
+    let dimension = match &code[4..6] {
+        "01" | "02" | "05" => 'A',
+        "30" => 'S',
+        "35" => 'U',
+        _ => 'G',
+    };
+    let entity = [&code[4..6], &code[10..16]].concat();
+    let function = ARMS.iter().find(|(start, _)| entity.starts_with(start)).map_or("", |it| it.1);
+    let sizes = [11, 12, 13, 14, 15, 16, 17, 18, 21, 22].into_iter().zip('A'..='J');
+    let size = sizes.into_iter().find(|(number, _)| code[8..10].parse() == Ok(*number));
+    Some(format!("S{side}{dimension}P{function:-<6}-{}", size.map_or('-', |it| it.1)))
 }
 
 /// The word of MSDL and the code of C2SIM.

@@ -337,3 +337,80 @@ fn a_live_order_that_is_dated_in_the_past_or_for_an_undated_exercise_starts_as_i
     assert_eq!(start_s(&one_company(), "2009-01-01T07:00:00Z"), 90);
     assert_eq!(start_s(&msdl("", &[unit("A", 'F', 60.0, "")]), "2026-01-01T07:00:00Z"), 90);
 }
+
+fn c2sim_unit(class: &str, id: &str, more: &str) -> String {
+    format!("<{class}><UUID>{id}</UUID>{more}<CurrentState>{}</CurrentState></{class}>", gdc(60.0))
+}
+
+#[test]
+fn c2sim_units_are_read_in_each_shape_that_they_come_in() {
+    let below = "<Subordinate>B</Subordinate><SIDCString>10031000161211020000</SIDCString>";
+    let units = c2sim_unit("Unit", "A", below) + &c2sim_unit("Unit", "B", "<Resource/>");
+    let ship = c2sim_unit("SurfaceVessel", "S", "<SIDCString>SF</SIDCString>");
+    let plan = read(&[&format!(
+        "<ObjectInitializationBody><ActorEntity><MilitaryOrganization>{units}</MilitaryOrganization>\
+         <Platform>{ship}</Platform></ActorEntity></ObjectInitializationBody>"
+    )]).unwrap();
+    let [a, b, ship] = &plan.sides[0].scenario.units[..] else { panic!("{plan:?}") };
+    assert_eq!(
+        (a.function.as_str(), a.echelon, b.superior.as_str(), ship.ground),
+        ("UCIZ", 6, "A", false)
+    );
+    assert_eq!(notes(&plan)[0], "a unit's Resource is ignored");
+}
+
+#[test]
+fn timing_and_rules_in_another_shape_are_read_or_refused() {
+    let c2sim = |more: &str| {
+        format!(
+            "<OrderBody><Task><PerformingEntity>A</PerformingEntity><TaskActionCode>MOVE</TaskActionCode>{more}</Task></OrderBody>"
+        )
+    };
+    let start = |inner: &str| {
+        c2sim(&format!("<StartTime><SimulationTime>{inner}</SimulationTime></StartTime>"))
+    };
+    let task =
+        |order: String| read(&[&one_company(), &order]).unwrap().sides.remove(0).order.tasks.pop();
+    for order in [
+        ibml("A", "<StartWhen>20260101063000.000</StartWhen>", ""),
+        ibml(
+            "A",
+            "<StartWhen><WhenTime><Datetime>20260101063000.000</Datetime></WhenTime></StartWhen>",
+            "",
+        ),
+        start("<IsoTimeDuration>PT30M</IsoTimeDuration>"),
+    ] {
+        assert_eq!(task(order).unwrap().not_before_us, 1_800_000_000);
+    }
+    assert_eq!(
+        task(c2sim("<RuleOfEngagement><WeaponROECode>ROEHold</WeaponROECode></RuleOfEngagement>"))
+            .unwrap()
+            .rules,
+        1
+    );
+    for unclear in [
+        "<IsoTimeDuration>3600</IsoTimeDuration>",
+        "<TimeReferenceCode>IntervalEnd</TimeReferenceCode>",
+    ] {
+        assert_eq!(task(start(unclear)), None);
+    }
+    let far = ibml("A", "<StartWhen>20270101063000.000</StartWhen>", "");
+    assert!(notes(&read(&[&one_company(), &far]).unwrap())[0].contains("waits until then"));
+    assert_eq!(read(&[&one_company(), &far, &far]).unwrap().tasks.len(), 1);
+}
+
+#[test]
+fn the_chosen_system_gives_the_position_and_short_figures_are_not_guessed_at() {
+    let at = |precision: u8| {
+        let place = format!(
+            "<Location><CoordinateChoice>MGRS</CoordinateChoice>{}<MGRS><MGRSGridZone>32V</MGRSGridZone>\
+             <MGRSGridSquare>NM</MGRSGridSquare><MGRSPrecision>{precision}</MGRSPrecision>\
+             <MGRSEasting>52</MGRSEasting><MGRSNorthing>86</MGRSNorthing></MGRS></Location>",
+            gdc(1.0)
+        );
+        let plan = read(&[&one_company().replace(&gdc(60.0), &place)])?;
+        Ok::<_, String>(plan.sides[0].scenario.units[0].location.unwrap().latitude)
+    };
+    assert!((at(2).unwrap() - 60.3117).abs() < 1e-3);
+    assert!(at(5).unwrap_err().contains("precision"));
+}

@@ -17,7 +17,7 @@ pub mod synthetic;
 mod tags;
 
 pub use bounds::Bounds;
-pub use formats::is_terrain;
+pub use formats::{Backdrop, is_terrain};
 pub use layer::Layer;
 pub use prepare::{Place, Prepared, covers, prepare};
 pub use survey::Survey;

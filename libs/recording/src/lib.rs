@@ -3,9 +3,11 @@
 
 pub mod journal;
 mod read;
+mod tail;
 mod write;
 
 pub use read::{Recording, repair};
+pub use tail::{Part, Tail};
 pub use write::Recorder;
 
 /// The name of the recording in a run's folder.

@@ -9,13 +9,13 @@ mod receipt;
 mod view;
 mod web;
 
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::mpsc::{self, Receiver};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 pub use axum::body::Bytes;
 use sandtable_input::Diagnostic;
+use sandtable_web::Server;
 use tokio::sync::oneshot;
 
 pub use self::hub::{ClientId, Hub, Standing};
@@ -47,37 +47,26 @@ impl Submission {
 
 /// Listens on a thread of its own, until it is closed.
 pub struct Endpoint {
-    address: SocketAddr,
     hub: Hub,
     submissions: Receiver<Submission>,
-    stop: oneshot::Sender<()>,
-    server: JoinHandle<()>,
+    server: Server,
 }
 
 impl Endpoint {
     /// With no address it takes [`DEFAULT_ADDRESS`] or, if that is in use, any free port.
     pub fn open(address: Option<SocketAddr>) -> Result<Self, Diagnostic> {
-        let wanted = address.unwrap_or(DEFAULT_ADDRESS);
-        if !wanted.ip().is_loopback() {
-            return Err(Diagnostic::error(format!("{wanted} is not a loopback address"))
-                .help("the gateway has no access control, so it serves this machine only"));
-        }
-        let cannot = |error| Diagnostic::error(format!("cannot listen on {wanted}: {error}"));
-        let listener = match TcpListener::bind(wanted) {
-            Err(_) if address.is_none() => TcpListener::bind((wanted.ip(), 0)),
-            bound => bound,
-        };
-        let listener = listener.map_err(cannot)?;
-        let address = listener.local_addr().map_err(cannot)?;
-        let (hub, (sender, submissions), (stop, stopped)) =
-            (Hub::default(), mpsc::channel(), oneshot::channel());
-        let serve = web::prepare(listener, hub.clone(), sender, stopped).map_err(cannot)?;
-        Ok(Self { address, hub, submissions, stop, server: thread::spawn(serve) })
+        let (hub, (sender, submissions)) = (Hub::default(), mpsc::channel());
+        let (routes, lingering) = web::routes(hub.clone(), sender);
+        Ok(Self {
+            hub,
+            submissions,
+            server: Server::start((address, DEFAULT_ADDRESS), routes, lingering)?,
+        })
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.server.address()
     }
 
     /// Its clients.
@@ -94,7 +83,5 @@ impl Endpoint {
     pub fn close(self, reason: &str) {
         drop(self.submissions);
         self.hub.close(reason);
-        let _ = self.stop.send(());
-        let _ = self.server.join();
     }
 }

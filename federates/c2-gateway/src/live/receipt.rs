@@ -11,7 +11,9 @@ pub struct Receipt {
     pub message: String,
     /// The logical time at which it is in the journal, if it was accepted.
     pub time_s: Option<f64>,
-    /// What is wrong. In an order that is accepted, these are of the tasks that are refused.
+    /// The ids of an order's tasks that will not be played. The errors and warnings say why.
+    pub refused_tasks: Vec<String>,
+    /// What is wrong.
     pub errors: Vec<String>,
     /// What was assumed or ignored.
     pub warnings: Vec<String>,
@@ -46,8 +48,8 @@ impl Verdict {
 impl Receipt {
     /// One with no time and no diagnostics.
     pub fn new(status: Verdict, message: impl Into<String>) -> Self {
-        let (errors, warnings) = Default::default();
-        Self { status, message: message.into(), time_s: None, errors, warnings }
+        let (refused_tasks, errors, warnings) = Default::default();
+        Self { status, message: message.into(), time_s: None, refused_tasks, errors, warnings }
     }
 
     /// Adds errors and warnings.
@@ -70,6 +72,7 @@ impl Receipt {
         xml += &element("Status", self.status.name());
         xml += &element("Message", &self.message);
         xml.extend(self.time_s.map(|time| element("Time", &time.to_string())));
+        xml.extend(self.refused_tasks.iter().map(|id| element("RefusedTask", id)));
         xml.extend(self.errors.iter().map(|text| element("Error", text)));
         xml.extend(self.warnings.iter().map(|text| element("Warning", text)));
         xml + "</Receipt>\n"

@@ -19,18 +19,14 @@ pub(super) struct View {
 }
 
 impl View {
-    /// From the query of a URL.
+    /// From the query of a URL, which may have other servers' options too.
     pub fn parse(query: BTreeMap<String, String>) -> Result<Self, String> {
         let mut view = Self::default();
         for (key, value) in query {
             match key.as_str() {
-                "picture" => view.picture = Some(value.trim().to_lowercase()),
+                "picture" | "side" => view.picture = Some(value.trim().to_lowercase()),
                 "dialect" => view.dialect = Some(value.parse()?),
-                _ => {
-                    return Err(format!(
-                        "{key:?} is not one of the options `picture` and `dialect`"
-                    ));
-                }
+                _ => {}
             }
         }
         Ok(view)
@@ -58,7 +54,7 @@ impl View {
         let usual = own.or(Self::default().side(sides).ok().flatten()).unwrap_or(0);
         let dialect = self.dialect.unwrap_or(sides[usual].dialect);
         let write = |Bulletin { side, topic, reports }: &Bulletin| match (own, *side) {
-            (Some(own), Some(side)) if own != side => Vec::new(),
+            (Some(_), side) if own != side => Vec::new(),
             (None, _) if *topic == Topic::Sightings => Vec::new(),
             (None, Some(side)) => {
                 let mut reports = reports.clone();

@@ -1,24 +1,21 @@
 //! The HTTP and WebSocket protocols. Any path will do, so that a client with a fixed one needs no change.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::net::IpAddr;
 use std::sync::mpsc::Sender;
-use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade, close_code};
 use axum::extract::{Query, Request, State};
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use sandtable_input::MAX_FILE_BYTES;
+use sandtable_web::{FAREWELL, is_from_another_origin};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
@@ -27,8 +24,6 @@ use super::view::View;
 use super::{ClientId, Hub, Receipt, Submission, Verdict};
 
 const MAX_BYTES: usize = MAX_FILE_BYTES as usize;
-/// How long clients get to read their last messages.
-const FAREWELL: Duration = Duration::from_secs(2);
 const JSON: &str = "application/json";
 
 #[derive(Clone)]
@@ -39,55 +34,25 @@ struct Door {
     _presence: mpsc::Sender<()>,
 }
 
-/// Returns what serves, once it is called, until `stopped`.
-pub(super) fn prepare(
-    listener: std::net::TcpListener,
+/// The routes, and what is ready once they and the last connection have gone.
+pub(super) fn routes(
     hub: Hub,
     submissions: Sender<Submission>,
-    stopped: oneshot::Receiver<()>,
-) -> io::Result<impl FnOnce() + Send> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    listener.set_nonblocking(true)?;
-    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+) -> (Router, impl Future<Output = ()>) {
     let (_presence, mut absence) = mpsc::channel(1);
     let routes = Router::new()
         .fallback(get(visit).post(post))
         .layer(middleware::from_fn(keep_web_pages_out))
         .with_state(Door { hub, submissions, _presence });
-    let (shut, is_shut) = oneshot::channel::<()>();
-    let server =
-        axum::serve(listener, routes).with_graceful_shutdown(async { drop(is_shut.await) });
-    Ok(move || {
-        runtime.spawn(server.into_future());
-        runtime.block_on(async {
-            let _ = stopped.await;
-            drop(shut);
-            let _ = timeout(FAREWELL, absence.recv()).await;
-        });
-        runtime.shutdown_background();
-    })
+    (routes, async move { absence.recv().await.unwrap_or_default() })
 }
 
-/// A browser lets any page reach a loopback port, but says where the page is from. Some WebSocket
-/// libraries name the server itself as their origin.
 async fn keep_web_pages_out(request: Request, next: Next) -> Response {
     if !is_from_another_origin(request.headers()) {
         return next.run(request).await;
     }
     let receipt = Receipt::new(Verdict::Refused, "a web page of another origin may not connect");
     respond(StatusCode::FORBIDDEN, &receipt, request.headers())
-}
-
-fn is_from_another_origin(headers: &HeaderMap) -> bool {
-    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    let is_this_server = |origin: &str| {
-        let origin = origin.parse::<Uri>().unwrap_or_default();
-        let host = origin.host().unwrap_or_default().trim_matches(['[', ']']);
-        origin.authority().map(|it| it.as_str()) == text(header::HOST)
-            && (host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()))
-    };
-    !text(header::ORIGIN).is_none_or(is_this_server)
 }
 
 async fn post(
@@ -220,9 +185,8 @@ async fn write(sink: &mut SplitSink<WebSocket, Message>, mut delivery: Delivery)
         if matches!(message, Message::Close(_)) {
             return message;
         }
-        if sink.send(message).await.is_err() {
-            break;
-        }
+        // What a client sent before it hung up is still to be read, so that is for `listen` to notice.
+        let _ = sink.send(message).await;
     }
     Message::Close(None)
 }

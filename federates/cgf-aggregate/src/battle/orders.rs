@@ -53,9 +53,33 @@ impl Battle {
                     self.platoons[index].seeks_concealment = order.concealed;
                 }
             }
+            Body::PlaceAggregate(order) => {
+                if let Some(index) = self.find(force, &order.aggregate)
+                    && let Some(location) = order.location.filter(is_on_earth)
+                {
+                    self.place(index, location);
+                }
+            }
+            Body::DestroyAggregate(order)
+                if let Some(index) = self.find(force, &order.aggregate) =>
+            {
+                let platoon = &mut self.platoons[index];
+                platoon.elements.iter_mut().for_each(|element| element.lose(element.strength));
+                (platoon.motion.velocity, platoon.has_unreported_use) = (Vec2::ZERO, true);
+            }
             _ => {}
         }
         Ok(())
+    }
+
+    fn place(&mut self, index: usize, location: Location) {
+        self.end_task(index, Ending::plain(State::Aborted));
+        let (platoon, place) =
+            (&mut self.platoons[index], self.landscape.plane().project(location));
+        if let Some(mobility) = platoon.mobility(&self.equipment) {
+            platoon.motion.position = self.landscape.place_platoon(&mobility, place, None);
+            platoon.motion.velocity = Vec2::ZERO;
+        }
     }
 
     /// To a force, another's aggregate is like one that does not exist.

@@ -65,6 +65,23 @@ impl World {
         Ok(())
     }
 
+    /// As when it is created, it is put on the nearest ground that it can leave.
+    pub(super) fn place(&mut self, index: usize, place: Vec2) {
+        self.abort_task(index);
+        let (crews, facing): (Vec<_>, _) = (
+            self.crews(&self.platoons[index]).map(|(crew, _)| crew).collect(),
+            self.platoons[index].motion.facing,
+        );
+        let mobilities = crews.iter().map(|&crew| self.type_of(&self.vehicles[crew]).mobility());
+        let Some(mobility) = mobilities.reduce(Mobility::with) else { return };
+        let centre = self.landscape.place_platoon(&mobility, place, None);
+        for (&crew, slot) in crews.iter().zip(formation::slots(Formation::Line, crews.len())) {
+            let position = slot.place(centre, facing, &mobility, &self.landscape);
+            self.vehicles[crew].motion = Motion { position, velocity: Vec2::ZERO, facing };
+        }
+        self.locate(index);
+    }
+
     fn standing(
         &self,
         name: &str,

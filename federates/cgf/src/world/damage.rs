@@ -33,6 +33,15 @@ impl World {
         Ok(())
     }
 
+    pub(super) fn destroy(&mut self, index: usize) {
+        for &vehicle in &self.platoons[index].vehicles {
+            let vehicle = &mut self.vehicles[vehicle];
+            (vehicle.condition.is_destroyed, vehicle.motion.velocity) = (true, Vec2::ZERO);
+        }
+        self.platoons[index].has_changed = true;
+        self.locate(index);
+    }
+
     fn kill_chance(&self, shot: &Shot, target: usize) -> Result<f64, String> {
         let (target, Shot { shooter: name, munition, .. }) = (&self.vehicles[target], shot);
         let shooter = self

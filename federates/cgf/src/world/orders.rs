@@ -30,6 +30,13 @@ impl World {
             Body::CreateAggregate(order) => self.create_aggregate(force, order)?,
             Body::CreateEntity(order) => self.create_entity(force, order)?,
             Body::CreateAggregateFromEntities(order) => self.join_entities(force, order)?,
+            Body::PlaceAggregate(order) => {
+                let place = self.project(order.location.unwrap_or_default())?;
+                self.place(self.platoon_named(force, &order.aggregate)?, place);
+            }
+            Body::DestroyAggregate(order) => {
+                self.destroy(self.platoon_named(force, &order.aggregate)?)
+            }
             Body::CreateArea(measure) => {
                 let area = self.shape(&measure, "area", Area::new)?;
                 self.force(force).areas.insert(measure.name, area);

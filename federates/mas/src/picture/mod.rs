@@ -31,6 +31,8 @@ pub(crate) struct Picture {
     tracks: BTreeMap<TrackId, Track>,
     /// The numbers of the CGF's tracks that have ever been reported.
     sighted: BTreeSet<TrackId>,
+    /// How many vehicles it has been told of.
+    told: TrackId,
     /// As of the last review, so that an agent looks only at those near it.
     by_easting: Vec<Plot>,
 }
@@ -78,6 +80,12 @@ impl Track {
 impl Picture {
     pub fn new(intelligence: &[c2::Intelligence], plane: &Plane, tables: &Tables) -> Self {
         let mut picture = Self::default();
+        picture.brief(intelligence, plane, tables);
+        picture
+    }
+
+    /// Takes what the side is told, as opposed to what it sees.
+    pub fn brief(&mut self, intelligence: &[c2::Intelligence], plane: &Plane, tables: &Tables) {
         for entry in intelligence {
             let position = plane.project(entry.location.unwrap_or_default());
             let belief = if entry.suspected { Belief::Suspected } else { Belief::Known };
@@ -86,11 +94,11 @@ impl Picture {
             });
             for guess in listed.chain(entry.equipment.is_empty().then(|| Guess::named("", tables)))
             {
-                let id = TrackId::MAX - picture.tracks.len() as TrackId;
-                picture.tracks.insert(id, Track::new(Plot { id, position, belief, guess }));
+                let id = TrackId::MAX - self.told;
+                self.told += 1;
+                self.tracks.insert(id, Track::new(Plot { id, position, belief, guess }));
             }
         }
-        picture
     }
 
     /// Takes one agent's report of one vehicle, and says whether higher command should hear of it.

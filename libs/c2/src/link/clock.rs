@@ -11,7 +11,7 @@ use crate::model::{Documents, Order, When};
 /// Stands for the start when no document has a real date: the first moment of 2000.
 const UNDATED: Timestamp = Timestamp::constant(946_684_800, 0);
 
-/// An order that comes during the run is seldom meant to lie idle for so long.
+/// An order is seldom meant to lie idle for so long.
 const LONG_WAIT: Duration = Duration::from_hours(24);
 
 fn dates(order: &Order) -> impl Iterator<Item = Timestamp> {
@@ -65,6 +65,7 @@ impl OrderClock {
             let message = format!("the order is dated from {first}, and {fate}");
             diagnostics.push(Diagnostic::warning(message).at(order.place.clone()));
         };
+        let issued = order.issued.map_or(Duration::ZERO, |issue| issue.after);
         let is_past = dates(order).all(|date| date < start);
         let zero = match order.issued.filter(|_| order.is_live()).map(|issue| issue.after) {
             None if is_past => {
@@ -75,8 +76,8 @@ impl OrderClock {
                 warn("is shifted to the time that it comes".into());
                 first.saturating_sub(after).unwrap_or(first)
             }
-            Some(after) if start.checked_add(after + LONG_WAIT).is_ok_and(|soon| soon < first) => {
-                warn(format!("waits until then; the exercise began at {start}"));
+            _ if start.checked_add(issued + LONG_WAIT).is_ok_and(|soon| soon < first) => {
+                warn(format!("waits until then; the exercise begins at {start}"));
                 start
             }
             _ => start,

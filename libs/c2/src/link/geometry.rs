@@ -104,7 +104,14 @@ impl<'a> Graphics<'a> {
             .or(axis)
             .or(with_role(Role::Point).and_then(|points| Some(vec![*points.first()?])))
             .unwrap_or_default();
+        let name_of = |points: &[LatLon]| {
+            let graphic =
+                used.iter().find(|graphic| !points.is_empty() && graphic.points == points);
+            graphic.and_then(|graphic| graphic.labels.last()).cloned().unwrap_or_default()
+        };
         c2::Task {
+            objective_name: name_of(objective),
+            phase_line_name: name_of(with_role(Role::PhaseLine).unwrap_or_default()),
             route: locations(&[&route, too_few].concat()),
             objective: locations(objective),
             phase_line: locations(with_role(Role::PhaseLine).unwrap_or_default()),

@@ -28,6 +28,11 @@ impl Ledger {
         self.standing.iter().map(|task| task.id.as_str()).find(|id| id_key(id) == key)
     }
 
+    /// The units of the earlier task with an id.
+    pub fn taskees_of(&self, id: &str) -> Vec<&str> {
+        self.standing.iter().filter(|task| task.id == id).map(|task| task.unit.as_str()).collect()
+    }
+
     pub fn cancel(&mut self, id: &str) {
         self.cancelled.insert(id_key(id));
     }

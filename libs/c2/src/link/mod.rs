@@ -19,7 +19,7 @@ pub(crate) use self::sides::top_sides;
 pub(crate) use self::units::Index;
 use self::units::Units;
 use crate::model::Documents;
-use crate::{Override, Plan};
+use crate::{Override, Plan, Side};
 
 /// The greatest distance across the ground units, and from a unit to its task, in metres.
 const MAX_PLAY_AREA: f64 = 500_000.0;
@@ -42,6 +42,9 @@ pub(crate) fn link(mut documents: Documents, overrides: &[Override]) -> Result<P
     doubles::warn(&units, &forces, &mut diagnostics);
     let start = clock::start(&documents, &mut diagnostics)?;
     let tasks = tasks::assign(&documents, &units, start, &mut forces, &mut diagnostics);
+    for Side { name, scenario, .. } in &mut forces.sides {
+        (scenario.name, scenario.start_unix_s) = (name.clone(), Some(start.as_second()));
+    }
     Ok(Plan { start, sides: forces.sides, tasks, diagnostics })
 }
 

@@ -43,9 +43,17 @@ impl Sides {
             )));
         }
         let by_id = top_sides(&documents.sides);
+        let by_name =
+            documents.sides.iter().rev().map(|side| (id_key(&side.name), by_id[&id_key(&side.id)]));
+        let by_name = BTreeMap::from_iter(by_name);
         let declared = |id: &Option<String>| by_id.get(&id_key(id.as_ref()?)).copied();
-        let linked: Vec<_> =
-            units.all.iter().map(|u| declared(&u.side).or(declared(&u.superior))).collect();
+        // A later scenario may know a side only by its name, and give that as its id.
+        let named = |name: &Option<String>| by_name.get(&id_key(name.as_ref()?)).copied();
+        let linked: Vec<_> = units
+            .all
+            .iter()
+            .map(|u| named(&u.side).or(declared(&u.side)).or(declared(&u.superior)))
+            .collect();
         let mut sides =
             Self { all: Vec::new(), of_unit: vec![0; linked.len()], hostile: BTreeMap::new() };
         for (index, side) in documents.sides.iter().enumerate() {
@@ -118,8 +126,8 @@ impl Sides {
 
 /// For the id of each side or force, the side at the top of its allegiances.
 pub(crate) fn top_sides(sides: &[model::Side]) -> BTreeMap<Uuid, usize> {
-    let first: BTreeMap<_, _> =
-        sides.iter().enumerate().rev().map(|(i, side)| (id_key(&side.id), i)).collect();
+    let ids = sides.iter().enumerate().rev().map(|(index, side)| (id_key(&side.id), index));
+    let first: BTreeMap<_, _> = ids.collect();
     let above = |&index: &usize| first.get(&id_key(sides[index].allegiance.as_ref()?)).copied();
     // Allegiances that go round in a circle leave a side on its own.
     let top = |index| {

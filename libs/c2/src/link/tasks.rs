@@ -78,6 +78,11 @@ pub(super) fn assign(
         "aimed at the unit that is to do it, played by its locations alone",
         diagnostics,
     );
+    flaws.usurping.warn(
+        "task",
+        "with the id of another unit's earlier task, and so replacing that",
+        diagnostics,
+    );
     flaws.nowhere.warn("task", "with no location, done where the unit stands", diagnostics);
     ordered
 }
@@ -89,6 +94,7 @@ struct Flaws {
     repeated: Tally,
     early: Tally,
     at_itself: Tally,
+    usurping: Tally,
 }
 
 struct Assigner<'a> {
@@ -120,7 +126,7 @@ impl Assigner<'_> {
                 .push(Diagnostic::warning("this order has no task").at(order.place.clone()));
         }
         let clock = OrderClock::new(order, start, self.diagnostics);
-        let boundaries = self.graphics.boundaries_of(index);
+        let (boundaries, first) = (self.graphics.boundaries_of(index), self.ordered.len());
         for task in &order.tasks {
             if !task.is_cancellation() && !ids.insert(id_key(&task.id)) {
                 self.flaws.repeated.add(&task.id, &task.place);
@@ -131,6 +137,8 @@ impl Assigner<'_> {
                 Err(fault) => self.refuse_unreadable(task, fault),
             }
         }
+        let usual = self.ordered[first..].iter().find_map(|task| task.side);
+        self.ordered[first..].iter_mut().for_each(|task| task.side = task.side.or(usual));
         for (side, ledger) in self.ledgers.iter().enumerate() {
             if let (Some(dialect), false) = (order.dialect, ledger.drafted.is_empty()) {
                 self.dialects.entry(side).or_insert(dialect);
@@ -184,9 +192,9 @@ impl Assigner<'_> {
     }
 
     fn list(&mut self, task: &Task, taskee: &str, refusal: Option<String>) {
-        let unit = match self.units.candidates(taskee) {
-            [only] => &self.units.all[*only].id,
-            _ => taskee,
+        let (unit, side) = match *self.units.candidates(taskee) {
+            [only] => (self.units.all[only].id.as_str(), self.forces.placed[only].map(|it| it.0)),
+            _ => (taskee, None),
         };
         self.ordered.push(OrderedTask {
             id: task.id.clone(),
@@ -194,6 +202,7 @@ impl Assigner<'_> {
             verb: task.verb.clone(),
             place: task.place.clone(),
             issued: self.issued,
+            side,
             refusal,
         });
     }
@@ -255,6 +264,13 @@ impl Assigner<'_> {
                         replaces: self.replaced(task, detail, side),
                         ..shared.clone()
                     };
+                    let others = self.ledgers[side].taskees_of(&own.replaces);
+                    if detail.amends.is_none()
+                        && !others.is_empty()
+                        && !others.contains(&own.unit.as_str())
+                    {
+                        self.flaws.usurping.add(&task.id, &task.place);
+                    }
                     self.conditions.resolve(detail, (side, order), &self.graphics, &mut own);
                     self.ledgers[side].drafted.push(own);
                     None

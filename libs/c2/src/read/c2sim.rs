@@ -1,5 +1,6 @@
 //! C2SIM scenarios and orders, from the drafts to version 2.0.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use sandtable_input::Diagnostic;
@@ -8,7 +9,7 @@ use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2::Equipment;
 
 use super::{dependency, find_reference, identity, position, reference, time};
-use crate::id::plainest;
+use crate::id::{id_key, plainest};
 use crate::model::{
     Dependency, Documents, Graphic, Role, Scenario, Side, Task, TaskDetail, Unit, When,
 };
@@ -29,13 +30,50 @@ pub(super) fn scenario(body: Element, documents: &mut Documents) {
     documents.sides.extend(
         body.find_all("ForceSide").filter_map(|element| side(element, &mut documents.warnings)),
     );
-    for element in body.find_all("ActorEntity").flat_map(Element::descendants) {
-        if matches!(element.name(), "MilitaryOrganization" | "Platform") {
-            let unit = documents.note(unit(element, documents));
-            documents.units.extend(unit);
-        }
+    let (first, mut superiors) = (documents.units.len(), BTreeMap::new());
+    for (element, is_platform) in body.find_all("ActorEntity").flat_map(actors) {
+        let Some(unit) = documents.note(unit(element, is_platform, documents)) else { continue };
+        let below = element.children_named("Subordinate").filter_map(reference);
+        superiors.extend(below.map(|it| (id_key(&it.text), unit.id.clone())));
+        documents.warnings.extend(unread_holdings(element));
+        documents.units.push(unit);
+    }
+    for unit in documents.units[first..].iter_mut().filter(|unit| unit.superior.is_none()) {
+        unit.superior = superiors.get(&id_key(&unit.id)).cloned();
     }
     graphics(body, None, documents)
+}
+
+/// The innermost element of each unit or platform, and whether it is a platform. Some systems put several
+/// in one wrapper.
+fn actors(entity: Element<'_>) -> Vec<(Element<'_>, bool)> {
+    let mut found = Vec::new();
+    for wrapper in
+        entity.descendants().filter(|it| ["MilitaryOrganization", "Platform"].contains(&it.name()))
+    {
+        let has_several = wrapper.children().all(|it| it.child("UUID").is_some())
+            && wrapper.children().count() > 1;
+        let each = if has_several { wrapper.children().collect() } else { vec![wrapper] };
+        found.extend(each.into_iter().map(|it| (unwrap(it), wrapper.name() == "Platform")));
+    }
+    found
+}
+
+fn unread_holdings(unit: Element) -> impl Iterator<Item = Diagnostic> {
+    let is_reduced = |it: &Element| position::number(*it).is_ok_and(|percent| percent < 100.0);
+    let strength = unit.find_all("StrengthPercentage").find(is_reduced).map(|it| {
+        Diagnostic::warning(
+            "a unit's StrengthPercentage is ignored, and it starts at full strength",
+        )
+        .at(it.place())
+        .help("give it a `strength` in an `override` of the exercise file")
+    });
+    let resource = unit.child("Resource").map(|it| {
+        Diagnostic::warning("a unit's Resource is ignored")
+            .at(it.place())
+            .help("list its vehicles as Platforms")
+    });
+    strength.into_iter().chain(resource)
 }
 
 pub(super) fn order(body: Element, documents: &mut Documents) {
@@ -62,6 +100,10 @@ fn unwrap_tasks(element: Element) -> Vec<Element> {
     if subclasses.is_empty() { vec![element] } else { subclasses }
 }
 
+fn with_descendants(element: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    std::iter::once(element).chain(element.descendants())
+}
+
 fn symbol(element: Element) -> Symbol {
     Symbol::new(code(element))
 }
@@ -84,12 +126,16 @@ fn side(element: Element, warnings: &mut Vec<Diagnostic>) -> Option<Side> {
     })
 }
 
-fn unit(wrapper: Element, documents: &Documents) -> Result<Unit, Diagnostic> {
-    let element = unwrap(wrapper);
+fn unit(element: Element, is_platform: bool, documents: &Documents) -> Result<Unit, Diagnostic> {
     let (id, name) = identity(element.child_text("UUID"), element.child_text("Name"), documents);
-    let symbol = symbol(element);
+    let symbol = match element.name() {
+        "Aircraft" => symbol(element).in_dimension(b'A'),
+        "SurfaceVessel" => symbol(element).in_dimension(b'S'),
+        "SubsurfaceVessel" => symbol(element).in_dimension(b'U'),
+        _ => symbol(element),
+    };
     let type_name = element.find_text("EntityTypeName").or(element.find_text("EntityTypeString"));
-    let item = (wrapper.name() == "Platform").then(|| Equipment {
+    let item = is_platform.then(|| Equipment {
         type_name: type_name.unwrap_or_default().into(),
         function: symbol.function(),
         quantity: 1,
@@ -144,8 +190,9 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
     super::warn_of_unknown_parts(element, TASK_PARTS, warnings);
     let mut detail = TaskDetail {
         graphics: element.children_named("MapGraphicID").filter_map(reference).collect(),
-        rules: element
-            .find("WeaponRuleOfEngagementCode")
+        rules: (element.children_named("RuleOfEngagement").flat_map(with_descendants))
+            .find(|part| !part.text().is_empty())
+            .or(element.find("WeaponRuleOfEngagementCode"))
             .map(rules)
             .transpose()?
             .unwrap_or_default(),
@@ -202,9 +249,21 @@ fn moment(element: Element) -> Result<Moment, Diagnostic> {
     let Some(relative) = element.child("RelativeTime").or(element.child("SimulationTime")) else {
         return time::when(Some(element)).map(Moment::Fixed);
     };
-    let delay = time::duration(relative.child("DelayTimeAmount"))?.unwrap_or(Duration::ZERO);
-    let code = relative.child_text("TimeReferenceCode").unwrap_or_default();
-    let after_end = code.eq_ignore_ascii_case("IntervalEndTime");
+    let is_amount = |part: &Element| {
+        !part.text().is_empty()
+            && !["Name", "EventReference", "TimeReferenceCode"].contains(&part.name())
+    };
+    let delay =
+        time::duration(with_descendants(relative).find(is_amount))?.unwrap_or(Duration::ZERO);
+    let after_end = match relative.child_text("TimeReferenceCode").map(str::to_lowercase).as_deref()
+    {
+        Some("intervalendtime") => true,
+        Some("intervalstarttime") | None => false,
+        Some(_) => {
+            return Err(relative
+                .error("its TimeReferenceCode is neither IntervalStartTime nor IntervalEndTime"));
+        }
+    };
     Ok(match relative.child("EventReference").and_then(reference) {
         Some(task) => Moment::Relative(Dependency { task, after_end, delay }),
         None => Moment::Fixed(Some(When::AfterStart(delay))),

@@ -39,6 +39,11 @@ pub(super) fn mgrs_from_parts(
         .and_then(|text| text.parse().ok())
         .filter(|digits| (1..=METRE_DIGITS).contains(digits));
     let width = stated.filter(|&digits| digits >= easting.len().max(northing.len())).unwrap_or(0);
+    if width >= easting.len().max(northing.len()) + 2 {
+        return Err(format!(
+            "its figures are too short for a precision of {width}; write their leading zeros, or lower that"
+        ));
+    }
     mgrs(&format!("{square} {easting:0>width$} {northing:0>width$}"))
 }
 

@@ -52,7 +52,7 @@ fn task(element: Element, warnings: &mut Vec<Diagnostic>) -> Task {
 }
 
 fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail, Diagnostic> {
-    let date = |name| time::when(element.child(name).and_then(|when| when.find("DateTime")));
+    let date = |name| super::date_in(element.child(name));
     let mut detail =
         TaskDetail { start: date("StartWhen")?, end: date("EndWhen")?, ..Default::default() };
     super::warn_of_unknown_parts(element, TASK_PARTS, warnings);

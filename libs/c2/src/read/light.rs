@@ -69,14 +69,14 @@ fn detail(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<TaskDetail, Diagnostic> {
     super::warn_of_unknown_parts(element, TASK_PARTS, warnings);
-    let date = |name| time::when(element.find(name).and_then(|when| when.child("Datetime")));
+    let date = |name| super::date_in(element.find(name));
     let span = ["MaximumDuration", "EstimatedDuration", "MinimumDuration"]
         .into_iter()
         .find_map(|name| element.find(name));
     let is_latest = super::is_latest_start(element.find_text("StartTimeQualifierCode"));
     let mut detail = TaskDetail {
-        start: date("StartSpecifiedTime")?.filter(|_| !is_latest),
-        end: date("EndSpecifiedTime")?,
+        start: date("TaskStartWhenLight")?.or(date("StartSpecifiedTime")?).filter(|_| !is_latest),
+        end: date("TaskEndWhenLight")?.or(date("EndSpecifiedTime")?),
         duration: time::duration(span)?,
         graphics: element.children_named("TaskControlMeasures").filter_map(reference).collect(),
         affected: element

@@ -16,7 +16,7 @@ use sandtable_input::xml::{Element, Tree};
 use sandtable_input::{Diagnostic, Place, Source};
 
 use crate::id::plainest;
-use crate::model::{CANCEL, Dependency, Documents, Heading, Reference, Task, TaskDetail};
+use crate::model::{CANCEL, Dependency, Documents, Heading, Reference, Task, TaskDetail, When};
 use crate::symbol::Affiliation;
 use crate::{Dialect, Fragment, Kind};
 
@@ -45,7 +45,7 @@ const LIMITED: [&str; 14] = [
 /// An element that makes a document what it is, however it is wrapped.
 pub(crate) struct Body {
     name: &'static str,
-    kind: Kind,
+    pub kind: Kind,
     dialect: Dialect,
     read: fn(Element, &mut Documents),
 }
@@ -142,11 +142,25 @@ pub(crate) fn fragment(fragment: &Fragment, documents: &mut Documents) {
     let (scenarios, orders) = (documents.scenarios.len(), documents.orders.len());
     for (id, place) in &fragment.cancelled {
         let (id, verb, detail) = (id.trim().into(), CANCEL.into(), Ok(TaskDetail::default()));
-        let task = Task { place: place.clone(), id, name: None, verb, taskees: Vec::new(), detail };
+        let task = Task {
+            place: place.clone(),
+            id,
+            is_unnamed: false,
+            name: None,
+            verb,
+            taskees: Vec::new(),
+            detail,
+        };
         documents.add_order(place.clone(), Heading::default(), vec![task]);
     }
     fragment.order.iter().for_each(|source| played(source, documents));
-    documents.orders[orders..].iter_mut().for_each(|order| order.issued = Some(fragment.issued));
+    for (index, order) in documents.orders.iter_mut().enumerate().skip(orders) {
+        order.issued = Some(fragment.issued);
+        // An id of our own making must not replace a task that stood on the same line of an earlier order.
+        for task in order.tasks.iter_mut().filter(|task| task.is_unnamed) {
+            task.id += &format!("-of-order-{}", index + 1);
+        }
+    }
     if let Some(scenario) = documents.scenarios.get(scenarios) {
         let error = Diagnostic::error("a fragmentary order cannot hold a scenario");
         documents
@@ -168,6 +182,19 @@ fn is_latest_start(qualifier: Option<&str>) -> bool {
     ["NLT", "BEF", "ASAP", "ASAPNL"]
         .iter()
         .any(|code| qualifier.is_some_and(|it| it.eq_ignore_ascii_case(code)))
+}
+
+/// The date in a start or an end, whatever the element that holds it is called. Codes and references are
+/// passed over, and so is all of a relative time.
+fn date_in(when: Option<Element>) -> Result<Option<When>, Diagnostic> {
+    let is_date = |it: &Element| {
+        !it.text().is_empty()
+            && !["Qualifier", "Code", "ID"].iter().any(|end| it.name().ends_with(end))
+    };
+    let absolute = |it: &Element| !it.name().contains("Relative");
+    let parts = when.into_iter().flat_map(Element::children).filter(absolute);
+    let all = parts.flat_map(|part| std::iter::once(part).chain(part.descendants()));
+    time::when(when.into_iter().chain(all).find(is_date))
 }
 
 fn relative_end(place: Place) -> Diagnostic {
@@ -216,6 +243,7 @@ fn task(
     detail: Result<TaskDetail, Diagnostic>,
 ) -> Task {
     let place = element.place();
+    let is_unnamed = id.is_none();
     let id = id.map_or_else(|| format!("line-{}", place.line()), String::from);
     let detail = match (verb, taskees.is_empty()) {
         (None, _) => Err(element.error("it has no verb")),
@@ -224,7 +252,15 @@ fn task(
         }
         _ => detail,
     };
-    Task { place, id, name: None, verb: verb.unwrap_or_default().into(), taskees, detail }
+    Task {
+        place,
+        id,
+        is_unnamed,
+        name: None,
+        verb: verb.unwrap_or_default().into(),
+        taskees,
+        detail,
+    }
 }
 
 /// Warns of a part of a task that is not among those known, since a misspelt one would change its

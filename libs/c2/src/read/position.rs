@@ -11,7 +11,17 @@ const NEAR_THE_SURFACE: RangeInclusive<f64> = 6_300_000.0..=6_500_000.0;
 
 /// Every position inside an element, in document order.
 pub(super) fn all(within: Element) -> Result<Vec<LatLon>, Diagnostic> {
-    within.descendants().filter_map(|element| position(element).transpose()).collect()
+    let mut found = Vec::new();
+    for child in within.children() {
+        // MSDL says which of the systems beside each other counts.
+        let choice =
+            child.child_text("CoordinateChoice").and_then(|name| child.find(&name.to_uppercase()));
+        match choice.map(position).transpose()?.flatten() {
+            Some(chosen) => found.push(chosen),
+            None => found.extend(position(child)?.into_iter().chain(all(child)?)),
+        }
+    }
+    Ok(found)
 }
 
 /// The first position inside an element.

@@ -31,7 +31,10 @@ pub(super) fn when(element: Option<Element>) -> Result<Option<When>, Diagnostic>
 /// The duration in or inside an element: ISO 8601, milliseconds as in JC3IEDM, or spelt as a date as in IBML09.
 pub(super) fn duration(element: Option<Element>) -> Result<Option<Duration>, Diagnostic> {
     let read = |element: Element| {
-        parse_duration(element.text()).ok_or_else(|| {
+        // A bare number is milliseconds in JC3IEDM, and could be anything where ISO 8601 is due.
+        let is_bare = element.name().starts_with("Iso")
+            && element.text().parse::<u64>().is_ok_and(|it| it > 0);
+        parse_duration(element.text()).filter(|_| !is_bare).ok_or_else(|| {
             element
                 .error(format!("{:?} is not a duration", element.text()))
                 .help("write it in days or less, like PT1H30M")
@@ -55,7 +58,9 @@ fn parse_duration(text: &str) -> Option<Duration> {
 }
 
 fn parse_when(text: &str) -> Option<When> {
-    let text = expand_compact(text).unwrap_or_else(|| text.to_uppercase());
+    let text = text.replace(" +", "+").replace(" -", "-");
+    let (local, zone) = text.split_at(text.rfind(['+', '-']).unwrap_or(text.len()));
+    let text = expand_compact(local).map_or_else(|| text.to_uppercase(), |date| date + zone);
     let text = expand_zoned_date(&text).unwrap_or(text);
     let (date, time) = text.split_once(['T', ' ']).unwrap_or((&text, "00:00:00"));
     // Day zero of month zero of year zero, which lenient calendars turn into 30 November 2 BC.
@@ -104,6 +109,8 @@ mod tests {
             "2019-06-20 07:45:13,500",
             "2019-06-20t07:45:13,5z",
             "2019-06-20T09:45:13.5+02:00",
+            "2019-06-20 09:45:13.5 +02:00",
+            "20190620094513.500+0200",
         ] {
             assert_eq!(parse_when(text), expected, "{text}");
         }

@@ -1,6 +1,7 @@
 //! Tells the formats apart, and has a reader for each.
 
 mod ascii;
+mod backdrop;
 mod dted;
 mod epsg;
 mod geojson;
@@ -17,6 +18,7 @@ use std::path::Path;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_terrain::{MAGIC, Terrain};
 
+pub use self::backdrop::Backdrop;
 use crate::Layer;
 use crate::layer::Content;
 

@@ -68,6 +68,8 @@ class Message(_message.Message):
     CREATE_AREA_FIELD_NUMBER: _builtins.int
     CREATE_PHASE_LINE_FIELD_NUMBER: _builtins.int
     CREATE_ROUTE_FIELD_NUMBER: _builtins.int
+    PLACE_AGGREGATE_FIELD_NUMBER: _builtins.int
+    DESTROY_AGGREGATE_FIELD_NUMBER: _builtins.int
     MOVE_ALONG_ROUTE_FIELD_NUMBER: _builtins.int
     WAIT_FIELD_NUMBER: _builtins.int
     MOVE_INTO_FORMATION_FIELD_NUMBER: _builtins.int
@@ -92,6 +94,10 @@ class Message(_message.Message):
     def create_phase_line(self) -> Global___ControlMeasure: ...
     @_builtins.property
     def create_route(self) -> Global___ControlMeasure: ...
+    @_builtins.property
+    def place_aggregate(self) -> Global___PlaceAggregate: ...
+    @_builtins.property
+    def destroy_aggregate(self) -> Global___DestroyAggregate: ...
     @_builtins.property
     def move_along_route(self) -> Global___MoveAlongRoute: ...
     @_builtins.property
@@ -122,6 +128,8 @@ class Message(_message.Message):
         create_area: Global___ControlMeasure | None = ...,
         create_phase_line: Global___ControlMeasure | None = ...,
         create_route: Global___ControlMeasure | None = ...,
+        place_aggregate: Global___PlaceAggregate | None = ...,
+        destroy_aggregate: Global___DestroyAggregate | None = ...,
         move_along_route: Global___MoveAlongRoute | None = ...,
         wait: Global___Wait | None = ...,
         move_into_formation: Global___MoveIntoFormation | None = ...,
@@ -133,11 +141,11 @@ class Message(_message.Message):
         fired_upon: Global___FiredUpon | None = ...,
         force_assessment: Global___ForceAssessment | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "destroy_aggregate", b"destroy_aggregate", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "place_aggregate", b"place_aggregate", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "destroy_aggregate", b"destroy_aggregate", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "place_aggregate", b"place_aggregate", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["declare_force", "create_aggregate", "create_entity", "create_aggregate_from_entities", "create_area", "create_phase_line", "create_route", "move_along_route", "wait", "move_into_formation", "set_rules_of_engagement", "set_concealed_posture", "set_reporting_responsibility", "task_status", "spot_report", "fired_upon", "force_assessment"]  # noqa: Y015
+    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["declare_force", "create_aggregate", "create_entity", "create_aggregate_from_entities", "create_area", "create_phase_line", "create_route", "place_aggregate", "destroy_aggregate", "move_along_route", "wait", "move_into_formation", "set_rules_of_engagement", "set_concealed_posture", "set_reporting_responsibility", "task_status", "spot_report", "fired_upon", "force_assessment"]  # noqa: Y015
     _WhichOneofArgType_body: _TypeAlias = _typing.Literal["body", b"body"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_body) -> _WhichOneofReturnType_body | None: ...
 
@@ -305,6 +313,48 @@ class CreateAggregateFromEntities(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateAggregateFromEntities: _TypeAlias = CreateAggregateFromEntities  # noqa: Y015
+
+@_typing.final
+class PlaceAggregate(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AGGREGATE_FIELD_NUMBER: _builtins.int
+    LOCATION_FIELD_NUMBER: _builtins.int
+    aggregate: _builtins.str
+    @_builtins.property
+    def location(self) -> Global___Location: ...
+    def __init__(
+        self,
+        *,
+        aggregate: _builtins.str = ...,
+        location: Global___Location | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["location", b"location"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aggregate", b"aggregate", "location", b"location"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlaceAggregate: _TypeAlias = PlaceAggregate  # noqa: Y015
+
+@_typing.final
+class DestroyAggregate(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AGGREGATE_FIELD_NUMBER: _builtins.int
+    aggregate: _builtins.str
+    def __init__(
+        self,
+        *,
+        aggregate: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aggregate", b"aggregate"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DestroyAggregate: _TypeAlias = DestroyAggregate  # noqa: Y015
 
 @_typing.final
 class ControlMeasure(_message.Message):

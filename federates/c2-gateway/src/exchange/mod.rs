@@ -1,20 +1,22 @@
 //! The gateway's core.
 
+mod outside;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
 use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal, audience, parse_file};
 use sandtable_c2::report::{Content, Progress};
-use sandtable_c2::{Affiliation, Command, Dialect, Issue, Outline, Side};
+use sandtable_c2::{Affiliation, Dialect, Issue, OrderedTask, Side};
 use sandtable_equipment::{Equipment, category_name};
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::LatLon;
-use sandtable_input::{Diagnostic, Source};
+use sandtable_input::Diagnostic;
 use sandtable_proto::bml::contact::{Identification, State};
 use sandtable_proto::bml::message::Body as Bml;
 use sandtable_proto::c2::message::Body;
-use sandtable_proto::c2::{Document, OrderOfBattle, SightingReport};
+use sandtable_proto::c2::{OrderOfBattle, SightingReport};
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 use crate::reporter::{Bulletin, Reporter, Topic, sighting};
@@ -41,6 +43,8 @@ pub(crate) struct Exchange {
     /// Until then a side may not have answered its latest fragmentary order.
     unanswered_until: LogicalTime,
     reporter: Reporter,
+    /// A reinforcement takes some frames to appear, so then the CGF is not checked for missing platoons.
+    is_reinforced: bool,
     /// Why orders from outside could not be read.
     warnings: Vec<String>,
 }
@@ -68,7 +72,7 @@ impl Exchange {
         let plan = dossier.plan(&equipment).map_err(in_brief)?;
         let state =
             |side| SideState { side, order_of_battle: OrderOfBattle::default(), settled: false };
-        Ok(Self {
+        let mut exchange = Self {
             settings: Settings::from_briefing(briefing)?,
             equipment,
             radio: Radio::new(briefing)?,
@@ -78,11 +82,14 @@ impl Exchange {
             warnings: Vec::new(),
             now: LogicalTime::ZERO,
             sides: plan.sides.into_iter().map(state).collect(),
-            tasks: plan.tasks.into_iter().map(TaskOutcome::new).collect(),
+            tasks: Vec::new(),
             next_positions: LogicalTime::ZERO,
             unanswered_until: LogicalTime::ZERO,
+            is_reinforced: false,
             reporter: Reporter::new(plan.start),
-        })
+        };
+        exchange.list_tasks(plan.tasks, 0..usize::MAX);
+        Ok(exchange)
     }
 
     pub fn take_bulletins(&mut self) -> Vec<Bulletin> {
@@ -169,7 +176,7 @@ impl Exchange {
                     self.remark_on(side, number, place);
                 }
             }
-            Body::Scenario(_) | Body::Order(_) | Body::Decisions(_) | Body::Document(_) => {}
+            _ => {}
         }
     }
 
@@ -207,10 +214,14 @@ impl Exchange {
         self.reporter.tell((side, Topic::Tasks), number, (time, unit), content);
     }
 
-    fn report_refusals(&mut self, numbers: Range<usize>) {
-        for number in numbers {
-            if self.tasks[number].status == Status::Refused {
-                self.report_task(None, number, Progress::Cancelled, self.now);
+    /// Lists a plan's tasks from a number on, and reports those that are refused and are in `reported`.
+    fn list_tasks(&mut self, tasks: Vec<OrderedTask>, reported: Range<usize>) {
+        self.tasks.truncate(reported.start);
+        for (number, task) in tasks.into_iter().enumerate().skip(reported.start) {
+            let (side, is_refused) = (task.side, task.refusal.is_some());
+            self.tasks.push(TaskOutcome::new(task));
+            if is_refused && reported.contains(&number) {
+                self.report_task(side, number, Progress::Cancelled, self.now);
             }
         }
     }
@@ -238,43 +249,6 @@ impl Exchange {
         for side in 0..self.sides.len() {
             self.reporter.tell_positions(side, self.survey(&self.sides[side]), self.now);
         }
-    }
-
-    /// Takes what has come from outside. The clock is the broker's, so the only command for us is to stop.
-    fn take_document(&mut self, document: Document, outbox: &mut Outbox) -> Result<(), Failure> {
-        let source = Source::new(document.name, document.xml);
-        match Outline::read(&source).command {
-            Some(Command::Stop) => outbox.stop("it was told to stop"),
-            Some(_) => {}
-            None => self.take_order(source, outbox)?,
-        }
-        Ok(())
-    }
-
-    fn take_order(&mut self, order: Source, outbox: &mut Outbox) -> Result<(), Failure> {
-        self.issue_fragments(outbox)?;
-        let (dossier, issue) =
-            self.dossier.with_order(order, outbox.time().since(LogicalTime::ZERO));
-        let plan = match dossier.plan(&self.equipment) {
-            Ok(plan) => plan,
-            Err(errors) => {
-                self.warnings.push(in_brief(errors));
-                return Ok(());
-            }
-        };
-        self.dossier = dossier;
-        for (state, mut side) in self.sides.iter_mut().zip(plan.sides) {
-            side.fragments.retain(|&(other, _)| other >= issue);
-            (state.side.fragments, state.side.dialect) = (side.fragments, side.dialect);
-        }
-        // No side has heard of the tasks that are still to be issued, so they can be numbered anew.
-        let first = plan.tasks.partition_point(|task| task.issued < Some(issue));
-        let end = plan.tasks.partition_point(|task| task.issued <= Some(issue));
-        self.tasks.truncate(first);
-        self.tasks.extend(plan.tasks.into_iter().skip(first).map(TaskOutcome::new));
-        self.reporter.forget_tasks_from(first);
-        self.report_refusals(first..end);
-        Ok(())
     }
 
     /// Sends the fragmentary orders that are due, and says when to send the next so that it is on time.
@@ -330,7 +304,6 @@ impl Federate for Exchange {
                 Signal::C2(Body::Order(std::mem::take(&mut side.order))),
             )?;
         }
-        self.report_refusals(0..self.tasks.len());
         self.pace(outbox)
     }
 
@@ -355,7 +328,7 @@ impl Federate for Exchange {
             }
         }
         documents.into_iter().try_for_each(|document| self.take_document(document, outbox))?;
-        if self.now == LogicalTime::ZERO + STEP {
+        if self.now == LogicalTime::ZERO + STEP && !self.is_reinforced {
             self.check_aggregates()?;
         }
         let is_set_up = self.sides.iter().all(|state| !state.order_of_battle.units.is_empty());

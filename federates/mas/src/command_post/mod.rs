@@ -1,5 +1,8 @@
 //! One side's agents, schedule and picture, and the traffic to and from them.
 
+mod enlistment;
+mod intervention;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
@@ -8,19 +11,17 @@ use sandtable_battlespace::{Aggregates, FRAME, Signal};
 use sandtable_cxbr::{Agency, AgentId};
 use sandtable_proto::bml::message::Body as Bml;
 use sandtable_proto::c2::message::Body as C2;
-use sandtable_proto::c2::order_of_battle::Entry;
 use sandtable_proto::{LogicalTime, bml, c2};
 
-use crate::battle::{REVIEW_PERIOD, State, World};
+use crate::battle::{REVIEW_PERIOD, World};
 use crate::cgf_agent::CgfAgent;
+use crate::decisions;
 use crate::ground::{Ground, Survey};
-use crate::mission::Charge;
 use crate::order_of_battle::OrderOfBattle;
 use crate::picture::Picture;
 use crate::schedule::{Schedule, Staff};
 use crate::situation::Progress;
 use crate::tables::Tables;
-use crate::{decisions, rules};
 
 pub(crate) struct CommandPost {
     force: u32,
@@ -30,7 +31,11 @@ pub(crate) struct CommandPost {
     agents: BTreeMap<String, AgentId>,
     /// The agent of each aggregate.
     platoons: BTreeMap<String, AgentId>,
+    /// The side as the gateway has been told of it.
+    roll: c2::OrderOfBattle,
     next_round: LogicalTime,
+    /// When the CGF will have shown what an instructor last did.
+    look_again: LogicalTime,
     /// How long nothing must happen for the side to be settled, and when that will be so.
     quiet: Duration,
     quiet_at: LogicalTime,
@@ -45,68 +50,29 @@ impl CommandPost {
         tables: Rc<Tables>,
         survey: Survey,
     ) -> Result<Self, String> {
-        let OrderOfBattle { plane, units, warnings } = OrderOfBattle::new(scenario, &tables)?;
-        let force = scenario.force;
-        let mut signals = vec![Signal::Bml(Bml::DeclareForce(bml::DeclareForce {
-            force,
-            enemies: scenario.enemies.clone(),
-        }))];
-        let (map, charge) = (
-            rules::context_map(&tables.doctrine),
-            Rc::new(Charge::without_order(None, &tables.doctrine)),
-        );
-        let (mut agency, mut ids, mut platoons, mut entries) =
-            (Agency::new(), Vec::new(), BTreeMap::new(), Vec::new());
-        let given: BTreeMap<&str, _> =
-            scenario.units.iter().map(|unit| (unit.id.as_str(), unit.location)).collect();
-        for unit in &units {
-            let mut chain = std::iter::successors(Some(unit), |unit| Some(&units[unit.superior?]));
-            let origin = chain.find_map(|unit| *given.get(unit.id.as_str())?);
-            let (cgf, creation) = (!unit.vehicles.is_empty())
-                .then(|| CgfAgent::create(unit, origin, force, &plane, &tables))
-                .unzip();
-            signals.extend(creation.map(Signal::Bml));
-            let aggregate = cgf.as_ref().map(|cgf| cgf.name.clone());
-            entries.push(Entry {
-                id: unit.id.clone(),
-                name: unit.name.clone(),
-                superior: unit
-                    .superior
-                    .map(|superior| units[superior].id.clone())
-                    .unwrap_or_default(),
-                location: given
-                    .get(unit.id.as_str())
-                    .copied()
-                    .flatten()
-                    .filter(|&at| plane.project(at) == unit.position)
-                    .or(Some(plane.to_lat_lon(unit.position).into())),
-                aggregate: aggregate.clone().unwrap_or_default(),
-                vehicles: unit.vehicles.len() as u32,
-            });
-            let state = State::new(unit, cgf, charge.clone());
-            let id = agency.add(unit.superior.map(|superior| ids[superior]), state, &map);
-            platoons.extend(aggregate.map(|name| (name, id)));
-            ids.push(id);
-        }
-        signals.push(Signal::C2(C2::OrderOfBattle(c2::OrderOfBattle { units: entries, warnings })));
+        let order_of_battle = OrderOfBattle::new(scenario, &tables)?;
+        let (force, plane, enemies) =
+            (scenario.force, order_of_battle.plane, scenario.enemies.clone());
         let picture = Picture::new(&scenario.intelligence, &plane, &tables);
-        let quiet =
-            if scenario.enemies.is_empty() { Duration::ZERO } else { tables.doctrine.combat.quiet };
-        Ok(Self {
-            quiet,
+        let mut post = Self {
+            quiet: if enemies.is_empty() { Duration::ZERO } else { tables.doctrine.combat.quiet },
             quiet_at: LogicalTime::ZERO,
+            look_again: LogicalTime::ZERO,
             force,
             staff: Staff {
-                agency,
+                agency: Agency::new(),
                 world: World::new(tables, plane, picture, Ground::new(survey, plane)),
             },
             schedule: Schedule::default(),
-            agents: units.into_iter().map(|unit| unit.id).zip(ids).collect(),
-            platoons,
+            agents: BTreeMap::new(),
+            platoons: BTreeMap::new(),
+            roll: c2::OrderOfBattle::default(),
             next_round: LogicalTime::ZERO,
             settled: false,
-            signals,
-        })
+            signals: vec![Signal::Bml(Bml::DeclareForce(bml::DeclareForce { force, enemies }))],
+        };
+        post.enlist(scenario, order_of_battle);
+        Ok(post)
     }
 
     pub fn force(&self) -> u32 {
@@ -118,15 +84,24 @@ impl CommandPost {
     }
 
     /// Takes a message, which makes a round due if it is news to the agents.
-    pub fn handle(&mut self, signal: Signal, now: LogicalTime) {
+    pub fn handle(
+        &mut self,
+        signal: Signal,
+        now: LogicalTime,
+        aggregates: &Aggregates,
+    ) -> Result<(), String> {
         if matches!(signal, Signal::Bml(Bml::ForceAssessment(_))) {
-            return;
+            return Ok(());
         }
         (self.next_round, self.quiet_at) = (now, now + self.quiet);
         self.staff.world.now = now;
         match signal {
             Signal::C2(C2::Order(order)) => {
                 self.schedule.receive(order, &self.agents, &mut self.staff);
+            }
+            Signal::C2(C2::Reinforcement(units)) => self.reinforce(&units)?,
+            Signal::C2(C2::Intervention(c2::Intervention { act: Some(act), .. })) => {
+                self.suffer(act, aggregates)
             }
             Signal::Bml(Bml::SpotReport(report)) => self.handle_spot_report(report, now),
             Signal::Bml(Bml::TaskStatus(status)) => {
@@ -141,6 +116,7 @@ impl CommandPost {
             }
             _ => {}
         }
+        Ok(())
     }
 
     fn cgf_agent(&mut self, aggregate: &str) -> Option<&mut CgfAgent> {
@@ -184,6 +160,7 @@ impl CommandPost {
             changed.then(|| now + FRAME),
             is_busy.then(|| now + REVIEW_PERIOD),
             Some(self.quiet_at).filter(|&time| time > now),
+            Some(self.look_again).filter(|&time| time > now),
         ];
         self.next_round = next.into_iter().flatten().fold(self.staff.world.alarm, LogicalTime::min);
         let settled = self.next_round == LogicalTime::NEVER;

@@ -1,0 +1,21 @@
+import { startMap } from "./map/index.js";
+import { startFiles } from "./panels/files.js";
+import { startHeader } from "./panels/header.js";
+import { startKeys } from "./panels/keys.js";
+import { startLog } from "./panels/log.js";
+import { startMatrix } from "./panels/matrix.js";
+import { startOrbat } from "./panels/orbat.js";
+import { startSidePanel } from "./panels/side.js";
+import { startTransport } from "./panels/transport.js";
+import { poll } from "./poll.js";
+
+startHeader();
+startOrbat();
+startSidePanel();
+startTransport();
+startMatrix();
+startLog();
+startFiles();
+startKeys();
+startMap();
+poll();

@@ -1,0 +1,48 @@
+// Tells what came of what the user asked for.
+
+/** @import { Answer } from "../types.js" */
+import { post } from "../api.js";
+import { button, byId, el } from "../dom.js";
+import { capitalise } from "../format.js";
+import { emit } from "../state.js";
+
+/** Plain good news goes by itself after this long. */
+const LINGER_MS = 5000;
+const MOST_SHOWN = 4;
+
+/**
+ * @param {Answer} answer
+ * @param {{subject?: string, stays?: boolean}} [options] What it is about, and whether to keep it up.
+ */
+export function notify({ is_done, message, errors, warnings }, { subject, stays } = {}) {
+  const title = subject ? `${subject}: ${is_done ? "loaded" : "refused"}; ${message}` : capitalise(message);
+  /** @type {HTMLElement} */
+  const notice = el(
+    "div",
+    { className: is_done ? "notice" : "notice refused" },
+    el(
+      "div",
+      { className: "heading" },
+      el("strong", {}, title),
+      button("✕", () => notice.remove(), { className: "small", title: "Dismiss" }),
+    ),
+    ...errors.map((text) => el("p", { className: "error" }, `Error: ${text}`)),
+    ...warnings.map((text) => el("p", {}, `Warning: ${text}`)),
+  );
+  const list = byId("notices");
+  list.append(notice);
+  if (list.children.length > MOST_SHOWN) list.firstElementChild?.remove();
+  if (is_done && !stays && !errors.length && !warnings.length) setTimeout(() => notice.remove(), LINGER_MS);
+}
+
+/**
+ * Does something as the instructor.
+ * @param {{act: string} & Record<string, unknown>} deed
+ * @param {boolean} [isQuiet] Whether success speaks for itself.
+ */
+export async function instruct(deed, isQuiet = false) {
+  const answer = await post("act", deed);
+  if (!answer.is_done || !isQuiet || answer.warnings.length) notify(answer, { stays: deed.act === "save" });
+  emit("wanted");
+  return answer.is_done;
+}
