@@ -30,7 +30,8 @@ fn an_instructor_adds_moves_reveals_and_destroys_and_the_journal_repeats_it() {
         let told = blue.until("the news", |it| !list(&it["scene"], "beliefs").is_empty());
         let belief = &told["scene"]["beliefs"][0];
         assert!(
-            belief["text"] == "3 Truck" && distance(point(&belief["at"]), [30_000.0, 0.0]) < 100.0,
+            belief["text"] == "3 × Truck"
+                && distance(point(&belief["at"]), [30_000.0, 0.0]) < 100.0,
             "{belief}"
         );
         instructor.act(json!({ "act": "destroy", "unit": "R" }));

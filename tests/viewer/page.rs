@@ -169,7 +169,7 @@ fn dropped_files_are_loaded_with_their_messages_and_markup_in_them_stays_text() 
     page.until("state.status.phase === 'running' && state.board.events.length > 1");
     page.click("#orbat .pick");
     let shows_it = |part: &str| page.until(&format!("text('{part}').includes({})", json!(NAME)));
-    ["#notices", "#orbat", "#right h2", "#matrix"].map(shows_it);
+    ["#notices", "#orbat", "#right h2", "#matrix"].iter().for_each(|part| drop(shows_it(part)));
     page.click("[data-tab=log]");
     shows_it("#log-entries");
     assert_eq!(

@@ -65,7 +65,12 @@ async function fetchMoment(isJump) {
   const { picture, time, chosen } = state;
   /** @type {Moment} */
   const moment = await ask("moment", { picture, time, unit: chosen, span: pace() * SHOT_S });
-  const { revision, theatre } = moment.status;
+  const { revision, theatre, phase } = moment.status;
+  if (!state.status && time === null && (phase === "ended" || phase === "cut_short")) {
+    // A run that is over opens at its start.
+    state.time = 0;
+    return fetchMoment(isJump);
+  }
   const key = `${moment.status.picture} ${theatre.id}`;
   const isDue = isJump || !pace() || performance.now() - board.fetched > BOARD_MS;
   if (key === board.key && (revision === board.revision || !isDue)) return moment;
@@ -80,12 +85,7 @@ async function fetchMoment(isJump) {
  * @param {boolean} isJump
  */
 function show({ status, scene, detail, board }, isJump) {
-  const isFirst = state.status === null;
   state.status = status;
-  if (isFirst && !isUnderWay() && status.phase !== "setup") {
-    state.time = 0;
-    isWanted = true;
-  }
   const now = performance.now();
   const ms = isJump || !pace() ? 0 : Math.min(now - state.glide.since, RETRY_MS);
   state.glide = { from: state.standings, since: now, ms };

@@ -226,11 +226,11 @@ impl History {
         Some(&table.vehicles[table.of_type(entity_type)?])
     }
 
-    /// Such as `3 BTR-80, 1 Tank`.
+    /// Such as `3 × BTR-80, 1 × Tank`.
     pub fn count(&self, types: impl IntoIterator<Item = EntityType>) -> String {
         let mut counts = BTreeMap::<_, usize>::new();
         types.into_iter().for_each(|it| *counts.entry(self.type_name(it)).or_default() += 1);
-        Vec::from_iter(counts.iter().map(|(name, count)| format!("{count} {name}"))).join(", ")
+        Vec::from_iter(counts.iter().map(|(name, count)| format!("{count} × {name}"))).join(", ")
     }
 
     fn side(&mut self, force: u32) -> &mut Side {

@@ -10,7 +10,7 @@ const SIDE: usize = 280;
 const TARGET_HEIGHT_M: f64 = 2.3;
 /// A large unit looks from so many of its platoons, spread over it.
 const MAX_OBSERVERS: usize = 12;
-const IN_SIGHT: [u8; 4] = [255, 196, 0, 96];
+const IN_SIGHT: [u8; 4] = [255, 196, 0, 66];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Observer {

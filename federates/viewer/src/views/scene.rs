@@ -126,7 +126,7 @@ impl<'a> Scene<'a> {
                 .intelligence
                 .equipment
                 .iter()
-                .map(|it| format!("{} {}", it.quantity, it.type_name));
+                .map(|it| format!("{} × {}", it.quantity, it.type_name));
             Told {
                 at: point(belief.place),
                 suspected: belief.intelligence.suspected,

@@ -39,7 +39,7 @@ export function drawEnemies(context, room) {
   context.globalAlpha = 1;
   for (const { at, members } of groups()) {
     const age = Math.min(...members.map((it) => it.age));
-    const counts = [...Map.groupBy(members, (it) => it.name)].map(([name, all]) => `${all.length} ${name}`);
+    const counts = [...Map.groupBy(members, (it) => it.name)].map(([name, all]) => `${all.length} × ${name}`);
     const lines = [...counts, age > STALE_S ? `${Math.round(age / 60)} min ago` : ""].filter(Boolean);
     if (showsVehicles()) labels.push([lines, at]);
     else draw(SYMBOLS[Math.min(...members.map((it) => it.glyph))], age > STALE_S, at, lines);

@@ -124,12 +124,15 @@ function reasons() {
 function figures({ id }) {
   const [standing, detail] = [state.standings.get(id), state.detail];
   if (!standing?.all || !detail) return [];
-  const rounds = detail.rounds.map(([weapon, left]) => `${left.toLocaleString("en")} for ${weapon}`).join(", ");
+  const rounds = detail.rounds.map(([weapon, left]) => `\n${weapon}: ${left.toLocaleString("en")}`).join("");
   /** @type {[string, string | false][]} */
   const all = [
-    ["Strength", `${standing.left} of ${standing.all}${detail.equipment && `: ${detail.equipment}`}`],
+    [
+      "Strength",
+      `${standing.left} of ${standing.all}${detail.equipment && `\n${detail.equipment.replaceAll(", ", "\n")}`}`,
+    ],
     ["Fuel", standing.fuel !== null && `${standing.fuel}%`],
-    ["Ammunition", standing.ammunition !== null && `${standing.ammunition}%${rounds && `: ${rounds}`}`],
+    ["Ammunition", standing.ammunition !== null && `${standing.ammunition}%${rounds}`],
   ];
   return all.flatMap(([name, value]) => (value ? [[name, value]] : []));
 }
