@@ -132,6 +132,25 @@ pub struct Broker {
 }
 
 impl Broker {
+    /// The digest of a run of Blue and Red, played again from its journal with each part started by hand.
+    pub fn replay(desk: &Desk, run: &str, cgf: &str) -> String {
+        let (file, journal) =
+            (format!("{run}/inputs/federation.toml"), format!("{run}/journal.jsonl"));
+        let mut broker = Self::start(desk, &[&file, "--replay", &journal]);
+        let parts = [
+            "c2-gateway c2-gateway --reports again",
+            "mas mas-blue",
+            "mas mas-red",
+            &format!("{cgf} cgf"),
+        ];
+        let _processes = parts.map(|part| {
+            let (words, mut command) = (Vec::from_iter(part.split(' ')), desk.command());
+            command.args([words[0], "--broker", &broker.address, "--name"]).args(&words[1..]);
+            Process(command.stdout(Stdio::null()).spawn().unwrap())
+        });
+        broker.await_ending().digest
+    }
+
     pub fn start(desk: &Desk, arguments: &[impl AsRef<OsStr>]) -> Self {
         let mut command = desk.command();
         command.arg("broker").args(arguments).stdout(Stdio::piped());

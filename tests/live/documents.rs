@@ -8,7 +8,7 @@ use sandtable_recording::journal::{self, Entry};
 
 use super::{Server, order, scenario};
 use crate::documents::{BLUE_PLATOON, place, task, unit, wrap};
-use crate::harness::{Broker, Desk, Process, find, list, number, text};
+use crate::harness::{Broker, Desk, find, list, number, text};
 
 fn journal(server: &Server) -> Vec<Entry> {
     journal::read(&server.desk.path("out/journal.jsonl")).unwrap()
@@ -45,17 +45,7 @@ fn a_fragmentary_order_is_obeyed_and_the_journal_repeats_the_run() {
     );
     assert!((time..time + 5.0).contains(&number(second, "start_s")), "{second}");
     assert!((place(find(&summary, "units", "A")).y + 2.0).abs() < 0.2);
-
-    let desk = &server.desk;
-    let mut broker =
-        Broker::start(desk, &["out/inputs/federation.toml", "--replay", "out/journal.jsonl"]);
-    let parts = ["c2-gateway c2-gateway --reports again", "mas mas-blue", "mas mas-red", "cgf cgf"];
-    let _processes = parts.map(|part| {
-        let (words, mut command) = (Vec::from_iter(part.split(' ')), desk.command());
-        command.args([words[0], "--broker", &broker.address, "--name"]).args(&words[1..]);
-        Process(command.stdout(std::process::Stdio::null()).spawn().unwrap())
-    });
-    assert_eq!(broker.await_ending().digest, summary["digest"]);
+    assert_eq!(Broker::replay(&server.desk, "out", "cgf"), summary["digest"]);
 }
 
 #[test]

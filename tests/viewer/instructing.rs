@@ -1,13 +1,12 @@
 //! The instructor's acts, drafts, and recordings, without a browser.
 
 use std::fs;
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
 use super::{Shown, distance, point, standing};
 use crate::documents::{self, BLUE_COMPANY, RED_TRUCKS, task, unit};
-use crate::harness::{Broker, Desk, Process, find, list, number, project, text};
+use crate::harness::{Broker, Desk, find, list, number, project, text};
 
 #[test]
 fn an_instructor_adds_moves_reveals_and_destroys_and_the_journal_repeats_it() {
@@ -67,26 +66,14 @@ fn an_instructor_adds_moves_reveals_and_destroys_and_the_journal_repeats_it() {
         instructor.act(json!({ "act": "save" }));
         instructor.act(json!({ "act": "stop" }));
         let digest = shown.digest();
-        assert_eq!(replayed(&desk, cgf), digest);
+        let program = if cgf == "entity" { "cgf" } else { "cgf-aggregate" };
+        assert_eq!(Broker::replay(&desk, "live", program), digest);
         let saved = desk.run(&["live/saved", "--in-process", "--until", "10s"]);
         assert_eq!(
             (&find(&saved, "units", "Reserve")["vehicles"], list(&saved, "tasks").len()),
             (&json!(12), 2)
         );
     }
-}
-
-fn replayed(desk: &Desk, cgf: &str) -> String {
-    let mut broker =
-        Broker::start(desk, &["live/inputs/federation.toml", "--replay", "live/journal.jsonl"]);
-    let cgf = if cgf == "entity" { "cgf cgf" } else { "cgf-aggregate cgf" };
-    let _processes = ["c2-gateway c2-gateway --reports again", "mas mas-blue", "mas mas-red", cgf]
-        .map(|part| {
-            let (words, mut command) = (Vec::from_iter(part.split(' ')), desk.command());
-            command.args([words[0], "--broker", &broker.address, "--name"]).args(&words[1..]);
-            Process(command.stdout(Stdio::null()).spawn().unwrap())
-        });
-    broker.await_ending().digest
 }
 
 #[test]

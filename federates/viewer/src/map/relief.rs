@@ -19,7 +19,7 @@ const COVERS: [(Ground, Colour, bool); 5] = [
     (Ground::Swamp, [196.0, 221.0, 213.0], true),
     (Ground::Buildings, [186.0, 178.0, 180.0], true),
     (Ground::Water, [160.0, 202.0, 232.0], false),
-    (Ground::Road, [176.0, 116.0, 72.0], false),
+    (Ground::Road, [190.0, 134.0, 90.0], false),
 ];
 /// Every fifth contour line is darker.
 const INDEX_EVERY: f64 = 5.0;
@@ -85,21 +85,31 @@ fn shares(terrain: &Terrain, at: Vec2, pixel_m: f64) -> [f64; Ground::ALL.len()]
             .for_each(|n| add(at + Vec2::new(offset(n % samples), offset(n / samples)), weight));
         // Roads and rivers are a cell wide, and must show however far out the map is.
         for thin in [Ground::Road, Ground::Water] {
-            shares[thin as usize] = (shares[thin as usize] * f64::from(samples) * 0.8).min(1.0);
+            let share = &mut shares[thin as usize];
+            *share = (*share * f64::from(samples) * 0.7).min(0.7).max(*share);
         }
         return shares;
     }
-    // Between the four nearest cells, which rounds their corners off.
-    let place = terrain.layout().to_cells(at) - Vec2::new(0.5, 0.5);
-    let (east, north) = (place.x - place.x.floor(), place.y - place.y.floor());
-    for (x, y) in [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)] {
-        add(
-            at + Vec2::new(x - east, y - north) * cell_m,
-            (1.0 - (x - east).abs()) * (1.0 - (y - north).abs()),
-        );
+    // A quadratic B-spline over the nine nearest cells, which smooths the steps out of a road or a shore.
+    let place = terrain.layout().to_cells(at);
+    let spline = |cells: f64| {
+        let part = cells - cells.floor();
+        [
+            (-1.0, (1.0 - part).powi(2) / 2.0),
+            (0.0, 0.5 + part * (1.0 - part)),
+            (1.0, part * part / 2.0),
+        ]
+    };
+    for (x, across) in spline(place.x) {
+        for (y, along) in spline(place.y) {
+            add(at + Vec2::new(x, y) * cell_m, across * along);
+        }
     }
-    shares
-        .map(|share| if share > 0.0 { ((share - 0.42) / cells + 0.5).clamp(0.0, 1.0) } else { 0.0 })
+    shares.map(
+        |share| {
+            if share > 0.0 { ((share - 0.42) * 0.7 / cells + 0.5).clamp(0.0, 1.0) } else { 0.0 }
+        },
+    )
 }
 
 fn mix(from: Colour, to: Colour, share: f64) -> Colour {

@@ -2,7 +2,7 @@
 
 /** @import { Point } from "../types.js" */
 
-const CELL = 6;
+const CELL = 4;
 const LINE = 13;
 export const FONT = '600 11px system-ui, "Segoe UI", "Liberation Sans", sans-serif';
 
@@ -75,8 +75,8 @@ export class Room {
       [0, -1],
     ]) {
       /** @type {Point} */
-      const middle = [x + right * (clearance + width / 2), y + down * (clearance + height / 2)];
-      if (!this.claim(middle, width, height)) continue;
+      const middle = [x + right * (clearance + 2 + width / 2), y + down * (clearance + height / 2)];
+      if (!this.claim(middle, width + 2, height)) continue;
       lines.forEach((line, index) => {
         write(
           context,

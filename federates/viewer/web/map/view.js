@@ -57,12 +57,15 @@ export function zoom(factor, pixel = [view.width / 2, view.height / 2]) {
 }
 
 /**
- * Pans to a point, unless it is well in view.
+ * Pans no further than it takes to have a point well in view.
  * @param {Point | undefined} point
  */
 export function bringIntoView(point) {
-  if (point && !isOnScreen(toScreen(point), -60)) [view.x, view.y] = point;
-  emit("redraw");
+  if (!point || isOnScreen(toScreen(point), -40)) return emit("redraw");
+  const [left, top] = toScreen(point);
+  /** @type {(pixel: number, size: number) => number} */
+  const inwards = (pixel, size) => Math.min(Math.max(pixel, size / 4), (size * 3) / 4) - pixel;
+  pan(inwards(left, view.width), inwards(top, view.height));
 }
 
 /** Shows every ground unit and where it is going or, if there is none, all of the terrain. */
@@ -73,7 +76,7 @@ export function fit() {
     .filter((it) => ["route", "objective"].includes(it.kind));
   const points = [...units.map((unit) => unit.at), ...graphics.flatMap((graphic) => graphic.points)];
   const [width, height] = state.status?.theatre.size ?? [20_000, 20_000];
-  const margin = points.length ? 100 : 0;
+  const margin = points.length ? 120 : 0;
   if (!points.length) points.push([-width / 2, -height / 2], [width / 2, height / 2]);
   const [[west, east], [south, north]] = [0, 1].map((axis) =>
     points.reduce(([low, high], it) => [Math.min(low, it[axis]), Math.max(high, it[axis])], [Infinity, -Infinity]),

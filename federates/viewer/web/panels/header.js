@@ -42,7 +42,7 @@ function update() {
   document.title = [name, "Sandtable"].filter(Boolean).join(" · ");
   const pictures = [...(instructor ? [{ force: 0, name: "" }] : []), ...sides];
   const tab = (/** @type {{force: number, name: string}} */ { force, name }) =>
-    button(force ? `${name}'s picture` : "Ground truth", () => showPicture(force), {
+    button(force ? `${name} picture` : "Ground truth", () => showPicture(force), {
       id: `picture-${force}`,
       ariaPressed: String(force === picture),
     });

@@ -129,7 +129,7 @@ function drawBar(bar) {
   const { task, from, to, stage, reason } = bar;
   const [x, width] = [toX(from), Math.max(toX(to) - toX(from), 3)];
   const mark = MARKS[/** @type {keyof typeof MARKS} */ (stage)] ?? "";
-  const words = [`${task.label} ${task.verb}${mark}`, `${task.verb}${mark}`, mark].find(
+  const words = [`${task.verb}${mark} · ${task.label}`, `${task.verb}${mark}`, mark].find(
     (it) => it.length * LETTER_PX < width - 8,
   );
   const when = stage === "waiting" ? "" : `, ${elapsed(from)} to ${elapsed(to)}`;

@@ -42,7 +42,7 @@ function build() {
     el("h3", { className: affiliation(force) }, name),
     ...tops.filter((unit) => unit.force === force).flatMap((unit) => branch(unit, 0)),
   ]);
-  const advice = "There are no units so far. Add one with “+ Unit”, or drop a scenario file on the page.";
+  const advice = "There are no units so far. Add one with “+\u00a0Unit”, or drop a scenario file on the page.";
   const nothing = state.status?.instructor && takesOrders() ? advice : "There are no units so far.";
   fill(byId("orbat"), ...(parts.length ? parts : [el("p", {}, nothing)]));
 }
@@ -99,8 +99,9 @@ function update() {
     const idle = state.units.get(id)?.ground ? (isSetup() ? "" : "Wait") : "Not simulated";
     const doing = isGone ? (standing ? "Destroyed" : "Not yet in the exercise") : standing.context || idle;
     row.classList.toggle("gone", isGone);
-    setText(context, fired_upon ? `${doing}, under fire` : doing);
-    context.className = fired_upon ? "critical" : "";
+    setText(context, doing);
+    context.title = fired_upon ? "Under fire" : "";
+    context.className = fired_upon ? "critical under-fire" : "";
     gauge(cells[0], all ? `${left}/${all}` : "", all ? left / all : 1, [0.9, 0.6]);
     gauge(cells[1], fuel === null ? "" : `${fuel}%`, (fuel ?? 100) / 100, [0.5, 0.2]);
     gauge(cells[2], ammunition === null ? "" : `${ammunition}%`, (ammunition ?? 100) / 100, [0.5, 0.2]);

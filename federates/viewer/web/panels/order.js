@@ -43,7 +43,7 @@ export function orderForm(unit) {
       (event) =>
         /** @type {[string, string]} */ ([
           `${event} ${id}`,
-          `When ${label} ${event} (${state.units.get(unit)?.name}, ${verb})`,
+          `When ${state.units.get(unit)?.name}'s ${verb} ${event} (${label})`,
         ]),
     ),
   );
@@ -145,7 +145,6 @@ function drawer({ kind, label, hint }, graphic) {
     ["", "or use…"],
     ...[...known.keys()].map((name) => /** @type {[string, string]} */ ([name, name])),
   ]);
-  take.style.width = "78px";
   take.onchange = () => change(known.get(take.value) ?? []);
   const draw = button("", () => useTool(state.tool === tool ? null : tool), { id: `draw-${kind}` });
   const clear = button("✕", () => change([]), { className: "small", title: `Clear the ${label.toLowerCase()}` });
