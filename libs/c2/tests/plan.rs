@@ -230,6 +230,13 @@ fn mgrs_and_utm_positions_are_read() {
     );
 }
 
+#[test]
+fn a_position_needs_no_element_of_its_own() {
+    let bare = one_company().replace("<GDC>", "").replace("</GDC>", "");
+    let location = read(&[&bare]).unwrap().sides[0].scenario.units[0].location.unwrap();
+    assert_eq!((location.latitude, location.longitude), (60.0, 10.0));
+}
+
 fn light(task: &str, measures: &str) -> String {
     format!(
         "<CBMLOrder><Tasks><Task><TaskID>T</TaskID><TaskeeWhoRef>A</TaskeeWhoRef><ActivityCode>SEIZE</ActivityCode>{task}</Task>\

@@ -130,9 +130,6 @@ fn points(place: Element) -> Result<Vec<LatLon>, Diagnostic> {
         return position::all(place);
     }
     parts.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let lists = parts.into_iter().map(|(_, part)| match position::position(part)? {
-        Some(point) => Ok(vec![point]),
-        None => position::all(part),
-    });
+    let lists = parts.into_iter().map(|(_, part)| position::all(part));
     Ok(lists.collect::<Result<Vec<_>, Diagnostic>>()?.concat())
 }

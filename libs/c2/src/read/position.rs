@@ -9,22 +9,22 @@ use super::grid;
 /// How far from the centre of the Earth a geocentric position can sensibly be, in metres.
 const NEAR_THE_SURFACE: RangeInclusive<f64> = 6_300_000.0..=6_500_000.0;
 
-/// Every position inside an element, in document order.
+/// Every position that an element is or holds, in document order.
 pub(super) fn all(within: Element) -> Result<Vec<LatLon>, Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = Vec::from_iter(position(within)?);
     for child in within.children() {
         // MSDL says which of the systems beside each other counts.
         let choice =
             child.child_text("CoordinateChoice").and_then(|name| child.find(&name.to_uppercase()));
         match choice.map(position).transpose()?.flatten() {
             Some(chosen) => found.push(chosen),
-            None => found.extend(position(child)?.into_iter().chain(all(child)?)),
+            None => found.extend(all(child)?),
         }
     }
     Ok(found)
 }
 
-/// The first position inside an element.
+/// The first of those.
 pub(super) fn first(within: Option<Element>) -> Result<Option<LatLon>, Diagnostic> {
     Ok(within.map(all).transpose()?.and_then(|positions| positions.first().copied()))
 }
