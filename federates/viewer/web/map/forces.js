@@ -4,6 +4,7 @@
 /** @import { Room } from "./labels.js" */
 import { affiliation, COMPANY, shorten } from "../format.js";
 import { chainOfCommand, state } from "../state.js";
+import { drawCrowd } from "./crowd.js";
 import { INKS, UNIT_PX, unitSprite, VEHICLE_PX, vehicleSprite } from "./symbols.js";
 import { isOnScreen, toScreen, view } from "./view.js";
 
@@ -13,6 +14,8 @@ const VEHICLES_FROM_M = 3.6;
 const OPENING_PX = 25;
 /** With more platoons than this open into vehicles on the screen, none is named. */
 const MOST_NAMED = 120;
+/** More vehicles than this are drawn as a crowd. */
+const MOST_STAMPED = 1000;
 export const SYMBOL_BOX = /** @type {const} */ ([32, 36]);
 
 /** @type {{id: string, at: Point, radius: number}[]} What can be clicked, as last drawn. */
@@ -24,7 +27,7 @@ export function showsVehicles() {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {HTMLCanvasElement} sprite
+ * @param {ImageBitmap} sprite
  * @param {Point} pixel
  * @param {number} size
  */
@@ -72,15 +75,19 @@ export function drawUnits(context, room, share) {
   targets.length = 0;
   /** @type {{unit: Unit, standing: Standing, at: Point, isOpen: boolean}[]} */
   const drawn = [];
+  /** @type {[ImageBitmap, Point][]} */
+  const vehicles = [];
   for (const [unit, standing] of visible()) {
     const before = state.glide.from.get(unit.id);
     const at = between(standing.at, before?.at, share);
     // A destroyed unit is its wrecks.
     if (!isOnScreen(at, 200) || (standing.all && !standing.left && unit.id !== state.chosen)) continue;
     const isOpen = showsVehicles() && standing.vehicles.length > 0;
-    if (isOpen) drawVehicles(context, unit, standing, before, share);
+    if (isOpen) vehicles.push(...placeVehicles(context, unit, standing, before, share));
     drawn.push({ unit, standing, isOpen, at: isOpen ? at : drawSymbol(context, unit, standing, at, room) });
   }
+  if (vehicles.length > MOST_STAMPED) drawCrowd(context, vehicles);
+  else for (const [sprite, at] of vehicles) stamp(context, sprite, at, VEHICLE_PX);
   const named = drawn.length > MOST_NAMED ? drawn.filter((it) => !it.isOpen) : drawn;
   if (named.some((it) => it.isOpen)) for (const { at } of targets) room.claim(at, 12, 12);
   return () => {
@@ -99,19 +106,20 @@ export function drawUnits(context, room, share) {
  * @param {Standing} standing
  * @param {Standing | undefined} before
  * @param {number} share
+ * @returns {[ImageBitmap, Point][]} What is left to draw, over the halos of the chosen.
  */
-function drawVehicles(context, { id, force }, standing, before, share) {
+function placeVehicles(context, { id, force }, standing, before, share) {
   const isChosen = state.chosen !== null && chainOfCommand(id).includes(state.chosen);
-  for (const vehicle of standing.vehicles) {
+  return standing.vehicles.map((vehicle) => {
     const at = between(
       vehicle,
       before?.vehicles.find((it) => it[5] === vehicle[5]),
       share,
     );
     if (isChosen) halo(context, at, 11);
-    stamp(context, vehicleSprite(force, vehicle[3], vehicle[2], vehicle[4]), at, VEHICLE_PX);
     targets.push({ id, at, radius: 10 });
-  }
+    return [vehicleSprite(force, vehicle[3], vehicle[2], vehicle[4]), at];
+  });
 }
 
 /**

@@ -4,6 +4,8 @@
 /** @import { Room } from "./labels.js" */
 import { affiliation, shorten } from "../format.js";
 import { chainOfCommand, progress, state } from "../state.js";
+import { ABOVE, BELOW, LEFT, RIGHT } from "./labels.js";
+import { Layer } from "./layer.js";
 import { INKS } from "./symbols.js";
 import { isOnScreen, toScreen } from "./view.js";
 
@@ -31,6 +33,22 @@ export function trace(context, points) {
   for (const point of points) context.lineTo(...toScreen(point));
 }
 
+const layer = new Layer();
+/** @type {WeakMap<Graphic, number>} Graphics with the same points have the same number. */
+const numbers = new WeakMap();
+/** @type {Map<string, number>} */
+const shapes = new Map();
+
+/** @param {Graphic} graphic */
+function numberOf(graphic) {
+  if (!numbers.has(graphic)) {
+    const shape = `${graphic.kind} ${graphic.points}`;
+    if (!shapes.has(shape)) shapes.set(shape, shapes.size);
+    numbers.set(graphic, shapes.get(shape) ?? 0);
+  }
+  return numbers.get(graphic);
+}
+
 /** Each measure once. A route goes when its task is over, and all of a task's when it is called off. */
 function current() {
   const [time, chain] = [state.scene.time, chainOfCommand(state.chosen)];
@@ -42,7 +60,7 @@ function current() {
     for (const graphic of task.graphics) {
       const isRoute = graphic.kind === "route";
       if (isRoute && !["waiting", "started"].includes(stage)) continue;
-      const key = `${task.force} ${graphic.points}`;
+      const key = `${task.force} ${numberOf(graphic)}`;
       const isBold = chain.includes(task.unit) || Boolean(shown.get(key)?.isBold);
       shown.set(key, {
         ...graphic,
@@ -52,7 +70,7 @@ function current() {
       });
     }
   }
-  return [...shown.values()];
+  return shown;
 }
 
 /**
@@ -61,8 +79,14 @@ function current() {
  * @returns {(room: Room) => void} Writes their names, once the units have had their pick of the room.
  */
 export function drawGraphics(context, cursor) {
-  const graphics = state.layers.graphics ? current() : [];
-  for (const graphic of graphics) draw(context, graphic);
+  const shown = state.layers.graphics ? [...current()] : [];
+  const graphics = shown.map(([, graphic]) => graphic);
+  const content = shown.map(([key, { isPlanned, isBold }]) => `${key} ${isPlanned} ${isBold}`).join();
+  if (content) {
+    layer.show(context, content, (kept) => {
+      for (const graphic of graphics) draw(kept, graphic);
+    });
+  }
   Object.assign(context, { strokeStyle: "#11161ab0", lineWidth: 1.3 });
   context.setLineDash([2, 3]);
   for (const route of state.detail?.id === state.chosen ? (state.detail?.routes ?? []) : []) {
@@ -144,7 +168,15 @@ function endRoute(context, [from, to], ink) {
  */
 function name(context, { kind, points, name, ink }, room) {
   const pixels = points.map(toScreen);
-  const top = pixels.reduce((best, pixel) => (pixel[1] < best[1] ? pixel : best));
-  const places = kind === "objective" ? [top] : [pixels[0], pixels[pixels.length - 1]];
-  for (const place of places.filter((it) => isOnScreen(it, 0))) room.label(context, [shorten(name, 24)], place, 5, ink);
+  /** @type {(place: Point, sides: Point[]) => unknown} */
+  const label = (place, sides) =>
+    isOnScreen(place, 0) && room.label(context, [shorten(name, 24)], place, 5, ink, sides);
+  if (kind === "objective") {
+    const [lefts, tops] = [0, 1].map((axis) => pixels.map((pixel) => pixel[axis]).sort((a, b) => a - b));
+    label([(lefts[0] + lefts[lefts.length - 1]) / 2, tops[0]], [ABOVE, BELOW, LEFT, RIGHT]);
+    return;
+  }
+  const [west, east] = [pixels[0], pixels[pixels.length - 1]].sort((a, b) => a[0] - b[0]);
+  label(west, [LEFT, ABOVE, BELOW]);
+  label(east, [RIGHT, ABOVE, BELOW]);
 }

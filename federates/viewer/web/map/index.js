@@ -46,10 +46,10 @@ export function setLayer(change) {
   emit("redraw");
 }
 
-/** A panel that opens beside the map takes its edge, and moves nothing on it. */
+/** The middle stays in the middle. But nothing slides from under the pointer when a click opens a panel. */
 function resize() {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  [view.x, view.y] = toPlane([width / 2, height / 2]);
+  if (cursor.at) [view.x, view.y] = toPlane([width / 2, height / 2]);
   Object.assign(view, { width, height });
   Object.assign(canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) });
   draw();

@@ -4,6 +4,13 @@
 
 const CELL = 4;
 const LINE = 13;
+/** @type {Point[]} */
+export const [RIGHT, LEFT, BELOW, ABOVE] = [
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+];
 export const FONT = '600 11px system-ui, "Segoe UI", "Liberation Sans", sans-serif';
 
 /** The parts of the screen that are taken, in this frame. */
@@ -63,17 +70,13 @@ export class Room {
    * @param {Point} place
    * @param {number} clearance How far from it.
    * @param {string} ink
+   * @param {Point[]} [sides] Those to try, in order.
    */
-  label(context, lines, [x, y], clearance, ink) {
+  label(context, lines, [x, y], clearance, ink, sides = [RIGHT, LEFT, BELOW, ABOVE]) {
     context.font = FONT;
     const widths = lines.map((line) => context.measureText(line).width);
     const [width, height] = [Math.max(...widths), lines.length * LINE];
-    for (const [right, down] of [
-      [1, 0],
-      [-1, 0],
-      [0, 1],
-      [0, -1],
-    ]) {
+    for (const [right, down] of sides) {
       /** @type {Point} */
       const middle = [x + right * (clearance + 2 + width / 2), y + down * (clearance + height / 2)];
       if (!this.claim(middle, width + 2, height)) continue;

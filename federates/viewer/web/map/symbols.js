@@ -67,7 +67,7 @@ const ECHELONS = [
 const GLYPHS = ["M-3-3v6M3-3v6M-3-1.5h6M-3 1.5h6", "M-3-2.5h6v5h-6z", "M-3-2.5v5h6v-5", "M-2.5-2.5l5 5m0-5l-5 5", ""];
 const HEADINGS = 16;
 
-/** @type {Map<string | number, HTMLCanvasElement>} */
+/** @type {Map<string | number, ImageBitmap>} */
 const sprites = new Map();
 
 /** @type {(w: number, h: number) => string} */
@@ -88,24 +88,22 @@ function row(count, gap, mark) {
 /**
  * @param {string | number} key
  * @param {number} size In pixels, each way.
- * @param {(context: CanvasRenderingContext2D) => void} draw With the origin in the middle.
+ * @param {(context: OffscreenCanvasRenderingContext2D) => void} draw With the origin in the middle.
  */
 function sprite(key, size, draw) {
-  const canvas = el("canvas", {
-    width: Math.ceil(size * devicePixelRatio),
-    height: Math.ceil(size * devicePixelRatio),
-  });
-  const context = canvas.getContext("2d");
-  if (context) {
-    context.setTransform(canvas.width / size, 0, 0, canvas.width / size, canvas.width / 2, canvas.width / 2);
-    draw(Object.assign(context, { lineWidth: 1.4, strokeStyle: BLACK, lineJoin: "round" }));
-  }
-  sprites.set(key, canvas);
-  return canvas;
+  const side = Math.ceil(size * devicePixelRatio);
+  const canvas = new OffscreenCanvas(side, side);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.setTransform(side / size, 0, 0, side / size, side / 2, side / 2);
+  draw(Object.assign(context, { lineWidth: 1.4, strokeStyle: BLACK, lineJoin: "round" }));
+  // A bitmap is drawn much faster than a canvas, which might have changed.
+  const bitmap = canvas.transferToImageBitmap();
+  sprites.set(key, bitmap);
+  return bitmap;
 }
 
 /**
- * @param {CanvasRenderingContext2D} context
+ * @param {OffscreenCanvasRenderingContext2D} context
  * @param {string} path
  * @param {string} [fill]
  */
@@ -178,7 +176,7 @@ export function vehicleSprite(force, glyph, heading, damage) {
 
 /**
  * A copy of a sprite, to put in the page.
- * @param {HTMLCanvasElement} source
+ * @param {ImageBitmap} source
  * @param {number} size
  */
 export function icon(source, size) {

@@ -61,10 +61,10 @@ export function zoom(factor, pixel = [view.width / 2, view.height / 2]) {
  * @param {Point | undefined} point
  */
 export function bringIntoView(point) {
-  if (!point || isOnScreen(toScreen(point), -40)) return emit("redraw");
+  if (!point || isOnScreen(toScreen(point), -70)) return emit("redraw");
   const [left, top] = toScreen(point);
   /** @type {(pixel: number, size: number) => number} */
-  const inwards = (pixel, size) => Math.min(Math.max(pixel, size / 4), (size * 3) / 4) - pixel;
+  const inwards = (pixel, size) => Math.min(Math.max(pixel, size / 5), size * 0.8) - pixel;
   pan(inwards(left, view.width), inwards(top, view.height));
 }
 

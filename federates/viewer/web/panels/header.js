@@ -62,9 +62,9 @@ function showLinks() {
 }
 
 function legend() {
-  /** @type {(force: number, symbol: string, echelon: number, dashed?: boolean) => HTMLCanvasElement} */
+  /** @type {(force: number, symbol: string, echelon: number, dashed?: boolean) => ImageBitmap} */
   const unit = (force, symbol, echelon, dashed) => unitSprite({ force, symbol, echelon, ground: true }, { dashed });
-  /** @type {[HTMLCanvasElement, string][]} */
+  /** @type {[ImageBitmap, string][]} */
   const entries = [
     [unit(1, "UCIZ", 5), "Friendly mechanised company"],
     [unit(2, "UCA", 4), "Hostile tank platoon"],

@@ -129,7 +129,8 @@ function drawBar(bar) {
   const { task, from, to, stage, reason } = bar;
   const [x, width] = [toX(from), Math.max(toX(to) - toX(from), 3)];
   const mark = MARKS[/** @type {keyof typeof MARKS} */ (stage)] ?? "";
-  const words = [`${task.verb}${mark} · ${task.label}`, `${task.verb}${mark}`, mark].find(
+  const aim = [task.verb, task.graphics.find((it) => it.kind === "objective")?.name].filter(Boolean).join(" ") + mark;
+  const words = [`${aim} · ${task.label}`, aim, `${task.verb}${mark}`, mark].find(
     (it) => it.length * LETTER_PX < width - 8,
   );
   const when = stage === "waiting" ? "" : `, ${elapsed(from)} to ${elapsed(to)}`;
