@@ -84,16 +84,30 @@ impl Picture {
         picture
     }
 
-    /// Takes what the side is told, as opposed to what it sees.
+    /// Takes what the side is told, as opposed to what it sees. So that nothing is counted twice, that takes
+    /// the place of older word from nearby, and adds only as many vehicles as are not in sight there.
     pub fn brief(&mut self, intelligence: &[c2::Intelligence], plane: &Plane, tables: &Tables) {
+        let place = |entry: &c2::Intelligence| plane.project(entry.location.unwrap_or_default());
+        let is_near = |plot: &Plot, entry| {
+            plot.position.distance(place(entry)) <= tables.doctrine.combat.confirm_m
+        };
+        self.tracks.retain(|_, Track { plot, .. }| {
+            !(plot.is_unseen() && intelligence.iter().any(|it| is_near(plot, it)))
+        });
+        let mut in_sight =
+            Vec::from_iter(self.tracks.values().map(|it| it.plot).filter(|it| it.is_fresh()));
         for entry in intelligence {
-            let position = plane.project(entry.location.unwrap_or_default());
+            let position = place(entry);
             let belief = if entry.suspected { Belief::Suspected } else { Belief::Known };
             let listed = entry.equipment.iter().flat_map(|item| {
                 std::iter::repeat_n(Guess::named(&item.type_name, tables), item.quantity as usize)
             });
             for guess in listed.chain(entry.equipment.is_empty().then(|| Guess::named("", tables)))
             {
+                if let Some(index) = in_sight.iter().position(|plot| is_near(plot, entry)) {
+                    in_sight.remove(index);
+                    continue;
+                }
                 let id = TrackId::MAX - self.told;
                 self.told += 1;
                 self.tracks.insert(id, Track::new(Plot { id, position, belief, guess }));
@@ -263,5 +277,31 @@ impl Plot {
 
     fn is_unseen(&self) -> bool {
         self.is_alive() && !self.is_fresh()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_geo::LatLon;
+
+    use super::*;
+
+    #[test]
+    fn an_enemy_that_is_told_of_twice_counts_once() {
+        let (plane, tables) = (Plane::at(LatLon { lat: 60.0, lon: 10.0 }), Tables::built_in());
+        let tanks = |east| c2::Intelligence {
+            location: Some(plane.to_lat_lon(Vec2::new(east, 0.0)).into()),
+            suspected: false,
+            equipment: vec![c2::Equipment {
+                type_name: "T-72".into(),
+                quantity: 3,
+                ..Default::default()
+            }],
+        };
+        let mut picture = Picture::new(&[tanks(0.0), tanks(100.0), tanks(2000.0)], &plane, &tables);
+        assert_eq!(picture.tracks.len(), 9);
+        picture.tracks.values_mut().last().unwrap().plot.belief = Belief::Fresh;
+        picture.brief(&[tanks(50.0), tanks(150.0)], &plane, &tables);
+        assert_eq!(picture.tracks.len(), 9);
     }
 }
