@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use sandtable_broker::parse_speed;
@@ -76,7 +76,7 @@ impl Arguments {
         };
         let summary = launch.run(exercise, &folder);
         drop(progress);
-        let summary = summary?;
+        let summary = summary.map_err(|error| show_failure(error, viewer.as_ref(), &interrupt))?;
 
         let later_warnings = summary.outcome.warnings.iter().skip(diagnostics.len());
         terminal::complain(&later_warnings.map(Diagnostic::warning).collect::<Vec<_>>());
@@ -96,6 +96,20 @@ impl Arguments {
         }
         this_program().map(Mode::Processes).map_err(|error| error.help("add --in-process"))
     }
+}
+
+/// A viewer outlives a failed run, and shows it as far as it went. Returns what is left to say at the exit.
+pub fn show_failure(
+    error: Diagnostic,
+    viewer: Option<&Viewer>,
+    interrupt: &AtomicBool,
+) -> Diagnostic {
+    if viewer.is_none() || interrupt.load(Ordering::Relaxed) {
+        return error;
+    }
+    terminal::complain(&[error]);
+    await_interrupt(interrupt);
+    Diagnostic::error("the run did not finish")
 }
 
 pub fn this_program() -> Result<PathBuf, Diagnostic> {

@@ -10,7 +10,7 @@ use sandtable_exercise::{Event, Lobby, Service, Showing, parse_until};
 use sandtable_input::Diagnostic;
 use sandtable_viewer::{Options, await_interrupt};
 
-use crate::run::{WATCHING_SPEED, catch_interrupts, this_program};
+use crate::run::{WATCHING_SPEED, catch_interrupts, show_failure, this_program};
 use crate::setup::Setup;
 use crate::{result, send, terminal};
 
@@ -98,10 +98,12 @@ impl Flags {
         let (speed, is_held) = (self.speed.unwrap_or(1.0), self.paused);
         let service =
             Service { program, speed, is_held, starts_at_once, interrupt: &interrupt, tell: &tell };
-        match service.run(lobby, endpoint, showing.as_mut(), &folder)? {
+        let outcome = service.run(lobby, endpoint, showing.as_mut(), &folder);
+        let viewer = showing.map(Showing::into_viewer);
+        match outcome.map_err(|error| show_failure(error, viewer.as_ref(), &interrupt))? {
             Some(summary) => {
                 terminal::print(&result::describe(&summary, folder.path()));
-                showing.map(Showing::into_viewer).iter().for_each(|_| await_interrupt(&interrupt));
+                viewer.iter().for_each(|_| await_interrupt(&interrupt));
             }
             None => terminal::print("The exercise was stopped before it started.\n"),
         }

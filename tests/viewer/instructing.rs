@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use serde_json::{Value, json};
 
 use super::{Shown, distance, point, standing};
@@ -33,6 +35,11 @@ fn an_instructor_adds_moves_reveals_and_destroys_and_the_journal_repeats_it() {
                 && distance(point(&belief["at"]), [30_000.0, 0.0]) < 100.0,
             "{belief}"
         );
+        let reports =
+            || list(&blue.get("board"), "events").iter().filter(|it| it[2] == "contact").count();
+        instructor.act(json!({ "act": "reveal", "unit": "R" }));
+        blue.until("the second report", |_| reports() == 2);
+        assert_eq!(list(&blue.get("moment")["scene"], "beliefs").len(), 1);
         instructor.act(json!({ "act": "destroy", "unit": "R" }));
         instructor.until("the loss", |it| {
             standing(it, "R")["left"] == 0 && list(&it["scene"], "wrecks").len() == 3
@@ -74,6 +81,55 @@ fn an_instructor_adds_moves_reveals_and_destroys_and_the_journal_repeats_it() {
             (&json!(12), 2)
         );
     }
+}
+
+#[test]
+fn a_drawn_task_is_never_lost_or_changed_without_a_word() {
+    let desk = Desk::new();
+    let shown = Shown::start(&desk, &["demo", "--paused", "--speed", "200"]);
+    let (blue, unit) = (&shown.blue, shown.blue.id_of("D Coy"));
+    let ask = |name, mut form: Value| {
+        form["unit"] = form.get("unit").cloned().unwrap_or(json!(unit));
+        form["verb"] = form.get("verb").cloned().unwrap_or(json!("DEFEND"));
+        blue.post(name, form)
+    };
+    let says = |name, form| text(&ask(name, form), "message").to_owned();
+    assert_ne!(says("order", json!({})), says("order", json!({})));
+    assert!(says("order", json!({ "rules": 1, "is_cbml": true })).contains("use C2SIM"));
+    assert_eq!(says("task", json!({ "route": [[90_000, 0]] })), "a point is off the terrain");
+    let first = ask("task", json!({}));
+    assert_eq!(first["message"], "task B13 is accepted");
+    assert!(first["warnings"].to_string().contains("where the unit stands"));
+    says("task", json!({ "after": ["B13", true] }));
+    assert_eq!(
+        says("task", json!({ "verb": "CANCEL", "replaces": "B13" })),
+        "task B14 waits for task B13; cancel B14 first"
+    );
+
+    shown.instructor.act(json!({ "act": "start" }));
+    blue.until("the platoons", |it| number(&it["status"], "head") > 10.0);
+    says("task", json!({ "unit": blue.id_of("1/D Coy"), "verb": "MOVE", "route": [[0, 0]] }));
+    let has_started =
+        |task: &Value| task["id"] == "B15" && task["reports"].to_string().contains("started");
+    blue.until("the platoon's task", |_| list(&blue.get("board"), "tasks").iter().any(has_started));
+    let numbers = Vec::from_iter(
+        list(&blue.get("board"), "tasks").iter().map(|it| number(it, "number") as u32),
+    );
+    assert_eq!(numbers, Vec::from_iter(0..13));
+}
+
+#[test]
+fn the_viewer_outlives_a_run_that_fails() {
+    let desk = Desk::new();
+    let mut shown = Shown::start(&desk, &["demo", "--cgf-command", "false"]);
+    let is_over = |it: &Value| ["ended", "cut_short"].contains(&text(&it["status"], "phase"));
+    shown.instructor.until("the end", is_over);
+    assert_eq!(
+        shown.instructor.post("act", json!({ "act": "save" }))["message"],
+        "the exercise has ended"
+    );
+    kill(Pid::from_raw(shown.process.0.id() as i32), Signal::SIGINT).unwrap();
+    assert_eq!(shown.process.0.wait().unwrap().code(), Some(1));
 }
 
 #[test]

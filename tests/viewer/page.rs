@@ -44,22 +44,22 @@ fn the_demo_is_watched_paused_and_given_an_order_which_the_unit_obeys() {
         desk.call(&["check", "order.xml"]).stdout.starts_with("order.xml: order (C2SIM), 0 errors")
     );
     page.click("#send-order");
-    page.until("text('#notices').includes('B11 is accepted')");
+    page.until("text('#notices').includes('B12 is accepted')");
 
     let held = page.run("return state.status.head").as_f64().unwrap();
     page.press(".");
-    page.until(&format!("state.status.phase === 'paused' && state.status.head >= {held} + 10 && text('#matrix').includes('B11 MOVE')"));
+    page.until(&format!("state.status.phase === 'paused' && state.status.head >= {held} + 10 && text('#matrix').includes('B12 MOVE')"));
     page.press("+");
     page.until("state.status.speed === 120");
     page.click("#pause");
-    page.until(&format!("Math.hypot(...named('D Coy').at.map((it, axis) => it - {goal}[axis])) < 250 && text('#right').includes('B11 MOVE completed')"));
+    page.until(&format!("Math.hypot(...named('D Coy').at.map((it, axis) => it - {goal}[axis])) < 250 && text('#right').includes('B12 MOVE completed')"));
     page.click("#stop");
     page.confirm();
     shown.digest();
     page.until("text('#phase') === 'Replay'");
     page.assert_console_is_clean();
     let summary: serde_json::Value = serde_json::from_str(&desk.read("live/summary.json")).unwrap();
-    assert_eq!(find(&summary, "tasks", "B11")["status"], "completed");
+    assert_eq!(find(&summary, "tasks", "B12")["status"], "completed");
 }
 
 #[test]

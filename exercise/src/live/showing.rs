@@ -14,6 +14,9 @@ use super::{Event, Lobby};
 use crate::inputs::DEFAULT_SETTINGS;
 use crate::{Exercise, RunFolder, terrain};
 
+/// What is said of an exercise that is saved after its start.
+const LEFT_OUT: &str =
+    "it has every unit as at the start, and every order, but no move, destruction or reveal";
 /// The name of a saved exercise's folder in the run's, before any number.
 const SAVED: &str = "saved";
 
@@ -113,7 +116,9 @@ impl Showing {
                     .exercise()
                     .and_then(|it| save(it, folder.path()).map_err(|it| vec![it]))
                 {
-                    Ok(message) => Receipt::new(Verdict::Accepted, message),
+                    Ok(message) => Receipt::new(Verdict::Accepted, message).with(
+                        session.lobby().is_none().then(|| Diagnostic::warning(LEFT_OUT)).as_slice(),
+                    ),
                     Err(errors) => {
                         Receipt::new(Verdict::Refused, "it cannot be saved").with(&errors)
                     }

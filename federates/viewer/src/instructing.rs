@@ -54,6 +54,9 @@ impl Shared {
             Ok(self.host()?.0.ask(Request::Send(it.name().into(), it.to_xml().into())))
         };
         match deed {
+            Deed::Start if is_setup && self.read().sides.is_empty() => {
+                Err(Answer::refused("there are no units; add some, or open a scenario"))
+            }
             Deed::Start => command(Command::Start),
             Deed::Save => Ok(self.host()?.0.ask(Request::Save)),
             Deed::Add(form) => self.place_unit(form),
@@ -78,17 +81,7 @@ impl Shared {
                 self.set_clock(format!("sets the speed to {words}"), |it| it.set_speed(speed))
             }
             Deed::Move { unit, to } => {
-                let (at, (force, name)) = (self.locate(to)?, self.subject(&unit)?);
-                let point = sandtable_geo::Vec2::new(to[0], to[1]);
-                if self
-                    .read()
-                    .theatre
-                    .terrain
-                    .as_ref()
-                    .is_some_and(|it| it.ground_at(point).is_none())
-                {
-                    return Err(Answer::refused("that point is off the terrain"));
-                }
+                let (at, (force, name)) = (self.locate_on_terrain(to)?, self.subject(&unit)?);
                 let act = Act::Move(intervention::Move { unit, location: Some(at.into()) });
                 self.inject(
                     &audience::c2(force),

@@ -41,7 +41,7 @@
  * @property {number[][]} wrecks Each is x, y and a force.
  * @property {{force: number, from: Point | null, to: Point, hit: boolean}[]} shots
  * @property {Contact[]} contacts
- * @property {{at: Point, suspected: boolean, text: string}[]} beliefs
+ * @property {{at: Point, suspected: boolean, age: number | null, text: string}[]} beliefs
  */
 
 /** @typedef {{time: number, from: string, to: string, rule: string, facts: string}} Decision */
@@ -68,7 +68,6 @@
  * @property {string} symbol The function part of its symbol code.
  * @property {number} echelon From 1 for a team to 10 for a corps.
  * @property {boolean} ground
- * @property {boolean} taskable
  */
 
 /** @typedef {{kind: string, name: string, points: Point[]}} Graphic */

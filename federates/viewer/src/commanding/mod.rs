@@ -23,8 +23,10 @@ pub(crate) struct Drafts {
     units: Vec<compose::Unit>,
     /// By force.
     tasks: BTreeMap<u32, Vec<compose::Task>>,
-    /// The ids of the tasks that have been sent, some of which may not have reached their side.
+    /// The ids of the tasks that have been sent or saved, some of which may not have reached their side.
     used_ids: BTreeSet<String>,
+    /// The same of the units that have been added since the start.
+    added_ids: BTreeSet<String>,
 }
 
 impl Drafts {
@@ -53,5 +55,13 @@ impl Shared {
         let place =
             (point.length() < MAX_OFFSET_M).then(|| self.read().theatre.plane.to_lat_lon(point));
         place.ok_or_else(|| Answer::refused("that point is off the map"))
+    }
+
+    pub(crate) fn locate_on_terrain(&self, [x, y]: [f64; 2]) -> Result<LatLon, Answer> {
+        let terrain = self.read().theatre.terrain.clone();
+        match terrain.is_some_and(|it| it.ground_at(Vec2::new(x, y)).is_none()) {
+            true => Err(Answer::refused("a point is off the terrain")),
+            false => self.locate([x, y]),
+        }
     }
 }

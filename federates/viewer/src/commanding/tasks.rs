@@ -34,22 +34,20 @@ impl Shared {
     pub(crate) fn write_task(&self, role: Role, form: TaskForm) -> Result<String, Answer> {
         let dialect = form.dialect();
         let (_, task) = self.task_of(role, form)?;
-        Ok(compose::order(&task.id.clone(), &[task], dialect).0)
+        let document = write(&task, dialect)?;
+        // Or the next that is saved would have the same id, and so replace this one.
+        lock(&self.drafts).used_ids.insert(task.id);
+        Ok(document)
     }
 
     pub(crate) fn send_task(&self, role: Role, form: TaskForm) -> Result<Answer, Answer> {
         let ((host, has_started), dialect) = (self.host()?, form.dialect());
         let (force, task) = self.task_of(role, form)?;
         let id = task.id.clone();
+        let is_nowhere = task.route.is_empty() && task.objective.is_empty() && task.verb != CANCEL;
         let mut answer = match (has_started, task.replaces.clone()) {
             (true, _) => {
-                let (document, losses) = compose::order(&id, &[task], dialect);
-                if !losses.is_empty() {
-                    return Err(Answer::refused(
-                        "C-BML has no rules of engagement, and one start condition; use C2SIM",
-                    ));
-                }
-                host.ask(Request::Send(format!("{id}.xml"), document.into()))
+                host.ask(Request::Send(format!("{id}.xml"), write(&task, dialect)?.into()))
             }
             (false, None) => self.redraft_tasks(force, |tasks| tasks.push(task))?,
             (false, Some(old)) => self.replace_draft(force, &old, task)?,
@@ -62,6 +60,11 @@ impl Shared {
             // Like flaws are told of together, and so with those of other sides' orders.
             answer.warnings.clear();
             answer.errors.clear();
+            answer.warnings.extend(
+                is_nowhere.then(|| {
+                    "it has no route or objective, and is done where the unit stands".into()
+                }),
+            );
         }
         Ok(answer)
     }
@@ -87,13 +90,24 @@ impl Shared {
         force: u32,
         change: impl FnOnce(&mut Vec<compose::Task>),
     ) -> Result<Answer, Answer> {
-        let (host, mut drafts) = (self.host()?.0, lock(&self.drafts));
+        let host = self.host()?.0;
+        let mut drafts = lock(&self.drafts);
         let (tasks, name) = (
             drafts.tasks.entry(force).or_default(),
             format!("{}-{force}-tasks", usual_name(force).to_lowercase()),
         );
         let mut next = tasks.clone();
         change(&mut next);
+        let is_gone =
+            |id: &String| tasks.iter().any(|it| it.id == *id) && next.iter().all(|it| it.id != *id);
+        for task in &next {
+            if let Some((id, _)) = task.after.as_ref().filter(|(id, _)| is_gone(id)) {
+                return Err(Answer::refused(format!(
+                    "task {0} waits for task {id}; cancel {0} first",
+                    task.id
+                )));
+            }
+        }
         let document = (!next.is_empty()).then(|| compose::order(&name, &next, Dialect::C2sim).0);
         let answer = host.ask(Request::Redraft(format!("{name}.xml"), document));
         answer.is_done.then(|| *tasks = next);
@@ -103,11 +117,13 @@ impl Shared {
     /// A trainee's unit and tasks are looked for in its own picture alone, so it can neither command nor
     /// learn of another side's.
     fn task_of(&self, role: Role, form: TaskForm) -> Result<(u32, compose::Task), Answer> {
-        let points =
-            |all: &[[f64; 2]]| all.iter().map(|&it| self.locate(it)).collect::<Result<Vec<_>, _>>();
+        let points = |all: &[[f64; 2]]| {
+            all.iter().map(|&it| self.locate_on_terrain(it)).collect::<Result<Vec<_>, _>>()
+        };
         let (route, objective, phase_line) =
             (points(&form.route)?, points(&form.objective)?, points(&form.phase_line)?);
-        let (used, history) = (lock(&self.drafts).used_ids.clone(), self.read());
+        let used = lock(&self.drafts).used_ids.clone();
+        let history = self.read();
         let found = history.find(role.picture(None), &form.unit);
         let (force, side, _) = found.ok_or(Answer::refused("your side has no such unit"))?;
         let has = |id: &str| side.tasks.values().any(|task| id_key(&task.order.id) == id_key(id));
@@ -132,6 +148,12 @@ impl Shared {
         };
         Ok((force, task))
     }
+}
+
+fn write(task: &compose::Task, dialect: Dialect) -> Result<String, Answer> {
+    let (document, losses) = compose::order(&task.id, std::slice::from_ref(task), dialect);
+    let reason = "C-BML has no rules of engagement, and one start condition; use C2SIM";
+    losses.is_empty().then_some(document).ok_or(Answer::refused(reason))
 }
 
 impl TaskForm {

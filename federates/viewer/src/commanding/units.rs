@@ -28,10 +28,20 @@ impl Shared {
         let (host, has_started) = self.host()?;
         let unit = self.unit_of(form)?;
         if has_started {
+            let id = unit.id.clone();
+            if lock(&self.drafts).added_ids.contains(&id) {
+                return Err(Answer::refused(format!(
+                    "there is a unit called {} already",
+                    unit.name
+                )));
+            }
             let description = format!("The instructor adds {}", unit.name);
             let answer = host
                 .ask(Request::Reinforce(format!("{}.xml", unit.name), compose::scenario(&[unit])));
-            answer.is_done.then(|| self.note(description));
+            if answer.is_done {
+                lock(&self.drafts).added_ids.insert(id);
+                let _ = self.note(description);
+            }
             return Ok(answer);
         }
         self.redraft_units(|units| units.push(unit))
@@ -82,7 +92,8 @@ impl Shared {
     }
 
     fn unit_of(&self, form: UnitForm) -> Result<compose::Unit, Answer> {
-        let (at, name, history) = (self.locate(form.at)?, form.name.trim(), self.read());
+        let (at, name) = (self.locate(form.at)?, form.name.trim());
+        let history = self.read();
         if name.is_empty() || name.chars().count() > MAX_NAME_LENGTH {
             return Err(Answer::refused(format!(
                 "give the unit a name of up to {MAX_NAME_LENGTH} letters"

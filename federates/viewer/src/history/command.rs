@@ -13,6 +13,8 @@ use crate::map::Theatre;
 
 /// What is sent within so many seconds of the start counts as there from the start.
 const SETTING_UP_S: f64 = 1.0;
+/// Two reports within so many metres are of one enemy.
+const SAME_PLACE_M: f64 = 300.0;
 
 impl History {
     /// `force` is that of the message's audience.
@@ -31,6 +33,12 @@ impl History {
             (Body::Intervention(c2::Intervention { description, act }), _) => {
                 if let (Some(Act::Reveal(revealed)), Some(force)) = (act, force) {
                     self.take_intelligence(force, &revealed.intelligence, time);
+                    self.side(force).log(
+                        time,
+                        "contact",
+                        "",
+                        "Intelligence reports enemy positions",
+                    );
                 }
                 let event =
                     Event { time, kind: "instructor", unit: String::new(), text: description };
@@ -67,7 +75,6 @@ impl History {
                 function: unit.function.clone(),
                 echelon: unit.echelon,
                 is_ground: unit.ground,
-                is_in_scenario: true,
                 since,
                 place: plane.project(unit.location.unwrap_or_default()),
                 ..Unit::default()
@@ -82,10 +89,13 @@ impl History {
 
     fn take_intelligence(&mut self, force: u32, entries: &[c2::Intelligence], since: f64) {
         let plane = self.theatre.plane;
-        self.side(force).beliefs.extend(entries.iter().map(|entry| Belief {
+        let place = |entry: &c2::Intelligence| plane.project(entry.location.unwrap_or_default());
+        let side = self.side(force);
+        entries.iter().for_each(|entry| side.outdate_beliefs(place(entry), SAME_PLACE_M, since));
+        side.beliefs.extend(entries.iter().map(|entry| Belief {
             since,
             until: None,
-            place: plane.project(entry.location.unwrap_or_default()),
+            place: place(entry),
             intelligence: entry.clone(),
         }));
     }

@@ -5,7 +5,7 @@ use sandtable_geo::Vec2;
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::{self, contact, task_status};
 
-use super::{History, Platoon, Sighting, Vehicle};
+use super::{History, Platoon, Side, Sighting, Vehicle};
 
 /// An enemy that is seen within so many metres of where one was believed to be is taken for that one.
 const CONFIRMING_M: f64 = 1000.0;
@@ -102,8 +102,7 @@ impl History {
                 .push(time, Sighting { place, entity_type, is_in_sight: !is_stale, is_destroyed });
             found.extend(before.is_none().then_some(entity_type));
             destroyed.extend(is_destroyed.then_some(entity_type));
-            let near = side.beliefs.iter_mut().filter(|it| it.place.distance(place) < CONFIRMING_M);
-            near.for_each(|belief| _ = belief.until.get_or_insert(time));
+            side.outdate_beliefs(place, CONFIRMING_M, time);
         }
         for (types, words) in [(found, "sees {}"), (destroyed, "sees {} destroyed")] {
             if let (false, Some(unit)) = (types.is_empty(), self.unit_of(force, &report.aggregate))
@@ -139,5 +138,13 @@ impl History {
     fn unit_of(&self, force: u32, aggregate: &str) -> Option<String> {
         let side = self.sides.get(&force)?;
         Some(side.units[side.platoons[*side.by_aggregate.get(aggregate)?].unit?].id.clone())
+    }
+}
+
+impl Side {
+    /// Newer word of an enemy takes the place of what was believed near it.
+    pub(super) fn outdate_beliefs(&mut self, place: Vec2, within_m: f64, time: f64) {
+        let near = self.beliefs.iter_mut().filter(|it| it.place.distance(place) < within_m);
+        near.for_each(|belief| _ = belief.until.get_or_insert(time));
     }
 }

@@ -76,8 +76,6 @@ pub(crate) struct Unit {
     pub function: String,
     pub echelon: i32,
     pub is_ground: bool,
-    /// Only such a unit can be given a task. The others are made up from the organisation table.
-    pub is_in_scenario: bool,
     pub since: f64,
     /// Where it is if it has no platoon.
     pub place: Vec2,
@@ -139,7 +137,7 @@ pub(crate) struct Sighting {
 /// An enemy that the side has been told of.
 pub(crate) struct Belief {
     pub since: f64,
-    /// When the side saw an enemy near it, which then takes its place on the map.
+    /// When the side saw or was told of an enemy near it, which then takes its place on the map.
     pub until: Option<f64>,
     pub place: Vec2,
     pub intelligence: c2::Intelligence,
@@ -253,7 +251,7 @@ impl Side {
 
     /// Logs something that a unit does, in words that follow its name.
     fn log(&mut self, time: f64, kind: &'static str, unit: &str, words: &str) {
-        let text = format!("{} {words}", self.name_of(unit));
+        let text = format!("{} {words}", self.name_of(unit)).trim_start().into();
         self.events.push(Event { time, kind, unit: unit.into(), text });
         self.revision += 1;
     }

@@ -29,10 +29,11 @@ pub(crate) fn of(history: &History, picture: Picture) -> Value {
                 "symbol": unit.function,
                 "echelon": unit.echelon,
                 "ground": unit.is_ground,
-                "taskable": unit.is_ground && unit.is_in_scenario,
             })
         }));
-        tasks.extend(side.tasks.values().map(|it| task(it, force, &history.theatre.plane)));
+        // The tasks' own numbers run through all sides, so their gaps would tell of the enemy's orders.
+        let numbered = side.tasks.values().enumerate();
+        tasks.extend(numbered.map(|(number, it)| task(it, number, force, &history.theatre.plane)));
         events.extend(side.events.iter().map(|event| (force, event)));
     }
     events
@@ -43,7 +44,7 @@ pub(crate) fn of(history: &History, picture: Picture) -> Value {
     json!({ "units": units, "tasks": tasks, "events": Vec::from_iter(events) })
 }
 
-fn task(Task { order, issued, reports }: &Task, force: u32, plane: &Plane) -> Value {
+fn task(Task { order, issued, reports }: &Task, number: usize, force: u32, plane: &Plane) -> Value {
     let seconds = |micros| LogicalTime::from_micros(micros).as_secs_f64();
     let points = |all: &[Location]| Vec::from_iter(all.iter().map(|&at| point(plane.project(at))));
     let line = |kind: &str, name: &str, all: &[Location]| {
@@ -69,7 +70,7 @@ fn task(Task { order, issued, reports }: &Task, force: u32, plane: &Plane) -> Va
         order.crossings.iter().flat_map(|it| &it.tasks).map(|task| json!([task, "line"]));
     let report = |it: &c2::TaskReport| json!([seconds(it.time_us), word(it.state()), it.reason]);
     json!({
-        "number": order.number,
+        "number": number,
         "id": order.id,
         "label": short_id(&order.id),
         "force": force,

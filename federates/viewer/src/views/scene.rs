@@ -54,6 +54,8 @@ struct Contact<'a> {
 struct Told {
     at: [i32; 2],
     suspected: bool,
+    /// In seconds, unless it was known from the start.
+    age: Option<u32>,
     text: String,
 }
 
@@ -130,6 +132,7 @@ impl<'a> Scene<'a> {
             Told {
                 at: point(belief.place),
                 suspected: belief.intelligence.suspected,
+                age: (belief.since > 0.0).then_some((time - belief.since) as u32),
                 text: Vec::from_iter(items).join(", "),
             }
         }));

@@ -40,15 +40,22 @@ export function drawEnemies(context, room) {
   for (const { at, members } of groups()) {
     const age = Math.min(...members.map((it) => it.age));
     const counts = [...Map.groupBy(members, (it) => it.name)].map(([name, all]) => `${all.length} × ${name}`);
-    const lines = [...counts, age > STALE_S ? `${Math.round(age / 60)} min ago` : ""].filter(Boolean);
+    const lines = [...counts, ago(age)].filter(Boolean);
     if (showsVehicles()) labels.push([lines, at]);
     else draw(SYMBOLS[Math.min(...members.map((it) => it.glyph))], age > STALE_S, at, lines);
   }
-  for (const { at, suspected, text } of state.scene.beliefs)
-    draw("", suspected, toScreen(at), [suspected ? "Suspected" : "Reported", text]);
+  for (const { at, suspected, age, text } of state.scene.beliefs) {
+    const since = ago(age ?? 0);
+    draw("", suspected || Boolean(since), toScreen(at), [suspected ? "Suspected" : "Reported", text, since]);
+  }
   return () => {
     for (const [lines, at] of labels) room.label(context, lines, at, 20, INKS[affiliation(force)]);
   };
+}
+
+/** @param {number} seconds */
+function ago(seconds) {
+  return seconds > STALE_S ? `${Math.round(seconds / 60)} min ago` : "";
 }
 
 function groups() {

@@ -188,9 +188,9 @@ export function burst(context, [x, y], radius) {
 export function drawFire(context) {
   for (const wreck of state.scene.wrecks)
     stamp(context, vehicleSprite(wreck[2], 4, null, 2), toScreen(wreck), VEHICLE_PX);
-  for (const { force, from, to, hit } of state.scene.shots) {
+  for (const { from, to, hit } of state.scene.shots) {
     if (from) {
-      Object.assign(context, { strokeStyle: `${INKS[affiliation(force)]}b0`, lineWidth: 1.2 });
+      Object.assign(context, { strokeStyle: "#e86a00", lineWidth: 1.4 });
       context.stroke(new Path2D(`M${toScreen(from)}L${toScreen(to)}`));
     }
     burst(context, toScreen(to), hit ? 9 : 5);

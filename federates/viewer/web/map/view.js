@@ -68,13 +68,14 @@ export function bringIntoView(point) {
   pan(inwards(left, view.width), inwards(top, view.height));
 }
 
-/** Shows every ground unit and where it is going or, if there is none, all of the terrain. */
+/** Shows every ground unit, where it is going and the known enemy or, if there is none, all of the terrain. */
 export function fit() {
   const units = state.scene.units.filter((unit) => state.units.get(unit.id)?.ground);
+  const enemies = [...state.scene.contacts, ...state.scene.beliefs];
   const graphics = state.board.tasks
     .flatMap((task) => task.graphics)
     .filter((it) => ["route", "objective"].includes(it.kind));
-  const points = [...units.map((unit) => unit.at), ...graphics.flatMap((graphic) => graphic.points)];
+  const points = [...[...units, ...enemies].map((it) => it.at), ...graphics.flatMap((graphic) => graphic.points)];
   const [width, height] = state.status?.theatre.size ?? [20_000, 20_000];
   const margin = points.length ? 120 : 0;
   if (!points.length) points.push([-width / 2, -height / 2], [width / 2, height / 2]);

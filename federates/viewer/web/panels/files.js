@@ -3,11 +3,12 @@
 import { post } from "../api.js";
 import { byId } from "../dom.js";
 import { fit } from "../map/view.js";
-import { emit, on, state, takesOrders } from "../state.js";
+import { emit, isSetup, on, state, takesOrders } from "../state.js";
 import { notify } from "./notices.js";
 
 /** How much of a file tells whether it is a scenario. */
 const HEAD_BYTES = 20_000;
+const TERRAIN = /\.(tiff?|hgt|dt\d|asc|geojson|grid)$/i;
 let isFitDue = false;
 
 export function startFiles() {
@@ -60,7 +61,10 @@ async function load(files) {
   );
   for (const file of new Set([...scenarios, ...files])) {
     isFitDue ||= scenarios.includes(file);
-    notify(await post("document", file, { name: file.name }), { subject: file.name });
+    const answer = await post("document", file, { name: file.name });
+    if (answer.is_done && isSetup()) answer.message = "press Start when all is ready";
+    if (!answer.is_done && TERRAIN.test(file.name)) answer.message = "give terrain to “sandtable serve” when it starts";
+    notify(answer, { subject: file.name });
     emit("wanted");
   }
 }

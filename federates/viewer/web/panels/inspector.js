@@ -72,13 +72,13 @@ export function inspector(unit) {
 }
 
 export function beginOrder() {
-  if (!takesOrders() || !state.units.get(state.chosen ?? "")?.taskable) return;
+  if (!takesOrders() || !state.units.get(state.chosen ?? "")?.ground) return;
   state.form = "order";
   emit("choice");
 }
 
 /** @param {Unit} unit */
-function actions({ id, name, taskable, ground }) {
+function actions({ id, name, ground }) {
   const isDraft = state.board.drafts.includes(id);
   const mayAct = Boolean(state.status?.instructor) && ground && (isUnderWay() || isDraft);
   const move = () =>
@@ -91,10 +91,10 @@ function actions({ id, name, taskable, ground }) {
     });
   const destroy = () =>
     (isDraft || confirm(`Destroy every vehicle of ${name}?`)) && instruct({ act: "destroy", unit: id }, isDraft);
-  const why = taskable ? "Give it a task (O)" : "Only the scenario's own ground units take orders; order its superior";
+  const why = ground ? "Give it a task (O)" : "Only ground units are simulated";
   return [
     takesOrders() &&
-      button("Order", beginOrder, { id: "give-order", className: "primary", disabled: !taskable, title: why }),
+      button("Order", beginOrder, { id: "give-order", className: "primary", disabled: !ground, title: why }),
     mayAct && button("Move", move, { id: "move-unit", title: "Put it somewhere else at once" }),
     mayAct &&
       !isDraft &&

@@ -4,11 +4,21 @@
 import { post } from "../api.js";
 import { button, byId, el } from "../dom.js";
 import { capitalise } from "../format.js";
-import { emit } from "../state.js";
+import { emit, state } from "../state.js";
 
 /** Plain good news goes by itself after this long. */
 const LINGER_MS = 5000;
 const MOST_SHOWN = 4;
+const ON_UNITS = ["add", "move", "destroy", "reveal"];
+
+/**
+ * Says why nothing seems to come of it, if the clock stands still.
+ * @param {Answer} answer
+ */
+export function whenHeld(answer) {
+  const isHeld = answer.is_done && state.status?.phase === "paused";
+  return isHeld ? { ...answer, message: `${answer.message}; it takes effect at Step or Resume` } : answer;
+}
 
 /**
  * @param {Answer} answer
@@ -42,7 +52,10 @@ export function notify({ is_done, message, errors, warnings }, { subject, stays 
  */
 export async function instruct(deed, isQuiet = false) {
   const answer = await post("act", deed);
-  if (!answer.is_done || !isQuiet || answer.warnings.length) notify(answer, { stays: deed.act === "save" });
+  if (answer.is_done && deed.act === "start")
+    for (const old of document.querySelectorAll(".notice.refused")) old.remove();
+  if (!answer.is_done || !isQuiet || answer.warnings.length)
+    notify(ON_UNITS.includes(deed.act) ? whenHeld(answer) : answer, { stays: deed.act === "save" });
   emit("wanted");
   return answer.is_done;
 }

@@ -5,7 +5,7 @@ import { post } from "../api.js";
 import { button, choice, el, field } from "../dom.js";
 import { capitalise } from "../format.js";
 import { choose, emit, isOpen, isSetup, progress, state, useTool } from "../state.js";
-import { notify } from "./notices.js";
+import { notify, whenHeld } from "./notices.js";
 
 /** @typedef {{kind: string, label: string, least: number, hint: string}} Shape */
 
@@ -79,6 +79,8 @@ export function orderForm(unit) {
         errors: [],
         warnings: [],
       });
+    if (verb.value === "MOVE" && state.sketch.every(({ points }) => !points.length))
+      return notify({ is_done: false, message: "click on the map where it is to go", errors: [], warnings: [] });
     if (start.value === "at" && !clock.reportValidity()) return;
     const [[hours, minutes], [event, ...id]] = [clock.value.split(":").map(Number), start.value.split(" ")];
     return {
@@ -169,8 +171,7 @@ async function submit(form, send) {
   send.disabled = true;
   const answer = await post("task", form);
   send.disabled = false;
-  const isHeld = answer.is_done && state.status?.phase === "paused";
-  notify(isHeld ? { ...answer, message: `${answer.message}; its unit gets it when the clock moves` } : answer);
+  notify(whenHeld(answer));
   if (answer.is_done) choose(state.chosen);
 }
 

@@ -75,7 +75,7 @@ export function unitForm() {
     refresh() {
       name.placeholder = freeName();
       const above = state.board.units.filter(
-        (it) => it.taskable && it.force === Number(side.value) && it.echelon > Number(size.value),
+        (it) => it.ground && it.force === Number(side.value) && it.echelon > Number(size.value),
       );
       if (!hasChanged(above)) return;
       const chosen = superior.value;
