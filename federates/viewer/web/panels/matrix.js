@@ -6,7 +6,7 @@ import { affiliation, elapsed, shorten } from "../format.js";
 import { bringIntoView } from "../map/view.js";
 import { choose, isSetup, on, progress, seek, state } from "../state.js";
 
-const [ROW_PX, AXIS_PX, NAMES_PX, LETTER_PX] = [20, 18, 150, 6.4];
+const [ROW_PX, AXIS_PX, NAMES_PX, LETTER_PX] = [20, 18, 150, 7];
 const LEAST_SPAN_S = 1800;
 const TICKS_S = [60, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400, 604_800];
 const MARKS = { completed: " ✓", failed: " ✕", cancelled: " ✕", refused: " ✕", abandoned: " ✕" };
