@@ -19,20 +19,21 @@ struct Run {
 }
 
 impl Run {
-    /// A paced run that has got past its first digest, and so has steps in its recording.
+    /// A paced run with more than ten steps written to its recording.
     fn underway(arguments: &[&str]) -> Self {
         let desk = Desk::new();
         let mut command = desk.command();
         command.args(["run", "--out", "out", "--speed", "1000"]).args(arguments);
         let launcher =
             Process(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
-        await_condition("the first digest", || {
+        await_condition("the first steps", || {
             let flushed = || {
                 Recording::open(&desk.path("out/recording.mcap"))
                     .ok()?
                     .steps()
                     .ok()?
-                    .next()
+                    .nth(10)?
+                    .ok()
                     .map(drop)
             };
             flushed().is_some()
