@@ -14,6 +14,9 @@ pub(super) fn set_superiors(
     overrides: &[Override],
     documents: &mut Documents,
 ) -> Result<(), Diagnostic> {
+    if overrides.iter().all(|entry| entry.superior.is_none()) {
+        return Ok(());
+    }
     let (index, mut links) = (Index::new(&documents.units), Vec::new());
     for entry in overrides {
         let find = |text: &str| {
