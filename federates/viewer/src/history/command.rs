@@ -187,7 +187,7 @@ impl History {
     }
 }
 
-fn seconds(micros: i64) -> f64 {
+pub(crate) fn seconds(micros: i64) -> f64 {
     LogicalTime::from_micros(micros).as_secs_f64()
 }
 

@@ -18,9 +18,8 @@ use sandtable_geo::Vec2;
 use sandtable_gis::Backdrop;
 use sandtable_input::Source;
 use sandtable_proto::{bml, c2};
-use serde::Serialize;
 
-pub(crate) use self::command::usual_name;
+pub(crate) use self::command::{seconds, usual_name};
 pub(crate) use self::scribe::Scribe;
 pub(crate) use self::series::{Fix, Series};
 use crate::Preview;
@@ -150,7 +149,6 @@ pub(crate) struct Shot {
     pub is_hit: bool,
 }
 
-#[derive(Serialize)]
 pub(crate) struct Event {
     pub time: f64,
     /// `order`, `task`, `contact`, `loss`, `decision` or `instructor`.

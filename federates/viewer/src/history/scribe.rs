@@ -10,9 +10,9 @@ use sandtable_geo::{Geocentric, Plane, Vec2};
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::rti::batch::Kind;
 use sandtable_proto::rti::{Batch, Catalogue, Class, RecordedStep};
-use sandtable_sdk::{Failure, LogicalTime};
+use sandtable_sdk::Failure;
 
-use super::{History, Shot};
+use super::{History, Shot, seconds};
 
 /// Where the history has an object.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Scribe {
     }
 
     pub fn take(&mut self, step: &RecordedStep, history: &mut History) -> Result<(), Failure> {
-        history.end = history.end.max(LogicalTime::from_micros(step.time_us).as_secs_f64());
+        history.end = history.end.max(seconds(step.time_us));
         let classes = self.classes.clone();
         for batch in &step.batches {
             let Some(class) = classes.get(batch.class as usize) else { continue };

@@ -2,13 +2,13 @@
 
 use sandtable_geo::Plane;
 use sandtable_proto::bml::Location;
+use sandtable_proto::c2;
 use sandtable_proto::c2::task_report::State;
-use sandtable_proto::{LogicalTime, c2};
 use serde_json::{Value, json};
 
 use super::point;
 use crate::access::Picture;
-use crate::history::{Event, History, Task, short_id};
+use crate::history::{Event, History, Task, seconds, short_id};
 
 /// Changes whenever the board does.
 pub(crate) fn revision(history: &History, picture: Picture) -> String {
@@ -45,7 +45,6 @@ pub(crate) fn of(history: &History, picture: Picture) -> Value {
 }
 
 fn task(Task { order, issued, reports }: &Task, number: usize, force: u32, plane: &Plane) -> Value {
-    let seconds = |micros| LogicalTime::from_micros(micros).as_secs_f64();
     let points = |all: &[Location]| Vec::from_iter(all.iter().map(|&at| point(plane.project(at))));
     let line = |kind: &str, name: &str, all: &[Location]| {
         (!all.is_empty())

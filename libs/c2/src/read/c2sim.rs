@@ -100,10 +100,6 @@ fn unwrap_tasks(element: Element) -> Vec<Element> {
     if subclasses.is_empty() { vec![element] } else { subclasses }
 }
 
-fn with_descendants(element: Element<'_>) -> impl Iterator<Item = Element<'_>> {
-    std::iter::once(element).chain(element.descendants())
-}
-
 fn symbol(element: Element) -> Symbol {
     Symbol::new(code(element))
 }
@@ -190,7 +186,7 @@ fn detail(element: Element, warnings: &mut Vec<Diagnostic>) -> Result<TaskDetail
     super::warn_of_unknown_parts(element, TASK_PARTS, warnings);
     let mut detail = TaskDetail {
         graphics: element.children_named("MapGraphicID").filter_map(reference).collect(),
-        rules: (element.children_named("RuleOfEngagement").flat_map(with_descendants))
+        rules: (element.children_named("RuleOfEngagement").flat_map(Element::with_descendants))
             .find(|part| !part.text().is_empty())
             .or(element.find("WeaponRuleOfEngagementCode"))
             .map(rules)
@@ -254,7 +250,7 @@ fn moment(element: Element) -> Result<Moment, Diagnostic> {
             && !["Name", "EventReference", "TimeReferenceCode"].contains(&part.name())
     };
     let delay =
-        time::duration(with_descendants(relative).find(is_amount))?.unwrap_or(Duration::ZERO);
+        time::duration(relative.with_descendants().find(is_amount))?.unwrap_or(Duration::ZERO);
     let after_end = match relative.child_text("TimeReferenceCode").map(str::to_lowercase).as_deref()
     {
         Some("intervalendtime") => true,

@@ -193,7 +193,7 @@ fn date_in(when: Option<Element>) -> Result<Option<When>, Diagnostic> {
     };
     let absolute = |it: &Element| !it.name().contains("Relative");
     let parts = when.into_iter().flat_map(Element::children).filter(absolute);
-    let all = parts.flat_map(|part| std::iter::once(part).chain(part.descendants()));
+    let all = parts.flat_map(Element::with_descendants);
     time::when(when.into_iter().chain(all).find(is_date))
 }
 
@@ -224,10 +224,7 @@ fn identity(id: Option<&str>, name: Option<&str>, documents: &Documents) -> (Str
 /// `names` are those of the elements with the order's id, tasker and date. A date that cannot be read is
 /// left out in silence, since nothing depends on it.
 fn heading(order: Element, [id, tasker, date]: [&str; 3]) -> Heading {
-    let text = |name| {
-        let element = order.find(name)?;
-        std::iter::once(element).chain(element.descendants()).find_map(reference).map(|it| it.text)
-    };
+    let text = |name| order.find(name)?.with_descendants().find_map(reference).map(|it| it.text);
     Heading {
         id: text(id),
         tasker: text(tasker),

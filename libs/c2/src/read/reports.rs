@@ -137,6 +137,5 @@ fn when(element: Option<Element>, documents: &mut Documents) -> Option<When> {
 }
 
 fn first_text(element: Element<'_>) -> Option<&str> {
-    let mut texts = std::iter::once(element).chain(element.descendants()).map(Element::text);
-    texts.find(|text| !text.is_empty())
+    element.with_descendants().map(Element::text).find(|text| !text.is_empty())
 }

@@ -13,7 +13,7 @@ const SECONDS_PER_DAY: u64 = 86_400;
 /// The element itself if it has text, or else the first inside it that has and is not a label.
 fn value(element: Element) -> Option<Element> {
     let is_value = |e: &Element| !e.text().is_empty() && e.name() != "Name";
-    std::iter::once(element).chain(element.descendants()).find(is_value)
+    element.with_descendants().find(is_value)
 }
 
 /// The date and time in or inside an element. Without a zone it is UTC.

@@ -120,6 +120,11 @@ impl<'a> Element<'a> {
         (self.index + 1..self.node().end).map(move |index| Self { index, ..self })
     }
 
+    /// This element, and then its descendants.
+    pub fn with_descendants(self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(self.descendants())
+    }
+
     /// The elements of one name inside at any depth.
     pub fn find_all(self, name: &str) -> impl Iterator<Item = Self> {
         self.descendants().filter(move |element| element.name() == name)
