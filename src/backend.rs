@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sandtable_exercise::{Backend, OwnCgf, Program};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Choice {
     /// The computer generated forces: entity or aggregate [default: the exercise's, or entity]
     #[arg(long, value_name = "NAME")]

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use sandtable_exercise::Chronicle;
 use sandtable_input::Diagnostic;
-use sandtable_input::toml_file::parse_duration;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::c2::Decision;
 use sandtable_proto::c2::decision::Kind;
 use sandtable_proto::c2::order_of_battle::Entry;
 use serde_json::json;
 
+use crate::setup::parse_time;
 use crate::{result, terminal};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     unit: Option<String>,
     /// Say what it was doing at this time since the start, such as 72m or 01:12:40, and what led to that
-    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "unit")]
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| parse_time(text).map(|it| LogicalTime::ZERO + it), requires = "unit")]
     at: Option<LogicalTime>,
     /// Give every decision of the other units too, and not only their reactions
     #[arg(long)]
@@ -161,11 +161,4 @@ fn to_json(decision: &Decision, name: &str) -> String {
         "new_plan": decision.is_new_plan,
     });
     format!("{object}\n")
-}
-
-fn parse_time(text: &str) -> Result<LogicalTime, String> {
-    let since_start = parse_duration(text).or_else(|_| parse_duration(&format!("{text}:00")));
-    since_start
-        .map(|span| LogicalTime::ZERO + span)
-        .map_err(|_| "give the time since the start, as in 72m or 01:12:40".into())
 }

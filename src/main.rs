@@ -2,6 +2,8 @@
 
 mod address;
 mod backend;
+mod batch;
+mod branches;
 mod check;
 mod clock;
 mod conformance;
@@ -39,6 +41,10 @@ enum Command {
     Demo(serve::Demo),
     /// Play an exercise once, as fast as possible
     Run(run::Arguments),
+    /// Play an exercise over many seeds, to compare plans and see what success depends on
+    Batch(batch::Arguments),
+    /// Join the shards of a batch
+    Merge(batch::Merge),
     /// Hold a live exercise, which takes documents and gives reports by WebSocket and HTTP
     Serve(serve::Arguments),
     /// Send documents or a system command to a live exercise
@@ -83,7 +89,9 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => arguments.run(),
         Command::Demo(arguments) => arguments.run(),
-        Command::Replay(arguments) => return arguments.run(),
+        Command::Batch(arguments) => arguments.run(),
+        Command::Merge(arguments) => arguments.run(),
+        Command::Replay(arguments) => branches::replay(&arguments).map_err(|error| vec![error]),
         Command::Serve(arguments) => arguments.run(),
         Command::Send(arguments) => match arguments.run() {
             Ok(status) => return status,

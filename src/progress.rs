@@ -17,14 +17,18 @@ pub struct Progress {
     limit: LogicalTime,
 }
 
+/// One with a message beside it, on standard error.
+pub fn new_bar(length: u64) -> ProgressBar {
+    let bar = ProgressBar::with_draw_target(Some(length), ProgressDrawTarget::stderr());
+    if let Ok(style) = ProgressStyle::with_template("{bar:24} {wide_msg}") {
+        bar.set_style(style);
+    }
+    bar
+}
+
 impl Progress {
     pub fn new(limit: Duration) -> Self {
-        let bar =
-            ProgressBar::with_draw_target(Some(limit.as_secs()), ProgressDrawTarget::stderr());
-        if let Ok(style) = ProgressStyle::with_template("{bar:24} {wide_msg}") {
-            bar.set_style(style);
-        }
-        Self { bar, limit: LogicalTime::ZERO + limit }
+        Self { bar: new_bar(limit.as_secs()), limit: LogicalTime::ZERO + limit }
     }
 
     /// Says something without garbling the bar.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use indicatif::HumanCount;
-use sandtable_c2_gateway::{Outcome, Status, TaskOutcome};
+use sandtable_c2_gateway::{Outcome, TaskOutcome};
 use sandtable_exercise::Summary;
 use sandtable_proto::LogicalTime;
 
@@ -15,8 +15,17 @@ const SHORT_ID: usize = 8;
 const UUID_LENGTH: usize = 36;
 
 pub fn describe(summary: &Summary, folder: &Path) -> String {
-    let Summary { name, seed, digest, sim_seconds, wall_seconds, stop_reason, outcome, .. } =
-        summary;
+    let Summary {
+        name,
+        seed,
+        digest,
+        sim_seconds,
+        wall_seconds,
+        stop_reason,
+        outcome,
+        verdict,
+        ..
+    } = summary;
     let mut text =
         format!("\n{name}, seed {seed}: ended at {}, as {stop_reason}\n\n", clock(*sim_seconds));
     if !outcome.tasks.is_empty() {
@@ -30,10 +39,11 @@ pub fn describe(summary: &Summary, folder: &Path) -> String {
     });
     text += &table(["Side", "Vehicles", "Lost", "Damaged"], sides.collect());
     let speed = HumanCount((sim_seconds / wall_seconds).round() as u64);
+    text += &format!("Verdict  {}\n", verdict.sentence());
     text += &format!("Speed    {speed}× real time, in {wall_seconds:.2} s\nDigest   {digest}\n");
     let folder = folder.display();
     text + &format!(
-        "Results  {folder}: summary.json, recording.mcap, reports/\nWhy      sandtable explain {folder} --unit NAME\nWatch    sandtable replay {folder}\n"
+        "Results  {folder}: report.html, summary.json, recording.mcap, reports/\nWhy      sandtable explain {folder} --unit NAME\nWatch    sandtable replay {folder}\n"
     )
 }
 
@@ -52,7 +62,7 @@ fn task_rows(outcome: &Outcome) -> Vec<[String; 7]> {
             task.verb.clone(),
             time(task.start_s),
             time(task.end_s),
-            status(task),
+            task.standing(),
         ]
     };
     outcome.tasks.iter().map(row).collect()
@@ -67,17 +77,6 @@ pub fn shorten(id: &str) -> &str {
     let start = id.split_once('-').map(|(start, _)| start);
     let tells_something = |start: &&str| start.len() == SHORT_ID && start.contains(|c| c != '0');
     start.filter(tells_something).filter(|_| id.len() == UUID_LENGTH).unwrap_or(id)
-}
-
-fn status(task: &TaskOutcome) -> String {
-    let word = match task.status {
-        Status::Completed => "completed",
-        Status::Ongoing => "ongoing",
-        Status::Failed => "failed",
-        Status::Refused => "refused",
-        Status::NotStarted => "not started",
-    };
-    task.reason.as_ref().map_or(word.into(), |reason| format!("{word} ({reason})"))
 }
 
 fn clock(seconds: f64) -> String {

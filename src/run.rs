@@ -12,6 +12,7 @@ use sandtable_input::{Diagnostic, Severity};
 use sandtable_viewer::{Options, Viewer, await_interrupt};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+use crate::branches::Branches;
 use crate::progress::Progress;
 use crate::setup::Setup;
 use crate::{result, terminal};
@@ -21,7 +22,7 @@ pub const WATCHING_SPEED: f64 = 60.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An exercise.toml or its folder, or scenarios and orders in any order [default: the built-in exercise]
+    /// An exercise.toml or its folder, or scenarios and orders in any order; with --from, new orders [default: the built-in exercise]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Stop after this much simulated time, such as 90m [default: the exercise's, or 24h]
@@ -53,12 +54,15 @@ impl Arguments {
 
     fn play(&self, exercise: &Exercise) -> Result<(), Diagnostic> {
         let (interrupt, mode) = (catch_interrupts()?, self.mode()?);
-        let viewer = self.view.then(|| Viewer::open(&self.viewing, None)).transpose()?;
-        let folder = self.setup.claim_folder()?;
         let diagnostics = exercise.diagnostics();
         terminal::complain(diagnostics);
-        self.setup.warn_of(exercise.cgf_command());
+        self.setup.changes.warn_of(exercise.cgf_command());
+        Launch::quiet(mode.clone(), &interrupt).prove(exercise)?;
+        let branches = Branches::new(&self.viewing, &interrupt);
+        let viewer = self.view.then(|| Viewer::open(&self.viewing, None)).transpose()?;
+        let folder = self.setup.claim_folder()?;
         if let Some(viewer) = &viewer {
+            viewer.offer_branches(branches.starter());
             viewer.follow(folder.path());
             terminal::print(&viewer.announce(&self.viewing));
         }
@@ -68,6 +72,7 @@ impl Arguments {
             mode,
             speed: self.speed.or(self.view.then_some(WATCHING_SPEED)),
             paused: self.paused,
+            patience: None,
             stalled: &|cause| {
                 progress.interject(Diagnostic::warning(format!("the run is stalled: {cause}")))
             },
@@ -82,19 +87,23 @@ impl Arguments {
         terminal::complain(&later_warnings.map(Diagnostic::warning).collect::<Vec<_>>());
         terminal::print(&result::describe(&summary, folder.path()));
         viewer.iter().for_each(|_| await_interrupt(&interrupt));
-        match diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
-            true => Err(Diagnostic::error(
-                "the order has errors, named above; it was played without those tasks",
-            )),
-            false => Ok(()),
-        }
+        fail_on_errors(diagnostics)
     }
 
     fn mode(&self) -> Result<Mode, Diagnostic> {
         if self.in_process {
-            return Ok(Mode::InProcess);
+            return Ok(Mode::InProcess(Default::default()));
         }
         this_program().map(Mode::Processes).map_err(|error| error.help("add --in-process"))
+    }
+}
+
+pub fn fail_on_errors(diagnostics: &[Diagnostic]) -> Result<(), Diagnostic> {
+    match diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        true => Err(Diagnostic::error(
+            "the order has errors, named above; it was played without those tasks",
+        )),
+        false => Ok(()),
     }
 }
 

@@ -1,15 +1,17 @@
 //! `sandtable serve` and `sandtable demo`.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use sandtable_broker::parse_speed;
 use sandtable_c2_gateway::live::Endpoint;
-use sandtable_exercise::{Event, Lobby, Service, Showing, parse_until};
+use sandtable_exercise::{Event, Launch, Lobby, Mode, Service, Showing, parse_until};
 use sandtable_input::Diagnostic;
 use sandtable_viewer::{Options, await_interrupt};
 
+use crate::branches::{Branches, Starter};
 use crate::run::{WATCHING_SPEED, catch_interrupts, show_failure, this_program};
 use crate::setup::Setup;
 use crate::{result, send, terminal};
@@ -32,7 +34,7 @@ pub struct Demo {
     flags: Flags,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 struct Flags {
     /// The loopback address for C2 systems [default: 127.0.0.1:8642, or a free port if that is in use]
     #[arg(long, value_name = "ADDRESS")]
@@ -55,7 +57,7 @@ struct Flags {
 impl Arguments {
     pub fn run(self) -> Result<(), Vec<Diagnostic>> {
         let lobby = Lobby::load(&self.files, &self.flags.setup.overrides(self.flags.until))?;
-        self.flags.serve(lobby, self.view, false).map_err(|error| vec![error])
+        self.flags.hold(lobby, self.view, false).map_err(|error| vec![error])
     }
 }
 
@@ -63,27 +65,72 @@ impl Demo {
     pub fn run(mut self) -> Result<(), Vec<Diagnostic>> {
         let lobby = Lobby::demo(&self.flags.setup.overrides(self.flags.until))?;
         self.flags.speed.get_or_insert(WATCHING_SPEED);
-        self.flags.serve(lobby, true, !self.flags.paused).map_err(|error| vec![error])
+        self.flags.hold(lobby, true, !self.flags.paused).map_err(|error| vec![error])
     }
 }
 
+/// Holds a paused branch of a run, with a viewer whose link `ready` is told.
+pub fn hold_branch(
+    run: &Path,
+    at: Duration,
+    starter: &Starter,
+    ready: &dyn Fn(String),
+) -> Result<(), Diagnostic> {
+    let viewing =
+        Options { backdrop: starter.backdrop.clone(), no_browser: true, ..Options::default() };
+    let (setup, speed) = (Setup::of_branch(run, at), Some(WATCHING_SPEED));
+    let flags = Flags { speed, paused: true, setup, viewing, ..Flags::default() };
+    let lobby = Lobby::load(&[], &flags.setup.overrides(None)).map_err(|mut all| all.remove(0))?;
+    // A click must not start a program that somebody else's files name.
+    if let Some(line) = lobby.cgf_command() {
+        let help = format!(
+            "if you trust it: sandtable serve --view --from {} --at {}s",
+            run.display(),
+            at.as_secs()
+        );
+        return Err(Diagnostic::error(format!(
+            "a branch would start this program as its CGF: {line}"
+        ))
+        .help(help));
+    }
+    flags.serve(lobby, Some((starter, ready)), false, &starter.interrupt)
+}
+
 impl Flags {
+    fn hold(&self, lobby: Lobby, has_viewer: bool, starts_at_once: bool) -> Result<(), Diagnostic> {
+        let interrupt = catch_interrupts()?;
+        let branches = Branches::new(&self.viewing, &interrupt);
+        let starter = branches.starter();
+        self.serve(lobby, has_viewer.then_some((&starter, &|_| ())), starts_at_once, &interrupt)
+    }
+
+    /// A viewer comes with what starts its branches, and with what is told its link when all is ready.
     fn serve(
         &self,
         lobby: Lobby,
-        has_viewer: bool,
+        view: Option<(&Starter, &dyn Fn(String))>,
         starts_at_once: bool,
+        interrupt: &AtomicBool,
     ) -> Result<(), Diagnostic> {
-        let (interrupt, program) = (catch_interrupts()?, this_program()?);
-        let endpoint = Endpoint::open(self.listen)?;
-        let mut showing = has_viewer.then(|| Showing::open(&self.viewing, &lobby)).transpose()?;
-        let folder = self.setup.claim_folder()?;
+        let program = this_program()?;
         terminal::complain(lobby.diagnostics());
-        self.setup.warn_of(lobby.cgf_command());
-        showing.iter().for_each(|it| terminal::print(&it.viewer().announce(&self.viewing)));
+        self.setup.changes.warn_of(lobby.cgf_command());
+        if let Some(branch) = lobby.branch() {
+            Launch::quiet(Mode::fastest_for(branch, &program, &Default::default()), interrupt)
+                .prove(branch)?;
+        }
+        let endpoint = Endpoint::open(self.listen)?;
+        let mut showing = view.map(|_| Showing::open(&self.viewing, &lobby)).transpose()?;
+        let folder = self.setup.claim_folder()?;
+        let link = showing.as_ref().map(|it| it.viewer().link());
+        if let Some((showing, (starter, _))) = showing.as_ref().zip(view) {
+            showing.viewer().offer_branches(starter.clone());
+            terminal::print(&showing.viewer().announce(&self.viewing));
+        }
         let (address, path) = (endpoint.address(), folder.path().display());
         let tell = |event: Event| match event {
             Event::Listening { state } => {
+                view.zip(link.clone()).into_iter().for_each(|((_, ready), link)| ready(link));
                 let state = if starts_at_once { String::new() } else { format!(", {state}") };
                 terminal::print(&format!(
                     "Listening for C2 systems on ws://{address}/ and http://{address}/{state}.\n\
@@ -96,14 +143,13 @@ impl Flags {
             }
         };
         let (speed, is_held) = (self.speed.unwrap_or(1.0), self.paused);
-        let service =
-            Service { program, speed, is_held, starts_at_once, interrupt: &interrupt, tell: &tell };
+        let service = Service { program, speed, is_held, starts_at_once, interrupt, tell: &tell };
         let outcome = service.run(lobby, endpoint, showing.as_mut(), &folder);
         let viewer = showing.map(Showing::into_viewer);
-        match outcome.map_err(|error| show_failure(error, viewer.as_ref(), &interrupt))? {
+        match outcome.map_err(|error| show_failure(error, viewer.as_ref(), interrupt))? {
             Some(summary) => {
                 terminal::print(&result::describe(&summary, folder.path()));
-                viewer.iter().for_each(|_| await_interrupt(&interrupt));
+                viewer.iter().for_each(|_| await_interrupt(interrupt));
             }
             None => terminal::print("The exercise was stopped before it started.\n"),
         }

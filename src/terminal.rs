@@ -19,14 +19,18 @@ pub fn complain(diagnostics: &[Diagnostic]) {
     }
 }
 
-/// Columns two spaces apart, and an empty line after.
-pub fn table<const N: usize>(heading: [&str; N], mut rows: Vec<[String; N]>) -> String {
-    rows.insert(0, heading.map(String::from));
+/// [`columns`] under a heading.
+pub fn table<const N: usize>(heading: [&str; N], rows: Vec<[String; N]>) -> String {
+    columns(&Vec::from_iter([heading.map(String::from)].into_iter().chain(rows).map(Vec::from)))
+}
+
+/// Columns two spaces apart, and an empty line after. The rows are of one length.
+pub fn columns(rows: &[Vec<String>]) -> String {
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(width);
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| {
+    let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(width));
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).map(|(cell, width)| {
             cell.replace('\n', " ") + &" ".repeat(width - cell.chars().count() + 2)
         });
         cells.collect::<String>().trim_end().to_owned() + "\n"

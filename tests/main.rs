@@ -3,6 +3,7 @@
 
 mod aggregate;
 mod bad_input;
+mod batch;
 mod built_in;
 mod check;
 mod command;

@@ -41,7 +41,7 @@ impl Archive {
 
     /// Writes a record. The recording is flushed with each line of the journal, which bounds what
     /// a killed broker loses of it.
-    fn write(&mut self, record: &Record) -> Result<(), Diagnostic> {
+    pub fn write(&mut self, record: &Record) -> Result<(), Diagnostic> {
         let recorded = match record {
             Record::Step(step) => self.recorder.write(step),
             Record::Journal(entry) => {

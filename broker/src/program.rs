@@ -38,7 +38,7 @@ pub struct Arguments {
     /// DIR/2, ...
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Repeat the outside inputs, late joins and evictions of an earlier run's journal
+    /// Repeat the outside inputs, late joins, evictions and stop of an earlier run's journal
     #[arg(long, value_name = "JOURNAL")]
     replay: Option<PathBuf>,
     /// Run at this multiple of real time, and not as fast as possible

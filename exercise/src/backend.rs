@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
 
+use sandtable_battlespace::Atlas;
+use sandtable_cgf::Cgf;
+use sandtable_cgf_aggregate::AggregateCgf;
 use sandtable_sdk::{Error, LocalBroker};
 
 /// A CGF.
@@ -71,11 +74,16 @@ impl OwnCgf {
         self == Self::Entity
     }
 
-    pub(crate) fn join(self, broker: &mut LocalBroker, name: &str) -> Result<(), Error> {
+    pub(crate) fn join(
+        self,
+        broker: &mut LocalBroker,
+        name: &str,
+        atlas: Option<Atlas>,
+    ) -> Result<(), Error> {
         match self {
-            Self::Entity => broker.join(name, sandtable_cgf::Cgf::new).map(drop),
+            Self::Entity => broker.join(name, |briefing| Cgf::on(briefing, atlas)).map(drop),
             Self::Aggregate => {
-                broker.join(name, sandtable_cgf_aggregate::AggregateCgf::new).map(drop)
+                broker.join(name, |briefing| AggregateCgf::on(briefing, atlas)).map(drop)
             }
         }
     }

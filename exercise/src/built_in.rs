@@ -8,10 +8,11 @@ use sandtable_c2_gateway::EXERCISE_FILE;
 use sandtable_input::Diagnostic;
 use sandtable_mas::tables;
 
-const FILES: [(&str, &str); 7] = [
+const FILES: [(&str, &str); 8] = [
     (EXERCISE_FILE, include_str!("../alta/exercise.toml")),
     ("scenario.xml", include_str!("../alta/scenario.xml")),
     ("blue-order.xml", include_str!("../alta/blue-order.xml")),
+    ("blue-order-west.xml", include_str!("../alta/blue-order-west.xml")),
     ("red-order.xml", include_str!("../alta/red-order.xml")),
     (sandtable_equipment::FILE, sandtable_equipment::BUILT_IN),
     (tables::ORGANISATION_FILE, tables::BUILT_IN_ORGANISATION),

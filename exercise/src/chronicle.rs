@@ -14,6 +14,8 @@ use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::order_of_battle::Entry;
 use sandtable_recording::{RECORDING_FILE, Recording};
 
+use crate::trace::signal_in;
+
 /// What the agents of all sides decided in one run, as far as its recording goes.
 #[derive(Default)]
 pub struct Chronicle {
@@ -47,17 +49,8 @@ impl Chronicle {
             chronicle.end = LogicalTime::from_micros(step.time_us);
             for batch in step.batches.iter().filter(|batch| batch.class == class) {
                 for row in wire::rows(batch) {
-                    let value = |name: &str| {
-                        let is_it = |member: u32| {
-                            signal.members.get(member as usize).is_some_and(|it| it == name)
-                        };
-                        row.values().find(|&(member, _)| is_it(member)).map(|(_, value)| value)
-                    };
-                    let Some((protocol, data)) = value("UserProtocolID").zip(value("SignalData"))
-                    else {
-                        continue;
-                    };
-                    let signal = receiver.take([&step.sender, &batch.audience], protocol, data);
+                    let net = [&step.sender[..], &batch.audience];
+                    let signal = signal_in(&mut receiver, signal, net, row);
                     match signal.map_err(|error| error.to_string())? {
                         Some(Signal::C2(Body::OrderOfBattle(side))) => {
                             // A side that is reinforced lists all its units again.

@@ -1,20 +1,29 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use sandtable_c2::Plan;
+use sandtable_c2_gateway::Outcome;
 use sandtable_fom::{Fom, Module};
 use sandtable_input::{Diagnostic, Severity};
 use sandtable_mas::tables::Tables;
 
+use crate::branch::Lineage;
 use crate::inputs::Inputs;
-use crate::terrain::Grid;
+use crate::success::Criteria;
+use crate::terrain::{Grid, Store};
 use crate::{Overrides, review, terrain};
 
 /// An exercise that has been read and checked, and is ready to run.
+#[derive(Clone)]
 pub struct Exercise {
     pub(crate) inputs: Inputs,
     pub(crate) plan: Plan,
-    pub(crate) tables: Tables,
+    pub(crate) tables: Arc<Tables>,
+    pub(crate) criteria: Criteria,
+    /// Set for a branch that has been made of a run.
+    pub(crate) lineage: Option<Lineage>,
     /// The terrain, as the CGF gets it.
     pub(crate) grid: Option<Grid>,
 }
@@ -23,10 +32,51 @@ impl Exercise {
     /// Reads an exercise file or its folder, documents, or both; with no paths, the built-in exercise.
     /// A fault in one task does not stop that: see [`Exercise::diagnostics`].
     pub fn load(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
-        Self::prepare(Inputs::read(paths, overrides)?)
+        Self::load_from(paths, overrides, &mut Store::default())
     }
 
-    pub(crate) fn prepare(mut inputs: Inputs) -> Result<Self, Vec<Diagnostic>> {
+    /// An error that only the settings bring is laid to them, and not to a line of a file that lacks it.
+    pub(crate) fn load_from(
+        paths: &[PathBuf],
+        overrides: &Overrides,
+        store: &mut Store,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        overrides.check().map_err(|error| vec![error])?;
+        let errors = match Self::read(paths, overrides, store) {
+            Err(errors) if !overrides.settings.is_empty() => errors,
+            result => return result,
+        };
+        let plain = Overrides { settings: Vec::new(), ..overrides.clone() };
+        let own = Self::read(paths, &plain, store).err().unwrap_or_default();
+        let settings =
+            Vec::from_iter(overrides.settings.iter().map(ToString::to_string)).join(", ");
+        let blame = |error: Diagnostic| match own.iter().find(|it| it.message == error.message) {
+            Some(own) => own.clone(),
+            None => Diagnostic {
+                message: format!("with {settings}: {}", error.message),
+                place: error.place.filter(|place| !place.file().ends_with(".toml")),
+                ..error
+            },
+        };
+        Err(errors.into_iter().map(blame).collect())
+    }
+
+    fn read(
+        paths: &[PathBuf],
+        overrides: &Overrides,
+        store: &mut Store,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        if let Some(fork) = &overrides.fork {
+            return fork.load(paths, overrides, store);
+        }
+        let mut inputs = Inputs::read(paths, overrides, store)?;
+        let warning = inputs.adopt_plan(overrides)?;
+        let mut exercise = Self::prepare(inputs, store)?;
+        exercise.plan.diagnostics.extend(warning);
+        Ok(exercise)
+    }
+
+    pub(crate) fn prepare(mut inputs: Inputs, store: &mut Store) -> Result<Self, Vec<Diagnostic>> {
         let tables = inputs.parse_tables().map_err(|error| vec![error])?;
         let mut plan = inputs.dossier().plan(tables.equipment())?;
         check(&inputs, &tables, &mut plan).map_err(|error| vec![error])?;
@@ -40,8 +90,30 @@ impl Exercise {
                 .push(Diagnostic::warning("there is no task to play, so nothing will move"));
         }
         let layers = std::mem::take(&mut inputs.terrain);
-        let grid = terrain::grid(&layers, &mut plan).map_err(|error| vec![error])?;
-        Ok(Self { inputs, plan, tables, grid })
+        let criteria = Criteria::new(&inputs.success, &inputs.file, &plan, &tables);
+        let criteria = criteria.map_err(|error| vec![error])?;
+        let grid = terrain::grid(&layers, &mut plan, store).map_err(|error| vec![error])?;
+        Ok(Self { inputs, plan, tables: tables.into(), criteria, lineage: None, grid })
+    }
+
+    /// All that is to be said of a plan of it that has later orders too.
+    pub(crate) fn remarks_on(&self, plan: &Plan) -> Vec<Diagnostic> {
+        let off_the_terrain = self.grid.iter().flat_map(|grid| grid.review(plan));
+        [plan.diagnostics.clone(), review::tasks(plan, &self.tables), off_the_terrain.collect()]
+            .concat()
+    }
+
+    /// The index of the side of each of a run's tasks. One for an unknown unit goes by the rest of its order.
+    pub(crate) fn sides_of_tasks(&self, outcome: &Outcome) -> Vec<Option<usize>> {
+        let side = |name: &String| outcome.sides.iter().position(|side| side.name == *name);
+        let mut sides = BTreeMap::from_iter(self.plan.tasks.iter().map(|it| (&it.unit, it.side)));
+        sides.extend(outcome.units.iter().map(|unit| (&unit.id, side(&unit.side))));
+        outcome.tasks.iter().map(|task| *sides.get(&task.unit)?).collect()
+    }
+
+    /// What success is, in words.
+    pub fn goal(&self) -> String {
+        self.criteria.describe(&self.plan)
     }
 
     /// The command line of its CGF, if that is an outside program.

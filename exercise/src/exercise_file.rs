@@ -1,5 +1,6 @@
 //! `exercise.toml`. The built-in one explains each key.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
@@ -9,6 +10,8 @@ use sandtable_input::toml_file::{self, Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::branch::BranchEntry;
+use crate::success::SuccessEntry;
 use crate::{Backend, Program};
 
 /// From one step of the gateway, which setting the forces up fits into, to a year.
@@ -48,6 +51,11 @@ pub(crate) struct ExerciseFile<S = Spanned<String>> {
     pub fragmentary_order: Vec<FragmentEntry>,
     #[serde(default)]
     pub r#override: Vec<Spanned<OverrideEntry>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub plans: BTreeMap<String, S>,
+    #[serde(default)]
+    pub success: SuccessEntry,
+    pub branch: Option<BranchEntry>,
 }
 
 impl ExerciseFile {

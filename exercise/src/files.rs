@@ -1,12 +1,14 @@
 //! An exercise's input files, held in memory from the moment that they are read.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use sandtable_gis::Layer;
+use sandtable_gis::{Layer, synthetic};
 use sandtable_input::toml_file::Spanned;
 use sandtable_input::{Diagnostic, Source, read_bytes};
 
 use crate::built_in;
+use crate::terrain::Store;
 
 /// Leaves room for a prefix within the 255 bytes that file systems allow.
 const MAX_NAME_LENGTH: usize = 100;
@@ -62,8 +64,10 @@ impl Origin {
     /// A file that cannot be read is an error at the line that names it.
     pub fn read(&self, exercise: &Source, name: &Spanned<String>) -> Result<InputFile, Diagnostic> {
         let file = match self {
-            Self::BuiltIn => InputFile::built_in(name.get_ref()),
-            Self::Beside(_) => InputFile::read(&self.path_of(name)),
+            Self::BuiltIn if self.path_of(name).is_relative() => {
+                InputFile::built_in(name.get_ref())
+            }
+            _ => InputFile::read(&self.path_of(name)),
         };
         file.map_err(|error| placed(error, exercise, name))
     }
@@ -73,13 +77,15 @@ impl Origin {
         &self,
         exercise: &Source,
         names: &[Spanned<String>],
-    ) -> Result<Vec<Layer>, Diagnostic> {
+        store: &mut Store,
+    ) -> Result<Arc<[Layer]>, Diagnostic> {
         let read =
             |name| Layer::read(&self.path_of(name)).map_err(|error| placed(error, exercise, name));
-        match self {
-            Self::BuiltIn => Ok(sandtable_gis::synthetic::layers()),
-            Self::Beside(_) => names.iter().map(read).collect(),
-        }
+        let is_built_in = names.iter().map(Spanned::get_ref).eq(synthetic::FILES);
+        store.layers(names.iter().map(|name| self.path_of(name)).collect(), || match self {
+            Self::BuiltIn if is_built_in => Ok(synthetic::layers()),
+            _ => names.iter().map(read).collect(),
+        })
     }
 
     pub fn folder(&self) -> &Path {

@@ -1,20 +1,25 @@
 //! Gathers an exercise's files and settings, from its file and from the command line.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use sandtable_c2::Dialect;
-use sandtable_c2_gateway::{Annex, Dossier, EXERCISE_FILE, FragmentEntry, Settings};
+use sandtable_c2_gateway::{
+    Annex, Dossier, EXERCISE_FILE, EXERCISE_VERSION, FragmentEntry, Settings,
+};
 use sandtable_fom::SANDTABLE_MODULE;
 use sandtable_gis::{Layer, is_terrain};
 use sandtable_input::toml_file::error_at;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_mas::tables::{DOCTRINE_FILE, ORGANISATION_FILE, Tables};
 
+use crate::branch::Past;
 use crate::exercise_file::{ExerciseFile, YEAR, period};
 use crate::files::{InputFile, Origin};
-use crate::{Backend, OwnCgf};
+use crate::success::SuccessEntry;
+use crate::terrain::Store;
+use crate::{Backend, Overrides, OwnCgf, Setting, setting};
 
 /// The tables, in the order that [`Inputs::tables`] holds them.
 pub(crate) const TABLE_FILES: [&str; 3] =
@@ -26,6 +31,7 @@ pub(crate) const DEFAULT_SETTINGS: Settings = Settings {
     position_reports: Duration::from_mins(5),
     report_dialect: None,
     is_live: false,
+    earliest_end: None,
 };
 /// Someone is watching a live exercise, and is the one to stop it.
 const LIVE_SETTINGS: Settings = Settings {
@@ -35,27 +41,6 @@ const LIVE_SETTINGS: Settings = Settings {
     ..DEFAULT_SETTINGS
 };
 const DEFAULT_VISIBILITY_M: f64 = 20_000.0;
-
-/// What the command line says, which outranks the exercise file.
-#[derive(Default)]
-pub struct Overrides {
-    /// The seed.
-    pub seed: Option<u64>,
-    /// How long the run may last.
-    pub until: Option<Duration>,
-    /// The time between position reports.
-    pub position_reports: Option<Duration>,
-    /// The dialect of the reports.
-    pub report_dialect: Option<Dialect>,
-    /// FOM modules in place of the exercise's.
-    pub fom: Vec<PathBuf>,
-    /// Terrain files in place of the exercise's.
-    pub terrain: Vec<PathBuf>,
-    /// The CGF.
-    pub backend: Option<Backend>,
-    /// Whether each side is to have a CGF of its own, whatever the exercise says.
-    pub cgf_per_side: bool,
-}
 
 #[derive(Clone)]
 pub(crate) struct Inputs {
@@ -75,18 +60,26 @@ pub(crate) struct Inputs {
     pub visibility_m: f64,
     pub backend: Backend,
     pub cgf_per_side: bool,
+    pub success: SuccessEntry,
+    /// Other orders for the judged side, by name.
+    pub plans: BTreeMap<String, InputFile>,
+    pub past: Option<Past>,
 }
 
 impl Inputs {
     /// Terrain files among the paths count as those of the overrides do.
-    pub fn read(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
-        Self::read_with(paths, overrides, DEFAULT_SETTINGS)
+    pub fn read(
+        paths: &[PathBuf],
+        overrides: &Overrides,
+        store: &mut Store,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        Self::read_with(paths, overrides, DEFAULT_SETTINGS, store)
     }
 
     /// The same for a live exercise. That may begin with no document, and only the overrides limit its time.
     pub fn read_live(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
-        let mut inputs = Self::read_with(paths, overrides, LIVE_SETTINGS)?;
-        inputs.settings.until = overrides.until.unwrap_or(LIVE_SETTINGS.until);
+        let mut inputs = Self::read_with(paths, overrides, LIVE_SETTINGS, &mut Store::default())?;
+        inputs.make_live(overrides.until);
         Ok(inputs)
     }
 
@@ -94,6 +87,19 @@ impl Inputs {
     pub fn schedule(&mut self, after: Duration, order: InputFile) {
         self.annex.fragmentary_order.push(FragmentEntry::new(after, order.source.name()));
         self.fragments.push(order);
+    }
+
+    /// Makes it a branch.
+    pub fn set_past(&mut self, past: Past) {
+        (self.settings.is_live, self.settings.earliest_end) =
+            (past.was_live, Some(past.earliest_end));
+        self.past = Some(past);
+    }
+
+    /// Has it go on until it is stopped.
+    pub fn make_live(&mut self, until: Option<Duration>) {
+        (self.settings.is_live, self.settings.earliest_end) = (true, None);
+        self.settings.until = until.unwrap_or(LIVE_SETTINGS.until);
     }
 
     pub fn parse_tables(&self) -> Result<Tables, Diagnostic> {
@@ -110,7 +116,7 @@ impl Inputs {
 
     /// The built-in exercise, live.
     pub fn read_demo(overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
-        let inputs = Self::read(&[], overrides)?;
+        let inputs = Self::read(&[], overrides, &mut Store::default())?;
         Ok(Self { settings: Settings { is_live: true, ..inputs.settings }, ..inputs })
     }
 
@@ -125,28 +131,37 @@ impl Inputs {
         paths: &[PathBuf],
         overrides: &Overrides,
         usual: Settings,
+        store: &mut Store,
     ) -> Result<Self, Vec<Diagnostic>> {
         let (mut terrain, paths): (Vec<_>, Vec<_>) =
             paths.iter().partition(|path| is_terrain(path));
         terrain.extend(&overrides.terrain);
-        let mut inputs = Self::gather(&paths, terrain.is_empty(), usual)?;
+        let mut inputs = Self::gather(
+            &paths,
+            &overrides.settings,
+            terrain.is_empty().then_some(&mut *store),
+            usual,
+        )?;
         if !terrain.is_empty() {
-            let layers = terrain.into_iter().map(|path| Layer::read(path));
-            inputs.terrain = layers.collect::<Result<_, _>>().map_err(|error| vec![error])?;
+            let read = || terrain.iter().map(|path| Layer::read(path)).collect();
+            let paths = terrain.iter().map(|&path| path.clone()).collect();
+            inputs.terrain = store.layers(paths, read).map_err(|error| vec![error])?;
         }
         inputs.apply(overrides).map_err(|error| vec![error])?;
         Ok(inputs)
     }
 
+    /// With no store, the exercise's own terrain is not read.
     fn gather(
         paths: &[&PathBuf],
-        reads_terrain: bool,
+        settings: &[Setting],
+        store: Option<&mut Store>,
         usual: Settings,
     ) -> Result<Self, Vec<Diagnostic>> {
         let defaults = Self::defaults(usual).map_err(|error| vec![error])?;
         if paths.is_empty() && !usual.is_live {
             let built_in = InputFile::built_in(EXERCISE_FILE)
-                .and_then(|file| defaults.amended_by(&file, &Origin::BuiltIn, reads_terrain));
+                .and_then(|file| defaults.amended_by(&file, &Origin::BuiltIn, settings, store));
             return built_in.map_err(|error| vec![error]);
         }
         let (mut exercises, mut documents, mut errors) = (Vec::new(), Vec::new(), Vec::new());
@@ -162,8 +177,13 @@ impl Inputs {
         }
         let inputs = match &exercises[..] {
             _ if !errors.is_empty() => return Err(errors),
-            [] => Ok(defaults),
-            [(file, origin)] => defaults.amended_by(file, origin, reads_terrain),
+            [] if settings.is_empty() => Ok(defaults),
+            [] => {
+                let blank = format!("version = {EXERCISE_VERSION}\ndocuments = []\n");
+                let file = InputFile::of_text(&Source::new(EXERCISE_FILE, blank));
+                defaults.amended_by(&file, &Origin::Beside(EXERCISE_FILE.into()), settings, store)
+            }
+            [(file, origin)] => defaults.amended_by(file, origin, settings, store),
             [_, (second, _), ..] => {
                 Err(Diagnostic::error("this is a second exercise file").at(second.source.place(0)))
             }
@@ -189,15 +209,20 @@ impl Inputs {
             visibility_m: DEFAULT_VISIBILITY_M,
             backend: Backend::Own(OwnCgf::default()),
             cgf_per_side: false,
+            success: SuccessEntry::default(),
+            plans: BTreeMap::new(),
+            past: None,
         })
     }
 
     fn amended_by(
         self,
-        InputFile { source, .. }: &InputFile,
+        file: &InputFile,
         origin: &Origin,
-        reads_terrain: bool,
+        settings: &[Setting],
+        store: Option<&mut Store>,
     ) -> Result<Self, Diagnostic> {
+        let source = &setting::edit_exercise(file, settings)?.source;
         let file = ExerciseFile::parse(source)?;
         let read_all = |names: &[_]| {
             names.iter().map(|name| origin.read(source, name)).collect::<Result<Vec<_>, _>>()
@@ -210,6 +235,7 @@ impl Inputs {
             documents: read_all(&file.documents)?,
             visibility_m: file.visibility_m.unwrap_or(self.visibility_m),
             file: source.clone(),
+            success: file.success,
             annex: Annex {
                 known_enemy: file.known_enemy,
                 suspected_enemy: file.suspected_enemy,
@@ -219,8 +245,14 @@ impl Inputs {
             ..self
         };
         inputs.fragments = read_all(&Vec::from_iter(inputs.annex.order_names().cloned()))?;
-        if reads_terrain {
-            inputs.terrain = origin.terrain(source, &file.terrain)?.into();
+        if let Some(store) = store {
+            inputs.terrain = origin.terrain(source, &file.terrain, store)?;
+        }
+        for (name, order) in &file.plans {
+            inputs.plans.insert(name.clone(), origin.read(source, order)?);
+        }
+        if let Some(branch) = &file.branch {
+            inputs.set_past(branch.read(source, origin)?);
         }
         let Settings { until, position_reports, report_dialect, .. } = &mut inputs.settings;
         if let Some(text) = &file.report_dialect {
@@ -242,29 +274,6 @@ impl Inputs {
             inputs.fom = read_all(&file.fom)?;
         }
         Ok(inputs)
-    }
-
-    fn apply(&mut self, overrides: &Overrides) -> Result<(), Diagnostic> {
-        self.seed = overrides.seed.unwrap_or(self.seed);
-        let Settings { until, position_reports, report_dialect, .. } = &mut self.settings;
-        *until = overrides.until.unwrap_or(*until);
-        *position_reports = overrides.position_reports.unwrap_or(*position_reports);
-        *report_dialect = overrides.report_dialect.or(*report_dialect);
-        self.backend = overrides.backend.clone().unwrap_or(self.backend.clone());
-        self.cgf_per_side |= overrides.cgf_per_side;
-        if let Backend::Own(own) = self.backend
-            && self.cgf_per_side
-            && !own.can_split()
-        {
-            let message =
-                format!("the {} CGF plays all sides, and cannot be one for each", own.name());
-            return Err(Diagnostic::error(message));
-        }
-        if !overrides.fom.is_empty() {
-            self.fom =
-                overrides.fom.iter().map(|path| InputFile::read(path)).collect::<Result<_, _>>()?;
-        }
-        Ok(())
     }
 }
 

@@ -1,12 +1,17 @@
 //! Who takes part in an exercise's federation, and what each may read and hear.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use bytes::Bytes;
 use sandtable_battlespace::{Surroundings, audience};
 use sandtable_c2_gateway::{Annex, EXERCISE_FILE, EXERCISE_VERSION};
 use sandtable_input::Diagnostic;
+use sandtable_proto::rti;
+use sandtable_recording::journal;
 use sandtable_sdk::{Federation, RosterEntry};
 
+use crate::branch::{PAST_FILE, Past};
 use crate::exercise_file::ExerciseFile;
 use crate::inputs::TABLE_FILES;
 use crate::{Backend, Exercise, terrain};
@@ -38,7 +43,7 @@ impl Exercise {
         }
         let (documents, modules) = names.split_at(all_documents().count());
         let mut federation = Federation::new()
-            .seed(inputs.seed)
+            .seed(self.first_seed())
             .file(EXERCISE_FILE, self.to_toml(documents, modules)?);
         let names = documents.iter().map(String::as_str).chain(TABLE_FILES);
         for (name, file) in names.zip(all_documents().chain(&inputs.tables)) {
@@ -47,10 +52,24 @@ impl Exercise {
         for (name, file) in modules.iter().zip(&inputs.fom) {
             federation = federation.module(name, file.bytes.clone());
         }
+        if let Some(past) = &inputs.past {
+            federation =
+                federation.file(PAST_FILE, journal::to_bytes(self.first_seed(), &past.entries));
+        }
         if let Some(grid) = &self.grid {
             federation = federation.file(sandtable_terrain::FILE, grid.bytes.clone());
         }
         Ok(self.roster(documents).into_iter().fold(federation, Federation::federate))
+    }
+
+    /// Those of its federation, by name.
+    pub(crate) fn files(&self) -> Result<BTreeMap<String, Bytes>, Diagnostic> {
+        Ok(rti::Federation::from(self.federation()?).files)
+    }
+
+    /// The one that the federates are told. A branch may go on with another.
+    pub(crate) fn first_seed(&self) -> u64 {
+        self.inputs.past.as_ref().and_then(|past| past.seed).unwrap_or(self.inputs.seed)
     }
 
     /// Only the gateway gets the documents, and only a CGF gets `audience::TRUTH`.
@@ -139,6 +158,9 @@ impl Exercise {
             suspected_enemy,
             fragmentary_order,
             r#override,
+            plans: Default::default(),
+            success: self.criteria.to_entry(&self.plan),
+            branch: self.inputs.past.as_ref().map(Past::to_entry),
         };
         toml::to_string(&file)
             .map_err(|error| Diagnostic::error(format!("cannot write the exercise: {error}")))

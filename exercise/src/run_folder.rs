@@ -9,13 +9,15 @@ use sandtable_input::Diagnostic;
 use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE};
 
 const SUMMARY_FILE: &str = "summary.json";
+pub(crate) const REPORT_FILE: &str = "report.html";
 const REPORTS_FOLDER: &str = "reports";
 pub(crate) const INPUTS_FOLDER: &str = "inputs";
 /// Everything that a run puts in its folder.
-const CONTENTS: [&str; 7] = [
+const CONTENTS: [&str; 8] = [
     ADDRESS_FILE,
     live::ADDRESS_FILE,
     SUMMARY_FILE,
+    REPORT_FILE,
     RECORDING_FILE,
     JOURNAL_FILE,
     REPORTS_FOLDER,
@@ -36,7 +38,7 @@ impl RunFolder {
             let error = Diagnostic::error(format!("{} exists already", found.display()));
             // Without the mark of a run, a folder named `reports` or `inputs` is somebody's own.
             match (folder.federation_file().exists() || folder.journal().exists(), replace) {
-                (true, true) => folder.clear()?,
+                (true, true) => remove_all(path, &CONTENTS)?,
                 (true, false) => {
                     return Err(
                         error.help("name another folder, or add --force to replace that run")
@@ -53,16 +55,7 @@ impl RunFolder {
 
     /// Takes the first of `parent/1`, `parent/2` and so on that does not exist.
     pub fn next_in(parent: &Path) -> Result<Self, Diagnostic> {
-        fs::create_dir_all(parent).map_err(|error| Diagnostic::io("create", parent, &error))?;
-        let mut number = 1_u64;
-        loop {
-            let path = parent.join(number.to_string());
-            match fs::create_dir(&path) {
-                Ok(()) => return Self::claim(&path, false),
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-                Err(error) => return Err(Diagnostic::io("create", &path, &error)),
-            }
-        }
+        Self::claim(&make_next(parent)?, false)
     }
 
     /// Where it is.
@@ -99,14 +92,33 @@ impl RunFolder {
         self.0.join(SUMMARY_FILE)
     }
 
-    fn clear(&self) -> Result<(), Diagnostic> {
-        for path in CONTENTS.iter().map(|name| self.0.join(name)).filter(|path| path.exists()) {
-            let removed =
-                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
-            removed.map_err(|error| Diagnostic::io("remove", &path, &error))?;
-        }
-        Ok(())
+    pub(crate) fn report(&self) -> PathBuf {
+        self.0.join(REPORT_FILE)
     }
+}
+
+/// Makes the first of `parent/1`, `parent/2` and so on that does not exist.
+pub(crate) fn make_next(parent: &Path) -> Result<PathBuf, Diagnostic> {
+    fs::create_dir_all(parent).map_err(|error| Diagnostic::io("create", parent, &error))?;
+    let mut number = 1_u64;
+    loop {
+        let path = parent.join(number.to_string());
+        match fs::create_dir(&path) {
+            Ok(()) => return Ok(path),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(Diagnostic::io("create", &path, &error)),
+        }
+    }
+}
+
+/// Removes those of some files and folders that a folder has.
+pub(crate) fn remove_all(folder: &Path, names: &[&str]) -> Result<(), Diagnostic> {
+    for path in names.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
+        let removed =
+            if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+        removed.map_err(|error| Diagnostic::io("remove", &path, &error))?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

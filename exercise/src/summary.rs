@@ -5,6 +5,8 @@ use sandtable_c2_gateway::Outcome;
 use sandtable_input::Diagnostic;
 use serde::Serialize;
 
+use crate::Verdict;
+
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// `summary.json`: the result of one run.
@@ -23,6 +25,8 @@ pub struct Summary {
     pub wall_seconds: f64,
     /// Why it stopped.
     pub stop_reason: String,
+    /// How the judged side did.
+    pub verdict: Verdict,
     /// Warnings, tasks, sides and units.
     #[serde(flatten)]
     pub outcome: Outcome,

@@ -1,24 +1,67 @@
 //! Fits an exercise's terrain to its units and tasks.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use sandtable_c2::{OrderedTask, Plan, Side};
-use sandtable_geo::{Geocentric, LatLon, Plane};
-use sandtable_gis::{Layer, Place, covers, prepare};
+use sandtable_geo::{Geocentric, LatLon};
+use sandtable_gis::{Layer, Place, covers, layout_for, prepare};
 use sandtable_input::Diagnostic;
-use sandtable_terrain::Layout;
+use sandtable_terrain::Terrain;
 
 /// The terrain, as the federates get it.
 #[derive(Clone)]
 pub(crate) struct Grid {
     pub bytes: Bytes,
-    layout: Layout,
+    pub terrain: Arc<Terrain>,
+}
+
+/// The terrain that has been read and prepared so far, for exercises that are loaded together.
+#[derive(Default)]
+pub(crate) struct Store {
+    layers: Vec<(Vec<PathBuf>, Arc<[Layer]>)>,
+    /// Each with its layers, and what was assumed in making it.
+    grids: Vec<(Arc<[Layer]>, Grid, Vec<Diagnostic>)>,
+}
+
+impl Store {
+    pub fn layers(
+        &mut self,
+        paths: Vec<PathBuf>,
+        read: impl FnOnce() -> Result<Vec<Layer>, Diagnostic>,
+    ) -> Result<Arc<[Layer]>, Diagnostic> {
+        if let Some((_, layers)) = self.layers.iter().find(|(known, _)| *known == paths) {
+            return Ok(layers.clone());
+        }
+        let layers = Arc::<[Layer]>::from(read()?);
+        self.layers.push((paths, layers.clone()));
+        Ok(layers)
+    }
+
+    fn grid(
+        &mut self,
+        layers: &Arc<[Layer]>,
+        places: &[Place],
+    ) -> Result<(Grid, Vec<Diagnostic>), Diagnostic> {
+        let mut alike =
+            self.grids.iter().filter(|(known, ..)| Arc::ptr_eq(known, layers)).peekable();
+        let layout = alike.peek().and_then(|_| layout_for(layers, places));
+        if let Some((_, grid, warnings)) = alike.find(|it| Some(*it.1.terrain.layout()) == layout) {
+            return Ok((grid.clone(), warnings.clone()));
+        }
+        let prepared = prepare(layers, places)?;
+        let grid =
+            Grid { bytes: prepared.terrain.to_bytes().into(), terrain: prepared.terrain.into() };
+        self.grids.push((layers.clone(), grid.clone(), prepared.warnings.clone()));
+        Ok((grid, prepared.warnings))
+    }
 }
 
 impl Grid {
     pub fn covers(&self, at: LatLon) -> bool {
-        self.layout.cell_at(Plane::at(self.layout.origin).project(at)).is_some()
+        self.terrain.ground_at(self.terrain.plane().project(at)).is_some()
     }
 
     /// A warning for each task that leads off it.
@@ -33,7 +76,11 @@ impl Grid {
 }
 
 /// The grid for the CGF, if there is any terrain. What was assumed goes into the plan's diagnostics.
-pub(crate) fn grid(layers: &[Layer], plan: &mut Plan) -> Result<Option<Grid>, Diagnostic> {
+pub(crate) fn grid(
+    layers: &Arc<[Layer]>,
+    plan: &mut Plan,
+    store: &mut Store,
+) -> Result<Option<Grid>, Diagnostic> {
     if layers.is_empty() {
         let warning = "the exercise has no terrain, so the ground is flat and open";
         plan.diagnostics.push(Diagnostic::warning(warning));
@@ -48,9 +95,9 @@ pub(crate) fn grid(layers: &[Layer], plan: &mut Plan) -> Result<Option<Grid>, Di
             warnings.push(off_the_terrain(task, place.at));
         }
     }
-    let prepared = prepare(layers, &places)?;
-    plan.diagnostics.extend(warnings.into_iter().chain(prepared.warnings));
-    Ok(Some(Grid { bytes: prepared.terrain.to_bytes().into(), layout: *prepared.terrain.layout() }))
+    let (grid, assumed) = store.grid(layers, &places)?;
+    plan.diagnostics.extend(warnings.into_iter().chain(assumed));
+    Ok(Some(grid))
 }
 
 /// The middle of the ground units, rounded so that moving one of them seldom moves the plane of all.

@@ -1,5 +1,6 @@
 //! `sandtable serve`, with clients on loopback.
 
+mod branches;
 mod clients;
 mod documents;
 mod outside;

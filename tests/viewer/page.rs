@@ -208,3 +208,36 @@ fn browsers_that_come_go_and_freeze_change_nothing_and_a_lost_connection_mends()
     kill(Pid::from_raw(shown.process.0.id().cast_signed()), Signal::SIGINT).unwrap();
     assert!(shown.process.0.wait().unwrap().success());
 }
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn a_replay_is_branched_from_and_the_branch_takes_an_order_and_is_written_when_all_ends() {
+    let desk = Desk::new();
+    desk.run(&["--in-process", "--until", "40m"]);
+    let (mut shown, page) = (Shown::start(&desk, &["replay", "out"]), browser(&desk));
+    assert_eq!(shown.blue.post("act", json!({ "act": "branch", "seconds": 60 }))["is_done"], false);
+    page.open(&shown.instructor.0);
+    page.run("seek(1200)");
+    let place = point(&page.until("state.scene.time === 1200 && named('B Coy').at"));
+    page.click("#branch");
+    let link = page.until("document.querySelector('#notices a')?.href");
+    page.open(link.as_str().unwrap());
+    assert_eq!(
+        point(&page.until(
+            "text('#phase') === 'Paused' && state.scene.time === 1200 && named('B Coy').at"
+        )),
+        place
+    );
+    page.click("#orbat [title='D Coy']");
+    page.click("#give-order");
+    page.click_map(&format!("[{}, {}]", place[0], place[1]));
+    page.click("#send-order");
+    let id = page.until("text('#notices').match(/(B\\d+) is accepted/)?.[1]");
+    page.click("#pause");
+    page.until(&format!("state.board.tasks.some((task) => task.id === {id})"));
+    page.assert_console_is_clean();
+
+    kill(Pid::from_raw(shown.process.0.id() as i32), Signal::SIGINT).unwrap();
+    assert!(shown.process.0.wait().unwrap().success());
+    assert!(desk.read("runs/1/summary.json").contains(&id.to_string()));
+}

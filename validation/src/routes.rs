@@ -89,7 +89,10 @@ struct Tally {
 fn compare(terrain: &Arc<Terrain>, mobility: &Mobility) -> Tally {
     let (layout, mut planner) = (terrain.layout(), Planner::new(terrain.clone()));
     let centres = (0..layout.cells()).map(|cell| layout.centre_of(cell));
-    let grid = Grid { layout, speeds: centres.map(|at| planner.speed_at(mobility, at)).collect() };
+    let grid = Grid {
+        layout,
+        speeds: centres.map(|at| planner.terrain().speed_at(mobility, at)).collect(),
+    };
     let (mut dice, mut tally) = (ChaCha8Rng::seed_from_u64(1), Tally::default());
     let reaches = STARTS.into_iter().flat_map(|(count, reach_m)| vec![reach_m; count]);
     for (index, reach_m) in reaches.enumerate() {
@@ -214,7 +217,7 @@ fn seconds(planner: &Planner, mobility: &Mobility, route: &Route) -> f64 {
     let step_m = route.length() / steps;
     // Off the middle of each step, or a diagonal leg's samples would hit the very corners of cells.
     let points = (0..steps as u32).map(|step| route.point_at((f64::from(step) + 0.47) * step_m));
-    points.map(|point| step_m / planner.speed_at(mobility, point)).sum()
+    points.map(|point| step_m / planner.terrain().speed_at(mobility, point)).sum()
 }
 
 #[cfg(test)]

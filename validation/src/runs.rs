@@ -33,14 +33,8 @@ pub fn play(paths: &[PathBuf], cgf: OwnCgf, seeds: RangeInclusive<u64>) -> Outco
 }
 
 fn play_each(paths: &[PathBuf], cgf: OwnCgf, seeds: &[u64]) -> Result<Vec<Run>, String> {
-    let launch = Launch {
-        mode: Mode::InProcess,
-        speed: None,
-        paused: false,
-        interrupt: &AtomicBool::new(false),
-        progress: &|_| (),
-        stalled: &|_| (),
-    };
+    let interrupt = AtomicBool::new(false);
+    let launch = Launch::quiet(Mode::InProcess(Default::default()), &interrupt);
     let overrides = Overrides { backend: Some(Backend::Own(cgf)), ..Overrides::default() };
     let mut exercise = Exercise::load(paths, &overrides)
         .map_err(|errors| Vec::from_iter(errors.iter().map(Diagnostic::brief)).join("; "))?;

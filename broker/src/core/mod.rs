@@ -121,6 +121,8 @@ pub struct Core {
     limit: LogicalTime,
     /// Why the federation stops at the frontier, once it does.
     stop: Option<String>,
+    /// When and why the run that is being replayed was stopped.
+    stop_due: Option<(LogicalTime, String)>,
     ending: Option<Ending>,
     outputs: VecDeque<(FederateId, Output)>,
     records: VecDeque<Record>,
@@ -139,7 +141,8 @@ impl Core {
 
     /// Holds the federation at a time, which pauses or paces it. The default is never.
     pub fn handle_limit(&mut self, limit: LogicalTime) {
-        self.limit = limit.max(self.frontier.time);
+        let last = self.stop_due.as_ref().map_or(LogicalTime::NEVER, |(time, _)| *time);
+        self.limit = limit.min(last).max(self.frontier.time);
         self.advance();
     }
 

@@ -7,6 +7,7 @@ use sandtable_recording::journal::{Entry, Hex};
 use super::Core;
 use super::federate::State;
 use super::stamp::Stamp;
+use super::time::OWN_REASONS;
 
 /// An eviction that is still to come.
 pub(super) struct Eviction {
@@ -43,6 +44,12 @@ impl Core {
                 let (joins_before, stamp) = (federate.joins_due.len(), stamp(time_us, round));
                 federate.evictions_due.push_back(Eviction { steps, joins_before, stamp, cause });
             }
+            Entry::End { time_us, reason, failed: false, .. }
+                if !OWN_REASONS.contains(&&*reason) =>
+            {
+                let time = LogicalTime::from_micros(time_us);
+                (self.stop_due, self.limit) = (Some((time, reason)), self.limit.min(time));
+            }
             Entry::Start { .. }
             | Entry::Prelude { .. }
             | Entry::Digest { .. }
@@ -74,6 +81,14 @@ impl Core {
                 }
             }
         }
+    }
+
+    /// The reason for the earlier run's stop, once all up to its time is final.
+    pub(super) fn replayed_stop(&mut self, horizon: Stamp) -> Option<String> {
+        let is_due = |(time, _): &mut (LogicalTime, _)| *time <= self.limit && *time < horizon.time;
+        let (time, reason) = self.stop_due.take_if(is_due)?;
+        self.frontier = self.frontier.max(Stamp::first(time));
+        Some(reason)
     }
 
     /// Evicts a federate that has come as far as it did in the earlier run.

@@ -29,6 +29,7 @@ impl Core {
             frontier: Stamp::START,
             limit: LogicalTime::NEVER,
             stop: None,
+            stop_due: None,
             ending: None,
             outputs: Default::default(),
             records: Default::default(),

@@ -8,6 +8,11 @@ use super::Core;
 use super::federate::{Federate, Request, RequestKind, State};
 use super::stamp::Stamp;
 
+const ALL_HAVE_LEFT: &str = "every federate has left";
+const ALL_WAIT: &str = "every federate waits, and no message is left";
+/// The stops that a federation comes to by itself.
+pub(super) const OWN_REASONS: [&str; 2] = [ALL_HAVE_LEFT, ALL_WAIT];
+
 impl Core {
     /// The time that the federation has reached: the latest grant, or where the clock holds it if the
     /// federates have kept up with that.
@@ -80,7 +85,8 @@ impl Core {
         self.admit_replayed(horizon);
         self.serve_all(horizon);
         if self.stop.is_none() {
-            self.stop = self.reason_to_stop().map(String::from);
+            self.stop =
+                self.reason_to_stop().map(String::from).or_else(|| self.replayed_stop(horizon));
             if self.stop.is_some() {
                 self.serve_all(horizon);
             }
@@ -181,14 +187,11 @@ impl Core {
         }
         let takes_part = |federate: &&Federate| !federate.stay.watcher;
         if !all().filter(takes_part).any(Federate::is_present) {
-            return all()
-                .any(|federate| federate.has_taken_part)
-                .then_some("every federate has left");
+            return all().any(|federate| federate.has_taken_part).then_some(ALL_HAVE_LEFT);
         }
         let may_come = |federate: &Federate| federate.entry.optional && !federate.is_present();
         let is_quiet = |f: &Federate| matches!(f.stay.state, State::Waiting(_) | State::Absent);
         let is_closed = !self.federation.open && !all().any(may_come);
-        (is_closed && self.limit == LogicalTime::NEVER && all().all(is_quiet))
-            .then_some("every federate waits, and no message is left")
+        (is_closed && self.limit == LogicalTime::NEVER && all().all(is_quiet)).then_some(ALL_WAIT)
     }
 }

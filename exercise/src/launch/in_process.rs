@@ -5,7 +5,7 @@ use sandtable_c2_gateway::{Gateway, Outcome};
 use sandtable_mas::Mas;
 use sandtable_sdk::{Error, Federation, LocalBroker, LogicalTime};
 
-use super::Launch;
+use super::{Atlases, Launch, Witness};
 use crate::roster::GATEWAY;
 use crate::{Backend, Exercise, RunFolder};
 
@@ -15,20 +15,42 @@ const SLICE: Duration = Duration::from_secs(30);
 pub(super) fn run(
     launch: &Launch,
     exercise: &Exercise,
-    federation: Federation,
-    folder: &RunFolder,
+    (federation, atlases): (Federation, &Atlases),
+    folder: Option<&RunFolder>,
+    witness: Witness,
 ) -> Result<(Ending, Outcome), String> {
     let Backend::Own(cgf) = exercise.inputs.backend else {
         return Err("an outside CGF is a process of its own; leave out --in-process".into());
     };
     let mut broker = LocalBroker::new(federation).map_err(|error| error.to_string())?;
-    let mut archive =
-        Archive::create(folder.path(), broker.core()).map_err(|error| error.message)?;
-    let mut join_and_play = || -> Result<Outcome, Error> {
-        let gateway = broker.join(GATEWAY, |briefing| Gateway::new(briefing, &folder.reports()))?;
-        exercise.cgf_names().iter().try_for_each(|name| cgf.join(&mut broker, name))?;
-        exercise.mas_names().try_for_each(|name| broker.join(&name, Mas::new).map(drop))?;
-        play(launch, &mut broker, &mut archive)?;
+    let archive = folder.map(|folder| Archive::create(folder.path(), broker.core())).transpose();
+    let mut archive = archive.map_err(|error| error.message)?;
+    let record = |core: &mut Core| {
+        while let Some(record) = core.poll_record() {
+            let written = archive.as_mut().map_or(Ok(()), |archive| archive.write(&record));
+            let taken =
+                written.map_err(|it| it.message).and_then(|()| witness(core.catalogue(), &record));
+            taken.unwrap_or_else(|cause| core.handle_failure(cause));
+        }
+    };
+    let atlas = exercise.grid.as_ref().map(|grid| atlases.of(&grid.terrain));
+    let reports = folder.map(RunFolder::reports);
+    let join_and_play = || -> Result<Outcome, Error> {
+        for entry in exercise.inputs.past.iter().flat_map(|past| past.script(exercise.inputs.seed))
+        {
+            broker.core().handle_replay(entry).map_err(Error::Setup)?;
+        }
+        let gateway =
+            broker.join(GATEWAY, |briefing| Gateway::new(briefing, reports.as_deref()))?;
+        exercise
+            .cgf_names()
+            .iter()
+            .try_for_each(|name| cgf.join(&mut broker, name, atlas.clone()))?;
+        for name in exercise.mas_names() {
+            broker.join(&name, |briefing| Mas::on(briefing, atlas.clone()))?;
+        }
+        let past = exercise.inputs.past.as_ref().map_or(Duration::ZERO, |past| past.at);
+        play(launch, &mut broker, LogicalTime::ZERO + past, record)?;
         Ok(gateway.borrow().outcome())
     };
     let outcome = join_and_play();
@@ -36,21 +58,29 @@ pub(super) fn run(
         broker.core().handle_failure(error.to_string());
     }
     let ending = broker.core().ending().cloned().ok_or("the federation did not end")?;
-    let closed = archive.finish(&ending).map_err(|error| error.message);
+    let closed = archive.map_or(Ok(()), |archive| archive.finish(&ending));
     match outcome {
-        Ok(outcome) if !ending.failed => closed.map(|()| (ending, outcome)),
+        Ok(outcome) if !ending.failed => {
+            closed.map(|()| (ending, outcome)).map_err(|it| it.message)
+        }
         _ => Err(ending.reason),
     }
 }
 
-fn play(launch: &Launch, broker: &mut LocalBroker, archive: &mut Archive) -> Result<(), Error> {
-    let pace = launch.speed.map(|speed| Pace::start(LogicalTime::ZERO, speed));
-    let mut time = LogicalTime::ZERO;
-    let mut record = |core: &mut Core| archive.drain(core);
+fn play(
+    launch: &Launch,
+    broker: &mut LocalBroker,
+    paced_from: LogicalTime,
+    mut record: impl FnMut(&mut Core),
+) -> Result<(), Error> {
+    let (mut pace, mut time) = (None, LogicalTime::ZERO);
     while broker.run_and_record(time, &mut record)?.is_none() {
         (launch.progress)(time);
         if let Some(reason) = launch.interruption() {
             return Err(Error::Failed(reason));
+        }
+        if pace.is_none() && time >= paced_from {
+            pace = launch.speed.map(|speed| Pace::start(time, speed));
         }
         time = time + SLICE;
         if let Some(pace) = pace.filter(|pace| pace.now() < time) {

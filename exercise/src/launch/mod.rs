@@ -1,28 +1,36 @@
 //! Runs an exercise's federation, in this process or as processes of their own.
 
+mod atlases;
+mod catching_up;
 mod child;
 mod in_process;
 mod process;
 mod processes;
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use sandtable_broker::{Ending, Record};
+use sandtable_c2_gateway::Outcome;
 use sandtable_c2_gateway::live::Hub;
 use sandtable_input::Diagnostic;
+use sandtable_proto::rti::Catalogue;
 use sandtable_sdk::LogicalTime;
 
+pub use self::atlases::Atlases;
 pub use self::process::Process;
 use crate::summary::FORMAT_VERSION;
-use crate::{Exercise, RunFolder, Summary};
+use crate::trace::Trace;
+use crate::{Exercise, RunFolder, Summary, Verdict, report};
 
 /// Where the broker and the federates run. The result is the same.
+#[derive(Clone)]
 pub enum Mode {
     /// All in the calling thread.
-    InProcess,
+    InProcess(Atlases),
     /// Each as a subcommand of this `sandtable` program, joined by gRPC on loopback.
     Processes(PathBuf),
     /// The same but for the gateway, which is a thread here, next to its clients.
@@ -31,19 +39,31 @@ pub enum Mode {
         program: PathBuf,
         /// Gets the reports.
         hub: Hub,
-        /// Is sent the broker's address.
+        /// Is sent the broker's address, once a branch has caught up with its run.
         broker: Sender<SocketAddr>,
     },
+}
+
+impl Mode {
+    /// In this thread, unless the exercise has an outside CGF.
+    pub fn fastest_for(exercise: &Exercise, program: &Path, atlases: &Atlases) -> Self {
+        match exercise.cgf_command() {
+            None => Self::InProcess(atlases.clone()),
+            Some(_) => Self::Processes(program.into()),
+        }
+    }
 }
 
 /// How to run an exercise.
 pub struct Launch<'a> {
     /// Where the parts run.
     pub mode: Mode,
-    /// A multiple of real time, or `None` for as fast as possible.
+    /// A multiple of real time, or `None` for as fast as possible. The past of a branch is never paced.
     pub speed: Option<f64>,
     /// Whether the clock begins paused. Only a broker in a process of its own can be told to resume.
     pub paused: bool,
+    /// A run across processes fails if its time stands still for this long.
+    pub patience: Option<Duration>,
     /// Once this is set, the run is cut off.
     pub interrupt: &'a AtomicBool,
     /// Is told the logical time now and then.
@@ -52,42 +72,86 @@ pub struct Launch<'a> {
     pub stalled: &'a dyn Fn(&str),
 }
 
-impl Launch<'_> {
+/// Is shown all that a run records, and may fail it with a cause.
+pub(crate) type Witness<'a> = &'a mut dyn FnMut(&Catalogue, &Record) -> Result<(), String>;
+
+/// A run that has ended.
+pub(crate) struct Played {
+    pub summary: Summary,
+    pub trace: Trace,
+}
+
+impl<'a> Launch<'a> {
+    /// One that runs as fast as possible, and tells nobody how it goes.
+    pub fn quiet(mode: Mode, interrupt: &'a AtomicBool) -> Self {
+        Self {
+            mode,
+            speed: None,
+            paused: false,
+            patience: None,
+            interrupt,
+            progress: &|_| (),
+            stalled: &|_| (),
+        }
+    }
+
     /// Runs an exercise and fills its folder. A run that fails leaves no summary, but keeps its
     /// recording and leaves no process behind.
     pub fn run(&self, exercise: &Exercise, folder: &RunFolder) -> Result<Summary, Diagnostic> {
-        let summary = self.play(exercise, folder)?;
-        summary.write(&folder.summary())?;
-        Ok(summary)
+        self.play(exercise, Some(folder))?.write(exercise, folder)
     }
 
-    /// The same, and leaves the summary to be written.
+    /// The same, and leaves the summary and the report to be written. With no folder nothing is kept.
     pub(crate) fn play(
         &self,
         exercise: &Exercise,
-        folder: &RunFolder,
-    ) -> Result<Summary, Diagnostic> {
-        let started = Instant::now();
-        let federation = exercise.federation()?;
-        federation.save(&folder.inputs())?;
-        let result = match &self.mode {
-            Mode::InProcess => in_process::run(self, exercise, federation, folder),
-            Mode::Processes(program) | Mode::Live { program, .. } => {
-                processes::run(self, exercise, program, folder)
-            }
-        };
+        folder: Option<&RunFolder>,
+    ) -> Result<Played, Diagnostic> {
+        let (started, mut trace) = (Instant::now(), Trace::of(exercise));
+        let result = self.execute(exercise, folder, &mut |catalogue, record| match record {
+            Record::Step(step) => trace.take(catalogue, step).map_err(|error| error.to_string()),
+            Record::Journal(_) => Ok(()),
+        });
         let (ending, mut outcome) = result.map_err(|cause| failure(&cause, folder))?;
         outcome.warnings.splice(0..0, exercise.diagnostics().iter().map(Diagnostic::brief));
-        Ok(Summary {
+        let end = LogicalTime::from_micros(ending.time_us);
+        let summary = Summary {
             version: FORMAT_VERSION,
             name: exercise.name(),
             seed: exercise.inputs.seed,
             digest: ending.digest,
-            sim_seconds: LogicalTime::from_micros(ending.time_us).as_secs_f64(),
+            sim_seconds: end.as_secs_f64(),
             wall_seconds: started.elapsed().as_secs_f64(),
             stop_reason: ending.reason,
+            verdict: Verdict::new(exercise, &outcome, trace.objectives(end)),
             outcome,
-        })
+        };
+        Ok(Played { summary, trace })
+    }
+
+    pub(crate) fn execute(
+        &self,
+        exercise: &Exercise,
+        folder: Option<&RunFolder>,
+        witness: Witness,
+    ) -> Result<(Ending, Outcome), String> {
+        let federation = exercise.federation().map_err(|error| error.message)?;
+        let save = |folder: &RunFolder| federation.save(&folder.inputs()).map_err(|it| it.message);
+        folder.map(save).transpose()?;
+        match (&self.mode, folder) {
+            (Mode::InProcess(atlases), _) => {
+                in_process::run(self, exercise, (federation, atlases), folder, witness)
+            }
+            (Mode::Processes(program) | Mode::Live { program, .. }, Some(folder)) => {
+                processes::run(self, exercise, program, folder, witness)
+            }
+            (_, None) => {
+                let scratch = tempfile::tempdir()
+                    .map_err(|it| format!("cannot make a temporary folder: {it}"))?;
+                let folder = RunFolder::claim(scratch.path(), false).map_err(|it| it.message)?;
+                self.execute(exercise, Some(&folder), witness)
+            }
+        }
     }
 
     /// The reason to cut the run off, if the user has asked for that.
@@ -96,9 +160,19 @@ impl Launch<'_> {
     }
 }
 
-fn failure(cause: &str, folder: &RunFolder) -> Diagnostic {
-    let (error, path) =
-        (Diagnostic::error(format!("the run did not finish: {cause}")), folder.recording());
+impl Played {
+    /// The summary comes last, as the mark of a whole run.
+    pub fn write(self, exercise: &Exercise, folder: &RunFolder) -> Result<Summary, Diagnostic> {
+        let (page, path) = (report::of_run(exercise, &self.summary, &self.trace), folder.report());
+        std::fs::write(&path, page).map_err(|error| Diagnostic::io("write", &path, &error))?;
+        self.summary.write(&folder.summary())?;
+        Ok(self.summary)
+    }
+}
+
+fn failure(cause: &str, folder: Option<&RunFolder>) -> Diagnostic {
+    let error = Diagnostic::error(format!("the run did not finish: {cause}"));
+    let Some(path) = folder.map(RunFolder::recording) else { return error };
     match sandtable_recording::repair(&path) {
         Ok(()) => error.help(format!("what happened until then is in {}", path.display())),
         Err(_) if !path.exists() => error,

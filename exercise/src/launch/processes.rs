@@ -1,4 +1,4 @@
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::process::Command;
@@ -6,16 +6,21 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use sandtable_broker::{Ending, Notice};
+use sandtable_broker::{Ending, Notice, Record};
 use sandtable_c2_gateway::live::Hub;
 use sandtable_c2_gateway::{Gateway, Outcome};
+use sandtable_input::Diagnostic;
+use sandtable_recording::{Part, Tail, journal};
 use sandtable_sdk::{Connection, LogicalTime};
 
+use super::catching_up::CatchingUp;
 use super::child::{Child, discard, read_json};
-use super::{Launch, Mode};
+use super::{Launch, Mode, Witness};
 use crate::roster::GATEWAY;
 use crate::{Exercise, RunFolder};
 
+/// Among a branch's inputs: all that its broker is to repeat.
+const SCRIPT_FILE: &str = "replay.jsonl";
 /// How often the children and the interrupt are looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(10);
 /// How long the children get to leave a failed run before they are killed.
@@ -26,10 +31,29 @@ pub(super) fn run(
     exercise: &Exercise,
     program: &Path,
     folder: &RunFolder,
+    witness: Witness,
 ) -> Result<(Ending, Outcome), String> {
     let mut supervisor = Supervisor::start(launch, exercise, program, folder)?;
     supervisor.watch();
-    supervisor.verdict()
+    let result = supervisor.verdict()?;
+    read_back(folder, witness).map(|()| result)
+}
+
+/// The broker has written its records, and they are read a step at a time.
+fn read_back(folder: &RunFolder, witness: Witness) -> Result<(), String> {
+    let unreadable = |error: io::Error| Diagnostic::io("read back", folder.path(), &error).message;
+    let (mut tail, mut catalogue) =
+        (Tail::open(&folder.recording()).map_err(unreadable)?, Default::default());
+    while let Some(part) = tail.poll().map_err(unreadable)? {
+        match part {
+            Part::Input(..) => {}
+            Part::Catalogue(found) => catalogue = found,
+            Part::Step(step) => witness(&catalogue, &Record::Step(step))?,
+            Part::End => break,
+        }
+    }
+    let entries = journal::read(&folder.journal()).map_err(unreadable)?;
+    entries.into_iter().try_for_each(|entry| witness(&catalogue, &Record::Journal(entry)))
 }
 
 struct Supervisor<'a> {
@@ -44,6 +68,9 @@ struct Supervisor<'a> {
     outcome: Option<JoinHandle<Result<Outcome, String>>>,
     joined: Vec<String>,
     ending: Option<Ending>,
+    catching_up: Option<CatchingUp>,
+    /// The time that the run has reached, and since when it has been there.
+    reached: (LogicalTime, Instant),
     /// When and why the run was cut off.
     cut_off: Option<(Instant, String)>,
 }
@@ -58,8 +85,15 @@ impl<'a> Supervisor<'a> {
         let mut command = Command::new(program);
         command
             .args(["broker", "--supervised", "--log=off"])
-            .args(launch.paused.then_some("--paused"))
+            .args((launch.paused || held_past(launch, exercise).is_some()).then_some("--paused"))
             .args(launch.speed.map(|speed| format!("--speed={speed}")));
+        if let Some(past) = &exercise.inputs.past {
+            let (path, script) =
+                (folder.inputs().join(SCRIPT_FILE), past.script(exercise.inputs.seed));
+            std::fs::write(&path, journal::to_bytes(exercise.first_seed(), &script))
+                .map_err(|error| Diagnostic::io("write", &path, &error).message)?;
+            command.arg(option("replay", &path));
+        }
         command.arg(option("out", folder.path())).arg("--").arg(folder.federation_file());
         let mut broker = Child::spawn("broker", &mut command)?;
         let lines =
@@ -79,6 +113,8 @@ impl<'a> Supervisor<'a> {
             outcome: None,
             joined: Vec::new(),
             ending: None,
+            catching_up: None,
+            reached: (LogicalTime::ZERO, Instant::now()),
             cut_off: None,
         })
     }
@@ -96,6 +132,7 @@ impl<'a> Supervisor<'a> {
                     reason == RecvTimeoutError::Disconnected
                 }
             };
+            self.mind_the_clock();
             let running = self.children.iter_mut().map(Child::poll).filter(Option::is_none).count();
             if let Some(reason) =
                 self.launch.interruption().or_else(|| self.children.iter().find_map(Child::failure))
@@ -109,6 +146,28 @@ impl<'a> Supervisor<'a> {
                 (true, _) => thread::sleep(WATCH_PERIOD),
                 (false, _) => {}
             }
+        }
+    }
+
+    fn mind_the_clock(&mut self) {
+        if let Some(mut past) = self.catching_up.take_if(CatchingUp::is_done) {
+            self.announce(past.address);
+            if let Some(Err(error)) = (!self.launch.paused).then(|| past.resume()) {
+                self.cut_off(error.to_string());
+            }
+        }
+        let (time, since) = self.reached;
+        if let Some(patience) = self.launch.patience.filter(|&it| since.elapsed() > it) {
+            self.cut_off(format!(
+                "its time stood still at {time} for {} s",
+                patience.as_secs_f64()
+            ));
+        }
+    }
+
+    fn announce(&self, address: SocketAddr) {
+        if let Mode::Live { broker, .. } = &self.launch.mode {
+            let _ = broker.send(address);
         }
     }
 
@@ -131,7 +190,11 @@ impl<'a> Supervisor<'a> {
                 }
             }
             Notice::Progress { time_us, .. } => {
-                (self.launch.progress)(LogicalTime::from_micros(time_us))
+                let time = LogicalTime::from_micros(time_us);
+                if time > self.reached.0 {
+                    self.reached = (time, Instant::now());
+                }
+                (self.launch.progress)(time)
             }
             Notice::Stalled { cause, .. } => (self.launch.stalled)(&cause),
             Notice::Ended { ending, .. } => self.ending = Some(ending),
@@ -145,10 +208,16 @@ impl<'a> Supervisor<'a> {
             command.args([subcommand, "--broker", &address.to_string(), "--name", name]);
             command
         };
-        if let Mode::Live { hub, broker, .. } = &self.launch.mode {
+        match held_past(self.launch, self.exercise) {
+            Some(at) => {
+                self.catching_up =
+                    Some(CatchingUp::start(address, at).map_err(|it| it.to_string())?)
+            }
+            None => self.announce(address),
+        }
+        if let Mode::Live { hub, .. } = &self.launch.mode {
             let (hub, reports) = (hub.clone(), self.folder.reports());
             self.outcome = Some(thread::spawn(move || be_the_gateway(address, hub, &reports)));
-            let _ = broker.send(address);
         } else {
             let reports = option("reports", &self.folder.reports());
             let mut gateway = Child::spawn(GATEWAY, command("c2-gateway", GATEWAY).arg(reports))?;
@@ -199,8 +268,18 @@ impl<'a> Supervisor<'a> {
     }
 }
 
+/// How far a branch is to go before its clock is paced or paused, if it is to be.
+fn held_past(launch: &Launch, exercise: &Exercise) -> Option<Duration> {
+    exercise
+        .inputs
+        .past
+        .as_ref()
+        .filter(|_| launch.paused || launch.speed.is_some())
+        .map(|it| it.at)
+}
+
 fn be_the_gateway(broker: SocketAddr, hub: Hub, reports: &Path) -> Result<Outcome, String> {
-    let build = |briefing: &_| Ok(Gateway::new(briefing, reports)?.with_hub(hub));
+    let build = |briefing: &_| Ok(Gateway::new(briefing, Some(reports))?.with_hub(hub));
     let gateway = Connection::open(&broker.to_string()).and_then(|mut it| it.run(GATEWAY, build));
     gateway.map(|gateway| gateway.outcome()).map_err(|error| error.to_string())
 }

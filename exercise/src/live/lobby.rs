@@ -10,8 +10,11 @@ use sandtable_gis::covers;
 use sandtable_input::Diagnostic;
 
 use super::remarks::Remarks;
+use crate::exercise_file::YEAR;
 use crate::files::InputFile;
 use crate::inputs::Inputs;
+use crate::success::SuccessEntry;
+use crate::terrain::Store;
 use crate::{Exercise, Overrides, terrain};
 
 /// An exercise that documents can still be added to.
@@ -22,6 +25,8 @@ pub struct Lobby {
     pub(super) plan: Option<Plan>,
     /// How many orders have been sent that change earlier ones.
     amendments: u64,
+    /// A branch takes no documents before its start, so it is whole from the first.
+    branch: Option<Exercise>,
 }
 
 type Change = Result<(Lobby, Remarks), Remarks>;
@@ -29,23 +34,50 @@ type Change = Result<(Lobby, Remarks), Remarks>;
 impl Lobby {
     /// Begins with the files that [`Exercise::load`] would take, or with none.
     pub fn load(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
-        Self::new(Inputs::read_live(paths, overrides)?)
+        match overrides {
+            Overrides { fork: None, .. } => {
+                Self::new(Inputs::read_live(paths, overrides)?, overrides)
+            }
+            _ => Self::of_branch(paths, overrides),
+        }
+    }
+
+    fn of_branch(paths: &[PathBuf], overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        let until = overrides.until.or(Some(YEAR));
+        let mut exercise = Exercise::load(paths, &Overrides { until, ..overrides.clone() })?;
+        exercise.inputs.make_live(until);
+        let (inputs, plan) = (exercise.inputs.clone(), Some(exercise.plan.clone()));
+        Ok(Self { inputs, plan, amendments: 0, branch: Some(exercise) })
+    }
+
+    /// The branch that it is, if it is one.
+    pub fn branch(&self) -> Option<&Exercise> {
+        self.branch.as_ref()
+    }
+
+    pub(super) fn is_branch(&self) -> bool {
+        self.inputs.past.is_some()
     }
 
     /// Begins with the built-in exercise.
     pub fn demo(overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
-        Self::new(Inputs::read_demo(overrides)?)
+        match overrides {
+            Overrides { fork: None, .. } => Self::new(Inputs::read_demo(overrides)?, overrides),
+            _ => Self::of_branch(&[], overrides),
+        }
     }
 
-    fn new(inputs: Inputs) -> Result<Self, Vec<Diagnostic>> {
-        inputs.parse_tables().map_err(|error| vec![error])?;
+    fn new(mut inputs: Inputs, overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        overrides.check().and_then(|()| inputs.parse_tables()).map_err(|error| vec![error])?;
+        let warning = inputs.adopt_plan(overrides)?;
         let outlines =
             Vec::from_iter(inputs.documents.iter().map(|file| Outline::read(&file.source)));
         let is_whole = outlines.iter().any(|it| !it.is_sound || has_an_order(it));
-        let mut lobby = Self { inputs, plan: None, amendments: 0 };
+        let mut lobby = Self { inputs, plan: None, amendments: 0, branch: None };
         if is_whole || outlines.iter().any(|outline| outline.has_positions) {
             lobby.plan = Some(rehearse(lobby.inputs.clone(), is_whole)?.plan);
         }
+        lobby.plan.iter_mut().for_each(|plan| plan.diagnostics.extend(warning.clone()));
         Ok(lobby)
     }
 
@@ -108,7 +140,7 @@ impl Lobby {
 
     /// The exercise as it would start now.
     pub(super) fn exercise(&self) -> Result<Exercise, Vec<Diagnostic>> {
-        rehearse(self.inputs.clone(), true)
+        self.branch.clone().map_or_else(|| rehearse(self.inputs.clone(), true), Ok)
     }
 
     /// `order` is the name of the document that has come, if that has an order.
@@ -134,6 +166,7 @@ pub(super) fn has_an_order(outline: &Outline) -> bool {
 fn rehearse(mut inputs: Inputs, is_whole: bool) -> Result<Exercise, Vec<Diagnostic>> {
     if !is_whole {
         (inputs.annex, inputs.fragments) = (Annex::default(), Vec::new());
+        inputs.success = SuccessEntry::default();
     }
-    Exercise::prepare(inputs)
+    Exercise::prepare(inputs, &mut Store::default())
 }

@@ -22,6 +22,7 @@ use sandtable_c2_gateway::live::{ADDRESS_FILE, Endpoint, Receipt};
 use sandtable_input::Diagnostic;
 
 pub use self::lobby::Lobby;
+pub(crate) use self::remarks::Remarks;
 use self::session::{Sent, Session};
 pub use self::showing::Showing;
 use crate::{RunFolder, Summary};
@@ -96,7 +97,12 @@ impl Service<'_> {
         folder: &RunFolder,
     ) -> Result<Option<Summary>, Diagnostic> {
         let (stalls, stalled) = mpsc::channel();
+        let is_branch = lobby.is_branch();
         let mut session = Session::new(self, lobby, endpoint.hub().clone(), folder, stalls);
+        if is_branch {
+            session.take_up_branch()?;
+            showing.iter_mut().for_each(|it| it.update(&session, folder));
+        }
         (self.tell)(Event::Listening { state: &endpoint.hub().standing().state });
         if self.starts_at_once {
             session.take(Some("start"), Command::Start.to_xml().into(), Sent::FromHere);

@@ -10,7 +10,7 @@ use sandtable_sdk::LogicalTime;
 
 /// What there is to say of a document.
 #[derive(Default)]
-pub(super) struct Remarks {
+pub(crate) struct Remarks {
     pub diagnostics: Vec<Diagnostic>,
     /// The ids of its tasks that will not be played.
     pub refused: Vec<String>,

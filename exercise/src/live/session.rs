@@ -127,6 +127,17 @@ impl<'a> Session<'a> {
         if let Phase::Waiting(waiting) = &self.phase { Some(&waiting.lobby) } else { None }
     }
 
+    /// Plays a branch up to where it leaves its run. It then goes on, unless it is held.
+    pub fn take_up_branch(&mut self) -> Result<(), Diagnostic> {
+        let is_held = self.service.is_held;
+        let stage = self.start().map_err(|refusal| Diagnostic::error(refusal.message))?;
+        if !is_held && !stage.is_over() {
+            stage.resume()?;
+        }
+        self.announce();
+        Ok(())
+    }
+
     /// Stops it as a command would, or else cuts it off.
     pub fn stop(&mut self) {
         if !self.is_stopped {

@@ -130,6 +130,7 @@ impl Showing {
                 message,
                 errors,
                 warnings,
+                link: None,
             });
         }
     }

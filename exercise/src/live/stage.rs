@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
-use sandtable_battlespace::{FRAME, Radio, audience};
+use sandtable_battlespace::{FRAME, Radio, Signal, audience};
 use sandtable_c2::{Command, Fragment};
 use sandtable_c2_gateway::Dossier;
 use sandtable_c2_gateway::live::Hub;
@@ -18,7 +17,9 @@ use sandtable_sdk::{Connection, LogicalTime};
 
 use super::remarks::Remarks;
 use crate::files::InputFile;
-use crate::{Exercise, Launch, Mode, RunFolder, Summary, review};
+use crate::launch::Played;
+use crate::terrain::Store;
+use crate::{Exercise, Launch, Mode, RunFolder, Summary};
 
 pub(super) struct Stage {
     exercise: Arc<Exercise>,
@@ -30,7 +31,7 @@ pub(super) struct Stage {
     diagnostics: Vec<Diagnostic>,
     later_warnings: Vec<String>,
     is_cut_off: Arc<AtomicBool>,
-    run: JoinHandle<Result<Summary, Diagnostic>>,
+    run: JoinHandle<Result<Played, Diagnostic>>,
 }
 
 /// What a run is started with, besides its exercise.
@@ -49,19 +50,24 @@ impl Stage {
         let (played, interrupt, folder) = (exercise.clone(), is_cut_off.clone(), folder.clone());
         let run = thread::spawn(move || {
             let launch = Launch {
-                mode: Mode::Live { program, hub, broker },
                 speed: Some(speed),
                 paused: true,
-                interrupt: &interrupt,
-                progress: &|_| (),
                 stalled: &|cause| drop(stalls.send(cause.into())),
+                ..Launch::quiet(Mode::Live { program, hub, broker }, &interrupt)
             };
-            launch.play(&played, &folder)
+            launch.play(&played, Some(&folder))
         });
+        let dossier = exercise.dossier_after(usize::MAX);
+        let later = exercise
+            .inputs
+            .past
+            .as_ref()
+            .and_then(|_| dossier.plan(exercise.tables.equipment()).ok());
         Self {
             broker: address.recv().ok().and_then(|it| Connection::open(&it.to_string()).ok()),
-            dossier: exercise.inputs.dossier(),
-            diagnostics: exercise.plan.diagnostics.clone(),
+            dossier,
+            diagnostics: later
+                .map_or_else(|| exercise.plan.diagnostics.clone(), |it| exercise.remarks_on(&it)),
             later_warnings: Vec::new(),
             exercise,
             is_cut_off,
@@ -75,18 +81,13 @@ impl Stage {
         let now = LogicalTime::from_micros(
             status.first().and_then(|it| it.clock).map_or(0, |it| it.time_us),
         );
-        let Exercise { tables, grid, .. } = &*self.exercise;
-        let plan =
-            self.dossier.with_order(order.clone(), arrival(now)).0.plan(tables.equipment())?;
-        let off_the_terrain = grid.iter().flat_map(|grid| grid.review(&plan));
-        let all =
-            [plan.diagnostics.clone(), review::tasks(&plan, tables), off_the_terrain.collect()]
-                .concat();
+        let (tables, soon) = (&self.exercise.tables, now.next_multiple(FRAME));
+        let plan = self.dossier.with_order_at(order.clone(), soon).plan(tables.equipment())?;
+        let all = self.exercise.remarks_on(&plan);
         let remarks =
             Remarks::news(all.clone(), &self.diagnostics).on_order(order.name(), &plan, tables)?;
         let time = self.inject(order)?;
-        (self.dossier, self.diagnostics) =
-            (self.dossier.with_order(order.clone(), arrival(time)).0, all);
+        (self.dossier, self.diagnostics) = (self.dossier.with_order_at(order.clone(), time), all);
         self.later_warnings.extend(remarks.diagnostics.iter().map(Diagnostic::brief));
         Ok((time, remarks))
     }
@@ -110,12 +111,16 @@ impl Stage {
     /// The exercise with the orders that have come as fragmentary ones, and with all units from the start.
     pub fn exercise(&self) -> Result<Exercise, Vec<Diagnostic>> {
         let mut inputs = self.exercise.inputs.clone();
+        (inputs.past, inputs.settings.earliest_end) = (None, None);
         let added = &self.dossier.documents[inputs.documents.len()..];
         inputs.documents.extend(added.iter().map(InputFile::of_text));
         for Fragment { issued, order, .. } in &self.dossier.live {
             order.iter().for_each(|order| inputs.schedule(issued.after, InputFile::of_text(order)));
         }
-        Ok(Exercise { grid: self.exercise.grid.clone(), ..Exercise::prepare(inputs)? })
+        Ok(Exercise {
+            grid: self.exercise.grid.clone(),
+            ..Exercise::prepare(inputs, &mut Store::default())?
+        })
     }
 
     /// Journals a command at the time that it takes effect, and carries it out.
@@ -149,16 +154,16 @@ impl Stage {
     /// Waits for the end, and writes the summary.
     pub fn finish(self, folder: &RunFolder) -> Result<Summary, Diagnostic> {
         let ended = self.run.join().map_err(|_| Diagnostic::error("the run's supervisor failed"));
-        let mut summary = ended??;
-        summary.outcome.warnings.extend(self.later_warnings);
-        summary.write(&folder.summary())?;
-        Ok(summary)
+        let mut played = ended??;
+        played.summary.outcome.warnings.extend(self.later_warnings);
+        played.write(&self.exercise, folder)
     }
 
     fn inject(&mut self, source: &Source) -> Result<LogicalTime, Diagnostic> {
         let document = Document { name: source.name().into(), xml: source.text().into() };
         self.ask(|broker| {
-            broker.inject(Radio::injection(audience::DOCUMENTS, Body::Document(document)))
+            broker
+                .inject(Radio::injection(audience::DOCUMENTS, Signal::C2(Body::Document(document))))
         })
     }
 
@@ -169,9 +174,4 @@ impl Stage {
         let broker = self.broker.as_mut().ok_or(Diagnostic::error("the broker has not started"))?;
         call(broker).map_err(|error| Diagnostic::error(error.to_string()))
     }
-}
-
-/// When a side has an order that comes at a time: a frame after the gateway's next step.
-fn arrival(time: LogicalTime) -> Duration {
-    time.next_multiple(FRAME).since(LogicalTime::ZERO) + FRAME
 }

@@ -1,11 +1,11 @@
 use std::time::Duration;
 
-use sandtable_battlespace::parse_file;
-use sandtable_c2::{Fragment, Issue, Plan};
+use sandtable_battlespace::{FRAME, parse_file};
+use sandtable_c2::{Fragment, Issue, Kind, Outline, Plan};
 use sandtable_equipment::Equipment;
 use sandtable_input::{Diagnostic, Source, toml_file};
 use sandtable_proto::c2;
-use sandtable_sdk::{Briefing, Failure};
+use sandtable_sdk::{Briefing, Failure, LogicalTime};
 
 use crate::{Annex, EXERCISE_FILE, EXERCISE_VERSION};
 
@@ -85,8 +85,30 @@ impl Dossier {
         Ok((dossier, reinforcements))
     }
 
+    /// It as a live gateway has it once it has taken a document that came at a time. One that the gateway
+    /// refuses changes nothing.
+    pub fn with_document(self, document: Source, time: LogicalTime, equipment: &Equipment) -> Self {
+        let outline = Outline::read(&document);
+        match (outline.command, outline.identity) {
+            (Some(_), _) => None,
+            (None, Some((Kind::Scenario, _))) => {
+                self.with_units(document, equipment).ok().map(|(dossier, _)| dossier)
+            }
+            (None, _) => {
+                Some(self.with_order_at(document, time)).filter(|it| it.plan(equipment).is_ok())
+            }
+        }
+        .unwrap_or(self)
+    }
+
+    /// It with an order that came at a time. Its side has that a frame after a live gateway's next step.
+    pub fn with_order_at(&self, order: Source, time: LogicalTime) -> Self {
+        let step = Duration::from_secs(time.as_secs_f64().ceil() as u64);
+        self.with_order(order, step + FRAME).0
+    }
+
     /// It with one more order, which reaches its side so long after the start.
-    pub fn with_order(&self, order: Source, after: Duration) -> (Self, Issue) {
+    pub(crate) fn with_order(&self, order: Source, after: Duration) -> (Self, Issue) {
         let (mut dossier, issued) = (self.clone(), Issue { after, serial: self.live.len() + 1 });
         dossier.live.push(Fragment { issued, order: Some(order), cancelled: Vec::new() });
         (dossier, issued)

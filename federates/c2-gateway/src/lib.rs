@@ -56,7 +56,7 @@ impl Arguments {
         let print = |gateway: Gateway| {
             Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&gateway.outcome())?)?)
         };
-        self.seat.run(|briefing| Gateway::new(briefing, &self.reports), print)
+        self.seat.run(|briefing| Gateway::new(briefing, Some(&self.reports)), print)
     }
 }
 
@@ -65,18 +65,21 @@ pub struct Gateway {
     /// A hub looks into it, for the picture that a newcomer gets.
     exchange: Arc<Mutex<Exchange>>,
     hub: Option<Hub>,
-    folder: PathBuf,
+    folder: Option<PathBuf>,
     written: u64,
 }
 
 impl Gateway {
     /// Reads the documents in the briefing, which must also hold the equipment table and the
-    /// [`Settings`], and may hold the exercise file for its [`Annex`].
-    pub fn new(briefing: &Briefing, reports: &Path) -> Result<Self, Failure> {
-        fs::create_dir_all(reports)
-            .map_err(|error| Diagnostic::io("create", reports, &error).message)?;
+    /// [`Settings`], and may hold the exercise file for its [`Annex`]. With no folder for the
+    /// reports, it writes none.
+    pub fn new(briefing: &Briefing, reports: Option<&Path>) -> Result<Self, Failure> {
+        if let Some(folder) = reports {
+            fs::create_dir_all(folder)
+                .map_err(|error| Diagnostic::io("create", folder, &error).message)?;
+        }
         let exchange = Arc::new(Mutex::new(Exchange::new(briefing)?));
-        Ok(Self { exchange, hub: None, folder: reports.into(), written: 0 })
+        Ok(Self { exchange, hub: None, folder: reports.map(PathBuf::from), written: 0 })
     }
 
     /// Has it send its reports to a hub's clients too.
@@ -91,8 +94,9 @@ impl Gateway {
     }
 
     fn file(&mut self, title: &str, document: &str) -> Result<(), Failure> {
+        let Some(folder) = &self.folder else { return Ok(()) };
         self.written += 1;
-        let path = self.folder.join(format!("{:06}-{title}.xml", self.written));
+        let path = folder.join(format!("{:06}-{title}.xml", self.written));
         let write = || fs::File::create_new(&path)?.write_all(document.as_bytes());
         Ok(write().map_err(|error: io::Error| Diagnostic::io("write", &path, &error).message)?)
     }
@@ -114,7 +118,7 @@ impl Federate for Gateway {
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
         let mut exchange = lock(&self.exchange);
         let (next, bulletins) = (exchange.step(inbox, outbox)?, exchange.take_bulletins());
-        if bulletins.is_empty() {
+        if bulletins.is_empty() || (self.folder.is_none() && self.hub.is_none()) {
             return Ok(next);
         }
         let sides = exchange.addressees();

@@ -60,6 +60,34 @@ pub enum Status {
     NotStarted,
 }
 
+impl Outcome {
+    /// That of the unit with an id, or else the id.
+    pub fn unit_name<'a>(&'a self, id: &'a str) -> &'a str {
+        self.units.iter().find(|unit| unit.id == id).map_or(id, |unit| &unit.name)
+    }
+}
+
+impl TaskOutcome {
+    /// Its status and any reason, for people.
+    pub fn standing(&self) -> String {
+        let word = self.status.word();
+        self.reason.as_ref().map_or(word.into(), |reason| format!("{word} ({reason})"))
+    }
+}
+
+impl Status {
+    /// For people.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::Ongoing => "ongoing",
+            Self::Failed => "failed",
+            Self::Refused => "refused",
+            Self::NotStarted => "not started",
+        }
+    }
+}
+
 /// A side's losses.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SideOutcome {

@@ -8,7 +8,7 @@ mod battle;
 use std::process::ExitCode;
 
 use sandtable_battlespace::{
-    AggregateObjects, FRAME, Landscape, Radio, Signal, audience, parse_file,
+    AggregateObjects, Atlas, FRAME, Landscape, Radio, Signal, Surroundings, audience, parse_file,
 };
 use sandtable_equipment::Equipment;
 use sandtable_fom::rpr::AggregateState;
@@ -42,9 +42,15 @@ pub struct AggregateCgf {
 impl AggregateCgf {
     /// An empty battle, with the equipment and the landscape of the briefing.
     pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
+        Self::on(briefing, Atlas::from_briefing(briefing)?)
+    }
+
+    /// The same, where the briefing's terrain is unpacked already.
+    pub fn on(briefing: &Briefing, atlas: Option<Atlas>) -> Result<Self, Failure> {
+        let landscape = Landscape::new(Surroundings::from_briefing(briefing)?, atlas);
         let equipment = parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?;
         Ok(Self {
-            battle: Battle::new(equipment, Landscape::from_briefing(briefing)?),
+            battle: Battle::new(equipment, landscape),
             radio: Radio::new(briefing)?,
             objects: AggregateObjects::new(briefing, AggregateState::AGGREGATED)?,
         })

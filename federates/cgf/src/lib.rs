@@ -9,8 +9,11 @@ mod world;
 
 use std::process::ExitCode;
 
-use sandtable_battlespace::{FRAME, Landscape, Radio, Signal, audience, parse_file};
+use sandtable_battlespace::{
+    Atlas, FRAME, Landscape, Radio, Signal, Surroundings, audience, parse_file,
+};
 use sandtable_equipment::Equipment;
+use sandtable_proto::bml::message::Body;
 use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
@@ -42,9 +45,15 @@ pub struct Cgf {
 impl Cgf {
     /// An empty world, with the equipment and the landscape of the briefing.
     pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
+        Self::on(briefing, Atlas::from_briefing(briefing)?)
+    }
+
+    /// The same, where the briefing's terrain is unpacked already.
+    pub fn on(briefing: &Briefing, atlas: Option<Atlas>) -> Result<Self, Failure> {
+        let landscape = Landscape::new(Surroundings::from_briefing(briefing)?, atlas);
         let equipment = parse_file(briefing, sandtable_equipment::FILE, Equipment::parse)?;
         Ok(Self {
-            world: World::new(equipment, Landscape::from_briefing(briefing)?, briefing.seed()),
+            world: World::new(equipment, landscape, briefing.seed()),
             radio: Radio::new(briefing)?,
             wire: Wire::new(briefing)?,
         })
@@ -65,12 +74,17 @@ impl Federate for Cgf {
     /// Plays the frame that starts now, and sends the state at its end.
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
         for message in inbox.messages() {
-            if let Some(Signal::Bml(order)) = self.radio.receive(&message)?
-                && let Some(force) = audience::force_of_bml(message.audience())
-            {
-                self.world.obey(force, order, inbox.time())?;
-            } else if let Some(truth) = self.wire.receive(&message)? {
-                self.world.witness(truth, message.time())?;
+            match self.radio.receive(&message)? {
+                Some(Signal::Bml(Body::Reseed(reseed))) => self.world.reseed(reseed.seed),
+                Some(Signal::Bml(order))
+                    if let Some(force) = audience::force_of_bml(message.audience()) =>
+                {
+                    self.world.obey(force, order, inbox.time())?
+                }
+                _ if let Some(truth) = self.wire.receive(&message)? => {
+                    self.world.witness(truth, message.time())?
+                }
+                _ => {}
             }
         }
         let end = inbox.time() + FRAME;

@@ -1,9 +1,8 @@
 //! The side's map, for finding positions and ways round. Points are on the side's own plane.
 
 use std::cell::{OnceCell, RefCell};
-use std::sync::Arc;
 
-use sandtable_battlespace::{Landscape, Surroundings};
+use sandtable_battlespace::{Atlas, Landscape, Surroundings};
 use sandtable_geo::{Plane, Route, Vec2};
 use sandtable_sdk::{Briefing, Failure};
 use sandtable_terrain::{Journey, Mobility, Terrain};
@@ -16,19 +15,21 @@ const GOOD_VIEW: f64 = 0.25;
 /// What a MAS is told of the ground and the weather.
 pub(crate) struct Survey {
     surroundings: Surroundings,
+    /// Only kept if there is no atlas.
     grid: Option<Vec<u8>>,
+    atlas: Option<Atlas>,
 }
 
 impl Survey {
-    pub fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
-        let grid = briefing.file(sandtable_terrain::FILE).ok().map(Vec::from);
+    pub fn new(briefing: &Briefing, atlas: Option<Atlas>) -> Result<Self, Failure> {
+        let grid = briefing.file(sandtable_terrain::FILE).ok();
         let surroundings = match Surroundings::from_briefing(briefing) {
             Err(_) if grid.is_none() => {
                 Surroundings { centre: Default::default(), visibility_m: f64::INFINITY }
             }
             surroundings => surroundings?,
         };
-        Ok(Self { surroundings, grid })
+        Ok(Self { surroundings, grid: grid.filter(|_| atlas.is_none()).map(Vec::from), atlas })
     }
 }
 
@@ -55,8 +56,8 @@ impl Ground {
         self.landscape.get_or_init(|| {
             let terrain = self.survey.grid.as_deref().map(Terrain::from_bytes).transpose();
             let terrain = terrain.inspect_err(|cause| drop(self.fault.set(cause.clone())));
-            Landscape::new(self.survey.surroundings, terrain.unwrap_or_default().map(Arc::new))
-                .into()
+            let unpacked = terrain.unwrap_or_default().map(|terrain| Atlas::new(terrain.into()));
+            Landscape::new(self.survey.surroundings, unpacked.or(self.survey.atlas.clone())).into()
         })
     }
 

@@ -27,7 +27,7 @@ mod words;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal};
+use sandtable_battlespace::{Aggregates, Atlas, FRAME, Radio, Signal};
 use sandtable_proto::c2::message::Body;
 use sandtable_sdk::program::Seat;
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
@@ -65,11 +65,16 @@ pub struct Mas {
 impl Mas {
     /// A MAS with no agents so far. The briefing must hold the three tables, and may hold the terrain.
     pub fn new(briefing: &Briefing) -> Result<Self, Failure> {
+        Self::on(briefing, None)
+    }
+
+    /// The same, where the briefing's terrain may be unpacked already.
+    pub fn on(briefing: &Briefing, atlas: Option<Atlas>) -> Result<Self, Failure> {
         Ok(Self {
             tables: Tables::from_briefing(briefing)?.into(),
             radio: Radio::new(briefing)?,
             aggregates: Aggregates::new(briefing)?,
-            survey: Some(Survey::from_briefing(briefing)?),
+            survey: Some(Survey::new(briefing, atlas)?),
             post: None,
         })
     }

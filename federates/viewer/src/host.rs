@@ -1,7 +1,10 @@
-//! What the viewer needs of whoever holds a live exercise.
+//! What the viewer needs of whoever holds a live exercise, or can start one.
 
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
+use sandtable_input::Diagnostic;
 use sandtable_proto::c2;
 use sandtable_terrain::Terrain;
 use serde::Serialize;
@@ -13,6 +16,12 @@ pub trait Host: Send + Sync {
 
     /// Blocks until it is done or refused.
     fn ask(&self, request: Request) -> Answer;
+}
+
+/// Starts live exercises that go on from a moment of a run.
+pub trait Brancher: Send + Sync {
+    /// Blocks until the branch is there and paused, and returns the instructor's link to its viewer.
+    fn branch(&self, run: &Path, at: Duration) -> Result<String, Diagnostic>;
 }
 
 /// What a [`Host`] can be asked. Each document has a name for messages.
@@ -38,6 +47,9 @@ pub struct Answer {
     pub errors: Vec<String>,
     /// What was assumed or ignored.
     pub warnings: Vec<String>,
+    /// To the viewer of a new branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
 }
 
 impl Answer {

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use sandtable_battlespace::{Radio, audience};
+use sandtable_battlespace::{Radio, Signal, audience};
 use sandtable_c2::Command;
+use sandtable_input::Diagnostic;
 use sandtable_proto::c2::intervention::{self, Act};
 use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::{self, Intervention};
-use sandtable_sdk::Connection;
+use sandtable_sdk::{Connection, LogicalTime};
 use serde::Deserialize;
 
 use crate::access::Picture;
@@ -32,6 +33,9 @@ pub(crate) enum Deed {
     },
     Stop,
     Save,
+    Branch {
+        seconds: u32,
+    },
     Add(UnitForm),
     Move {
         unit: String,
@@ -59,6 +63,7 @@ impl Shared {
             }
             Deed::Start => command(Command::Start),
             Deed::Save => Ok(self.host()?.0.ask(Request::Save)),
+            Deed::Branch { seconds } => self.branch(Duration::from_secs(seconds.into())),
             Deed::Add(form) => self.place_unit(form),
             Deed::Stop if self.host.is_some() => command(Command::Stop),
             Deed::Speed { speed: Some(speed) } if is_setup && speed > 0.0 => {
@@ -104,6 +109,20 @@ impl Shared {
     /// Journals something that no federate acts on.
     pub(crate) fn note(&self, description: String) -> Outcome {
         self.inject(audience::INSTRUCTOR, description, None)
+    }
+
+    fn branch(&self, at: Duration) -> Outcome {
+        let (brancher, run) =
+            self.branching().ok_or(Answer::refused("there is no run's folder to branch from"))?;
+        let refusal = |error: Diagnostic| Answer {
+            errors: vec![error.line()],
+            ..Answer::refused("no branch was made")
+        };
+        let link = Some(brancher.branch(run, at).map_err(refusal)?);
+        Ok(Answer {
+            link,
+            ..Answer::done(format!("the branch is paused at {}", LogicalTime::ZERO + at))
+        })
     }
 
     fn set_clock<T>(
@@ -176,7 +195,7 @@ impl Shared {
 
     fn inject(&self, audience: &str, description: String, act: Option<Act>) -> Outcome {
         let body = Body::Intervention(Intervention { description: description.clone(), act });
-        self.ask(|broker| broker.inject(Radio::injection(audience, body)))
+        self.ask(|broker| broker.inject(Radio::injection(audience, Signal::C2(body))))
             .map(|_| Answer::done(description))
     }
 

@@ -16,8 +16,10 @@ mod views;
 mod web;
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::path::{Path, PathBuf};
+use std::sync::{
+    Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
+};
 
 use sandtable_gis::Backdrop;
 use sandtable_input::Diagnostic;
@@ -28,7 +30,7 @@ use crate::access::Keys;
 use crate::commanding::Drafts;
 use crate::follow::{Follower, Progress};
 use crate::history::History;
-pub use crate::host::{Answer, Host, Preview, Request};
+pub use crate::host::{Answer, Brancher, Host, Preview, Request};
 pub use crate::program::{Arguments, Options, await_interrupt};
 
 /// Serves on threads of its own, until it is dropped.
@@ -42,6 +44,9 @@ struct Shared {
     keys: Keys,
     backdrop: Option<Backdrop>,
     host: Option<Box<dyn Host>>,
+    brancher: OnceLock<Box<dyn Brancher>>,
+    /// That of the run that is shown, once there is one.
+    folder: OnceLock<PathBuf>,
     history: RwLock<History>,
     progress: Mutex<Progress>,
     /// Set while the run is under way.
@@ -56,6 +61,8 @@ impl Viewer {
             keys: Keys::new()?,
             backdrop: options.backdrop.as_deref().map(Backdrop::read).transpose()?,
             host,
+            brancher: OnceLock::new(),
+            folder: OnceLock::new(),
             history: RwLock::default(),
             progress: Mutex::default(),
             broker: Mutex::default(),
@@ -76,18 +83,35 @@ impl Viewer {
 
     /// Shows the run that is about to be written into a folder.
     pub fn follow(&self, folder: &Path) {
+        self.shared.folder.get_or_init(|| folder.into());
         Follower::new(folder, Arc::downgrade(&self.shared)).spawn();
     }
 
     /// Shows the run in a folder, or a recording by itself. One that is under way is followed.
     pub fn replay(&self, path: &Path) -> Result<(), Diagnostic> {
+        if path.is_dir() {
+            self.shared.folder.get_or_init(|| path.into());
+        }
         Follower::new(path, Arc::downgrade(&self.shared)).catch_up()
+    }
+
+    /// Lets the instructor branch from any moment of the run.
+    pub fn offer_branches(&self, brancher: impl Brancher + 'static) {
+        self.shared.brancher.get_or_init(|| Box::new(brancher));
+    }
+
+    /// The instructor's.
+    pub fn link(&self) -> String {
+        self.link_with(self.shared.keys.instructor())
+    }
+
+    fn link_with(&self, key: &str) -> String {
+        format!("http://{}/{key}/", self.server.address())
     }
 
     /// Says where it is to be found, and opens the instructor's link if there is a desktop.
     pub fn announce(&self, options: &Options) -> String {
-        let link = |key: &str| format!("http://{}/{key}/", self.server.address());
-        let (keys, instructor) = (&self.shared.keys, link(self.shared.keys.instructor()));
+        let (keys, instructor) = (&self.shared.keys, self.link());
         let has_desktop = cfg!(target_os = "macos")
             || ["DISPLAY", "WAYLAND_DISPLAY"]
                 .iter()
@@ -97,12 +121,17 @@ impl Viewer {
             // The link is printed too, so a browser that will not start is no failure.
             std::thread::spawn(move || webbrowser::open(&url));
         }
-        let [blue, red] = [1, 2].map(|force| link(keys.of_force(force)));
+        let [blue, red] = [1, 2].map(|force| self.link_with(keys.of_force(force)));
         format!("Viewer        {instructor}\nBlue trainee  {blue}\nRed trainee   {red}\n")
     }
 }
 
 impl Shared {
+    /// What starts a branch and the folder to start it from, if there are both.
+    fn branching(&self) -> Option<(&dyn Brancher, &Path)> {
+        Some((&**self.brancher.get()?, self.folder.get()?))
+    }
+
     fn read(&self) -> RwLockReadGuard<'_, History> {
         self.history.read().unwrap_or_else(PoisonError::into_inner)
     }

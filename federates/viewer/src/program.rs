@@ -34,8 +34,9 @@ pub struct Arguments {
     /// The folder of a run, or its recording
     #[arg(value_name = "DIR")]
     run: PathBuf,
+    /// How it is served.
     #[command(flatten)]
-    options: Options,
+    pub options: Options,
 }
 
 impl Arguments {
@@ -50,9 +51,14 @@ impl Arguments {
         }
     }
 
-    fn serve(&self) -> Result<(), Diagnostic> {
+    /// A viewer that shows the run.
+    pub fn open(&self) -> Result<Viewer, Diagnostic> {
         let viewer = Viewer::open(&self.options, None)?;
-        viewer.replay(&self.run)?;
+        viewer.replay(&self.run).map(|()| viewer)
+    }
+
+    fn serve(&self) -> Result<(), Diagnostic> {
+        let viewer = self.open()?;
         let interrupt = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, interrupt.clone())

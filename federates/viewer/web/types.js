@@ -8,6 +8,7 @@
  * @property {string} name
  * @property {boolean} instructor
  * @property {boolean} hosted Whether the exercise takes orders while it lasts.
+ * @property {boolean} branches Whether a branch can be started from it.
  * @property {number} picture A force, or zero for ground truth.
  * @property {"setup" | "running" | "paused" | "ended" | "cut_short"} phase
  * @property {number} head The latest time that can be shown.
@@ -98,6 +99,6 @@
  * @property {[string, string][]} verbs Each with the mission that it means.
  */
 
-/** @typedef {{is_done: boolean, message: string, errors: string[], warnings: string[]}} Answer */
+/** @typedef {{is_done: boolean, message: string, errors: string[], warnings: string[], link?: string}} Answer */
 
 export {};

@@ -32,6 +32,11 @@ pub fn force_of_bml(label: &str) -> Option<u32> {
     label.strip_prefix("bml/")?.parse().ok()
 }
 
+/// The force whose aggregates have this label.
+pub fn force_of_units(label: &str) -> Option<u32> {
+    label.strip_prefix("units/")?.parse().ok()
+}
+
 /// The force that any of these labels is of.
 pub fn force_of(label: &str) -> Option<u32> {
     label.split_once('/')?.1.parse().ok()

@@ -1,11 +1,11 @@
 //! The ground and the air of an exercise, as vehicles meet them.
 
-use std::sync::Arc;
-
 use sandtable_fom::rpr::WorldLocation;
 use sandtable_geo::{Geocentric, LatLon, Plane, Route, Vec2};
 use sandtable_sdk::{Briefing, Failure, RosterEntry};
-use sandtable_terrain::{FAINTEST, Journey, Mobility, NoWay, Planner, Terrain, haze, plan_on_flat};
+use sandtable_terrain::{FAINTEST, Journey, Mobility, NoWay, haze, plan_on_flat};
+
+use crate::Atlas;
 
 const CENTRE: &str = "centre";
 const VISIBILITY: &str = "visibility_m";
@@ -43,21 +43,14 @@ impl Surroundings {
 pub struct Landscape {
     plane: Plane,
     visibility_m: f64,
-    ground: Option<(Arc<Terrain>, Planner)>,
+    ground: Option<Atlas>,
 }
 
 impl Landscape {
     /// The terrain, if there is one, brings its own plane.
-    pub fn new(surroundings: Surroundings, terrain: Option<Arc<Terrain>>) -> Self {
-        let plane = terrain.as_ref().map_or(Plane::at(surroundings.centre), |t| t.plane());
-        let ground = terrain.map(|terrain| (terrain.clone(), Planner::new(terrain)));
+    pub fn new(surroundings: Surroundings, ground: Option<Atlas>) -> Self {
+        let plane = ground.as_ref().map_or(Plane::at(surroundings.centre), |it| it.terrain.plane());
         Self { plane, visibility_m: surroundings.visibility_m, ground }
-    }
-
-    /// That of a CGF's briefing.
-    pub fn from_briefing(briefing: &Briefing) -> Result<Self, Failure> {
-        let terrain = briefing.file(sandtable_terrain::FILE).ok().map(Terrain::from_bytes);
-        Ok(Self::new(Surroundings::from_briefing(briefing)?, terrain.transpose()?.map(Arc::new)))
     }
 
     /// The plane that all points are on.
@@ -67,7 +60,7 @@ impl Landscape {
 
     /// The height of the ground, in metres.
     pub fn height_at(&self, point: Vec2) -> f64 {
-        self.ground.as_ref().map_or(0.0, |(terrain, _)| terrain.height_at(point))
+        self.ground.as_ref().map_or(0.0, |it| it.terrain.height_at(point))
     }
 
     /// A point of the ground, in world axes.
@@ -84,8 +77,7 @@ impl Landscape {
     /// What is left of a thing's contrast, through air and forest, or zero if it cannot be seen. Each
     /// end is a point and a height above the ground.
     pub fn contrast(&self, from: (Vec2, f64), to: (Vec2, f64)) -> f64 {
-        let clarity =
-            |(terrain, _): &(Arc<Terrain>, _)| terrain.clarity(from.0, from.1, to.0, to.1);
+        let clarity = |it: &Atlas| it.terrain.clarity(from.0, from.1, to.0, to.1);
         let air = haze(from.0.distance(to.0), self.visibility_m);
         let contrast =
             if air < FAINTEST { 0.0 } else { air * self.ground.as_ref().map_or(1.0, clarity) };
@@ -94,23 +86,23 @@ impl Landscape {
 
     /// In metres per second: zero where it cannot drive.
     pub fn speed_at(&self, mobility: &Mobility, point: Vec2) -> f64 {
-        self.ground.as_ref().map_or(mobility.open, |(_, planner)| planner.speed_at(mobility, point))
+        self.ground.as_ref().map_or(mobility.open, |it| it.terrain.speed_at(mobility, point))
     }
 
     /// Whether it can drive straight from one point to the other.
     pub fn is_clear(&self, mobility: &Mobility, from: Vec2, to: Vec2) -> bool {
-        self.ground.as_ref().is_none_or(|(_, planner)| planner.is_clear(mobility, from, to))
+        self.ground.as_ref().is_none_or(|it| it.terrain.is_clear(mobility, from, to))
     }
 
     /// The nearest point that it can stand on and leave, unless there is none for kilometres.
     pub fn footing(&mut self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
-        self.ground.as_mut().map_or(Some(point), |(_, planner)| planner.footing(mobility, point))
+        self.ground.as_ref().map_or(Some(point), |it| it.planner().footing(mobility, point))
     }
 
     /// The quickest way from one point to another.
     pub fn plan(&mut self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
-        match &mut self.ground {
-            Some((_, planner)) => planner.plan(mobility, journey),
+        match &self.ground {
+            Some(atlas) => atlas.planner().plan(mobility, journey),
             None => Ok(plan_on_flat(journey)),
         }
     }

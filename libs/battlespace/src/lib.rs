@@ -3,6 +3,7 @@
 
 mod aggregate_objects;
 mod aggregates;
+mod atlas;
 pub mod audience;
 mod landscape;
 mod radio;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 pub use aggregate_objects::{AggregateObjects, AggregateView};
 pub use aggregates::{Aggregate, Aggregates};
+pub use atlas::Atlas;
 pub use landscape::{Landscape, Surroundings};
 pub use radio::{Radio, Receiver, Signal};
 pub use reckoning::{Motion, Reckoning};

@@ -33,6 +33,18 @@ pub enum Signal {
     C2(c2::message::Body),
 }
 
+impl Signal {
+    /// Its `UserProtocolID`, and its bytes.
+    fn encode(self) -> (u32, Vec<u8>) {
+        match self {
+            Self::Bml(body) => {
+                (radio::LOW_LEVEL_BML, bml::Message { body: Some(body) }.encode_to_vec())
+            }
+            Self::C2(body) => (radio::C2, c2::Message { body: Some(body) }.encode_to_vec()),
+        }
+    }
+}
+
 impl Radio {
     /// A radio whose station has the federate's name.
     pub fn new(briefing: &Briefing) -> Result<Self, Error> {
@@ -51,24 +63,13 @@ impl Radio {
 
     /// Sends on one of a force's nets, whichever the message belongs on.
     pub fn send(&self, outbox: &mut Outbox, force: u32, signal: Signal) -> Result<(), Failure> {
-        let (protocol, audience, bytes) = match signal {
-            Signal::Bml(body) => (
-                radio::LOW_LEVEL_BML,
-                match body {
-                    bml::message::Body::ForceAssessment(_) => audience::units(force),
-                    _ => audience::bml(force),
-                },
-                bml::Message { body: Some(body) }.encode_to_vec(),
-            ),
-            Signal::C2(body) => (
-                radio::C2,
-                match body {
-                    c2::message::Body::Decisions(_) => audience::decisions(force),
-                    _ => audience::c2(force),
-                },
-                c2::Message { body: Some(body) }.encode_to_vec(),
-            ),
+        let audience = match signal {
+            Signal::Bml(bml::message::Body::ForceAssessment(_)) => audience::units(force),
+            Signal::Bml(_) => audience::bml(force),
+            Signal::C2(c2::message::Body::Decisions(_)) => audience::decisions(force),
+            Signal::C2(_) => audience::c2(force),
         };
+        let (protocol, bytes) = signal.encode();
         let [station, rate, length, data, protocol_id] = self.members;
         for part in radio::split(&bytes).ok_or("a message is too long for the radio")? {
             let values: [(Member, &[u8]); 5] = [
@@ -85,9 +86,10 @@ impl Radio {
 
     /// A message from outside. It is one signal however long it is, so that it is in the
     /// journal whole or not at all. It therefore has no `SignalDataLength`, which could not count it.
-    pub fn injection(audience: &str, body: c2::message::Body) -> Injection {
-        let data = radio::whole(&c2::Message { body: Some(body) }.encode_to_vec());
-        let parameters = [("SignalData", data), ("UserProtocolID", radio::C2.to_be_bytes().into())];
+    pub fn injection(audience: &str, signal: Signal) -> Injection {
+        let (protocol, bytes) = signal.encode();
+        let data = radio::whole(&bytes);
+        let parameters = [("SignalData", data), ("UserProtocolID", protocol.to_be_bytes().into())];
         Injection {
             class: rpr::RADIO_SIGNAL.into(),
             audience: audience.into(),

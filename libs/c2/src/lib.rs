@@ -21,7 +21,7 @@ mod write;
 pub use command::Command;
 pub use convert::{Conversion, convert};
 pub use dialect::Dialect;
-pub use id::id_key;
+pub use id::{id_key, short_id};
 pub use model::When;
 pub use outline::{Kind, Outline};
 pub use plan::{Amendments, Fragment, Issue, OrderedTask, Override, Plan, Side, Subject};

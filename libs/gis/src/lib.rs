@@ -19,5 +19,5 @@ mod tags;
 pub use bounds::Bounds;
 pub use formats::{Backdrop, is_terrain};
 pub use layer::Layer;
-pub use prepare::{Place, Prepared, covers, prepare};
+pub use prepare::{Place, Prepared, covers, layout_for, prepare};
 pub use survey::Survey;

@@ -130,6 +130,11 @@ impl Place {
         self.source.name()
     }
 
+    /// The byte offset into [`Source::text`].
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
         self.source.line_starts().partition_point(|&start| start as usize <= self.offset)

@@ -81,6 +81,14 @@ pub enum Entry {
     },
 }
 
+impl Entry {
+    fn to_line(&self) -> Vec<u8> {
+        let mut line = serde_json::to_vec(self).expect("every key of an entry is text");
+        line.push(b'\n');
+        line
+    }
+}
+
 /// Bytes that are written as hexadecimal text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hex(#[serde(with = "hex")] pub Vec<u8>);
@@ -106,9 +114,7 @@ impl Journal {
 
     /// Adds a line. What came from outside is on the disk when this returns, since nothing could make it again.
     pub fn append(&mut self, entry: &Entry) -> io::Result<()> {
-        let mut line = serde_json::to_vec(entry)?;
-        line.push(b'\n');
-        self.0.write_all(&line)?;
+        self.0.write_all(&entry.to_line())?;
         match entry {
             Entry::Start { .. } | Entry::Digest { .. } | Entry::End { .. } => Ok(()),
             _ => self.0.sync_data(),
@@ -118,10 +124,20 @@ impl Journal {
 
 /// Reads a journal. A last line with no end was never acknowledged, and is left out.
 pub fn read(path: &Path) -> io::Result<Vec<Entry>> {
-    let bytes = fs::read(path)?;
+    parse(&fs::read(path)?, &path.display().to_string())
+}
+
+/// The bytes of a journal that has these entries after its first line.
+pub fn to_bytes(seed: u64, entries: &[Entry]) -> Vec<u8> {
+    let start = Entry::Start { version: FORMAT_VERSION, seed };
+    std::iter::once(&start).chain(entries).flat_map(Entry::to_line).collect()
+}
+
+/// Like [`read`], given the bytes and what to call them.
+pub fn parse(bytes: &[u8], name: &str) -> io::Result<Vec<Entry>> {
     let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
     let parse = |(index, line)| {
-        let wrong = |cause| io::Error::other(format!("{}:{}: {cause}", path.display(), index + 1));
+        let wrong = |cause| io::Error::other(format!("{name}:{}: {cause}", index + 1));
         match serde_json::from_slice(line).map_err(|error| wrong(error.to_string()))? {
             Entry::Start { version, .. } if version > FORMAT_VERSION => {
                 Err(wrong(format!("its format, version {version}, is too new")))

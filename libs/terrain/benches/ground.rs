@@ -39,7 +39,7 @@ impl Dice {
             let size = self.bounds.size();
             let from = self.bounds.low + Vec2::new(size.x * self.share(), size.y * self.share());
             let pair = [from, from + Vec2::from_heading_degrees(360.0 * self.share()) * distance_m];
-            if pair.iter().all(|&point| self.planner.speed_at(mobility, point) > 0.0) {
+            if pair.iter().all(|&point| self.planner.terrain().speed_at(mobility, point) > 0.0) {
                 return pair;
             }
         }

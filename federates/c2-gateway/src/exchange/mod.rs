@@ -4,7 +4,6 @@ mod outside;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::time::Duration;
 
 use sandtable_battlespace::{Aggregates, FRAME, Radio, Signal, audience, parse_file};
 use sandtable_c2::report::{Content, Progress};
@@ -20,13 +19,10 @@ use sandtable_proto::c2::{OrderOfBattle, SightingReport};
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 use crate::reporter::{Bulletin, Reporter, Topic, sighting};
+use crate::settings::STEP;
 use crate::{
     Dossier, Outcome, Settings, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear, forces, umpire,
 };
-
-/// The time between the gateway's steps, unless the exercise is live. Reports keep the times of what
-/// they tell of.
-const STEP: Duration = Duration::from_secs(10);
 
 pub(crate) struct Exchange {
     settings: Settings,
@@ -73,7 +69,7 @@ impl Exchange {
         let state =
             |side| SideState { side, order_of_battle: OrderOfBattle::default(), settled: false };
         let mut exchange = Self {
-            settings: Settings::from_briefing(briefing)?,
+            settings: Settings::read(|key| briefing.setting(key).ok())?,
             equipment,
             radio: Radio::new(briefing)?,
             aggregates: Aggregates::new(briefing)?,
@@ -269,9 +265,10 @@ impl Exchange {
     fn pace(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
         let (until, fragment) =
             (LogicalTime::ZERO + self.settings.until, self.issue_fragments(outbox)?);
-        let step = if self.settings.is_live { FRAME } else { STEP };
+        let step = self.settings.step();
         let has_said_all = fragment.is_none() && self.unanswered_until <= self.now;
-        if has_said_all && !self.settings.is_live && self.sides.iter().all(|state| state.settled) {
+        let may_settle = self.settings.may_settle(self.now.since(LogicalTime::ZERO));
+        if has_said_all && may_settle && self.sides.iter().all(|state| state.settled) {
             outbox.stop("no task can progress");
         } else if until <= self.now + step + FRAME {
             outbox.set_time(until.max(outbox.time()));

@@ -60,7 +60,7 @@ impl World {
 
     fn suffer(&mut self, index: usize, kill_chance: f64) {
         let vehicle = &mut self.vehicles[index];
-        let (condition, dice) = (&mut vehicle.condition, &mut vehicle.damage_dice);
+        let (condition, dice) = (&mut vehicle.condition, &mut vehicle.dice.damage);
         if dice.roll(kill_chance) {
             condition.is_destroyed = true;
         } else if dice.roll(kill_chance * self.equipment.fire.damage) {

@@ -24,3 +24,18 @@ impl Dice {
         self.uniform() < chance
     }
 }
+
+/// A vehicle's streams.
+pub(super) struct VehicleDice {
+    pub sight: Dice,
+    pub fire: Dice,
+    pub damage: Dice,
+}
+
+impl VehicleDice {
+    pub fn new(seed: u64, entity: &str) -> Self {
+        let [sight, fire, damage] =
+            ["sight", "fire", "damage"].map(|it| Dice::new(seed, entity, it));
+        Self { sight, fire, damage }
+    }
+}

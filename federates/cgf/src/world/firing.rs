@@ -63,7 +63,7 @@ impl World {
             let shooter = &mut self.vehicles[index];
             shooter.ready_at = self.now + SECOND_LOOK;
             let mut lot =
-                shooter.fire_dice.uniform() * aims.iter().map(|aim| aim.worth).sum::<f64>();
+                shooter.dice.fire.uniform() * aims.iter().map(|aim| aim.worth).sum::<f64>();
             let drawn = aims.iter().position(|aim| {
                 lot -= aim.worth;
                 lot < 0.0
@@ -118,7 +118,7 @@ impl World {
             rounds,
             from: self.landscape.world_location(shooter.motion.position),
             to: self.landscape.world_location(target.position),
-            hit: shooter.fire_dice.roll(aim.hit_chance),
+            hit: shooter.dice.fire.roll(aim.hit_chance),
         }));
     }
 }

@@ -32,6 +32,7 @@ use sandtable_equipment::{Equipment, VehicleType};
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
 
+use self::dice::VehicleDice;
 use self::mirror::Mirror;
 use self::orders::Force;
 use self::platoon::Platoon;
@@ -53,6 +54,7 @@ pub struct World {
     /// The shots at its own vehicles that land in the next frame.
     incoming: Vec<Shot>,
     seed: u64,
+    reseeds: u32,
     /// The end of the frame that is being played, or between frames the start of the next.
     now: LogicalTime,
     /// Frames in a row in which nothing happened, and no enemy was within anyone's range of sight.
@@ -85,6 +87,7 @@ impl World {
             forces: BTreeMap::new(),
             incoming: Vec::new(),
             seed,
+            reseeds: 0,
             now: LogicalTime::ZERO,
             quiet_frames: 0,
             reports: Vec::new(),
@@ -109,6 +112,17 @@ impl World {
             self.witness(self.shown[index].clone(), end)?;
         }
         Ok(std::mem::take(&mut self.reports))
+    }
+
+    /// Has all chance from now on come from another seed.
+    pub fn reseed(&mut self, seed: u64) {
+        self.seed = seed;
+        for vehicle in &mut self.vehicles {
+            // Keyed apart from the first streams, or the seed that the run began with would repeat its first rolls.
+            *vehicle.dice =
+                VehicleDice::new(seed, &format!("{} after {}", vehicle.name, self.reseeds));
+        }
+        self.reseeds += 1;
     }
 
     /// Whether nothing can happen before the next message, so that frames can be skipped.

@@ -75,7 +75,8 @@ impl World {
             Body::TaskStatus(_)
             | Body::SpotReport(_)
             | Body::FiredUpon(_)
-            | Body::ForceAssessment(_) => {}
+            | Body::ForceAssessment(_)
+            | Body::Reseed(_) => {}
         }
         Ok(())
     }

@@ -132,7 +132,7 @@ impl World {
         };
         let chance = sight.chance_per_scan * (1.0 - far * far) * exposure;
         let lot = (chance > 0.0)
-            .then(|| self.vehicles[index].sight_dice.uniform())
+            .then(|| self.vehicles[index].dice.sight.uniform())
             .filter(|&lot| lot < chance)?;
         let crew = &self.vehicles[index];
         let contrast =

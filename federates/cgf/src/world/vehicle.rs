@@ -7,7 +7,7 @@ use sandtable_equipment::VehicleType;
 use sandtable_proto::LogicalTime;
 
 use super::Moment;
-use super::dice::Dice;
+use super::dice::VehicleDice;
 
 pub(crate) struct Vehicle {
     pub name: Rc<str>,
@@ -22,9 +22,8 @@ pub(crate) struct Vehicle {
     /// The rounds left for each of its weapons.
     pub(super) ammunition: Vec<u32>,
     pub(super) ready_at: LogicalTime,
-    pub(super) sight_dice: Dice,
-    pub(super) fire_dice: Dice,
-    pub(super) damage_dice: Dice,
+    /// They take a kilobyte, which every pass over the vehicles would otherwise have to step over.
+    pub(super) dice: Box<VehicleDice>,
     /// What the federation was last told.
     pub(super) reckoning: Reckoning,
     pub(super) shown: Option<Condition>,
@@ -53,9 +52,7 @@ impl Vehicle {
         seed: u64,
     ) -> Self {
         Self {
-            sight_dice: Dice::new(seed, &name, "sight"),
-            fire_dice: Dice::new(seed, &name, "fire"),
-            damage_dice: Dice::new(seed, &name, "damage"),
+            dice: VehicleDice::new(seed, &name).into(),
             name,
             platoon,
             kind,

@@ -19,6 +19,8 @@ use sandtable_gis::Backdrop;
 use sandtable_input::Source;
 use sandtable_proto::{bml, c2};
 
+pub(crate) use sandtable_c2::short_id;
+
 pub(crate) use self::command::{seconds, usual_name};
 pub(crate) use self::scribe::Scribe;
 pub(crate) use self::series::{Fix, Series};
@@ -252,16 +254,5 @@ impl Side {
         let text = format!("{} {words}", self.name_of(unit)).trim_start().into();
         self.events.push(Event { time, kind, unit: unit.into(), text });
         self.revision += 1;
-    }
-}
-
-/// A task's id as people are shown it: only the start of a UUID, or the end if the start is all zeros.
-pub(crate) fn short_id(id: &str) -> &str {
-    match Vec::from_iter(id.split('-'))[..] {
-        ["00000000", _, _, _, _] if id.len() == 36 => {
-            id[9..].trim_start_matches(['0', '-']).trim_end_matches("-000000000000")
-        }
-        [start, _, _, _, _] if id.len() == 36 => start,
-        _ => id,
     }
 }

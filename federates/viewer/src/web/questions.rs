@@ -113,6 +113,7 @@ impl Question<'_> {
             "name": history.name,
             "instructor": is_instructor,
             "hosted": self.shared.host.is_some(),
+            "branches": is_instructor && self.shared.branching().is_some(),
             "picture": if let Picture::Of(force) = picture { force } else { 0 },
             "phase": progress.phase,
             "head": progress.head,

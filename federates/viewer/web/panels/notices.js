@@ -24,7 +24,7 @@ export function whenHeld(answer) {
  * @param {Answer} answer
  * @param {{subject?: string, stays?: boolean}} [options] What it is about, and whether to keep it up.
  */
-export function notify({ is_done, message, errors, warnings }, { subject, stays } = {}) {
+export function notify({ is_done, message, errors, warnings, link }, { subject, stays } = {}) {
   const title = subject ? `${subject}: ${is_done ? "loaded" : "refused"}; ${message}` : capitalise(message);
   /** @type {HTMLElement} */
   const notice = el(
@@ -36,13 +36,14 @@ export function notify({ is_done, message, errors, warnings }, { subject, stays 
       el("strong", {}, title),
       button("✕", () => notice.remove(), { className: "small", title: "Dismiss" }),
     ),
+    link && el("p", {}, el("a", { href: link, target: "_blank", rel: "noreferrer" }, "Open the branch"), " and give it orders."),
     ...errors.map((text) => el("p", { className: "error" }, `Error: ${text}`)),
     ...warnings.map((text) => el("p", {}, `Warning: ${text}`)),
   );
   const list = byId("notices");
   list.append(notice);
   if (list.children.length > MOST_SHOWN) list.firstElementChild?.remove();
-  if (is_done && !stays && !errors.length && !warnings.length) setTimeout(() => notice.remove(), LINGER_MS);
+  if (is_done && !stays && !link && !errors.length && !warnings.length) setTimeout(() => notice.remove(), LINGER_MS);
 }
 
 /**

@@ -28,6 +28,7 @@ export function startTransport() {
   byId("backward").onclick = playBackwards;
   byId("previous").onclick = () => jumpToEvent(-1);
   byId("next").onclick = () => jumpToEvent(1);
+  byId("branch").onclick = branch;
   byId("go-live").onclick = () => seek(null);
   speed.onchange = () => instruct({ act: "speed", speed: Number(speed.value) || null }, true);
   rate.oninput = () => state.rate && seek(state.time, Math.sign(state.rate) * replayRate());
@@ -95,6 +96,15 @@ export function jumpToEvent(way) {
   if (time !== undefined && !isSetup()) seek(time);
 }
 
+/** The run is played again up to this moment, which takes a while. */
+async function branch() {
+  const control = byId("branch", HTMLButtonElement);
+  const label = control.textContent;
+  Object.assign(control, { disabled: true, textContent: "Branching…" });
+  await instruct({ act: "branch", seconds: Math.floor(state.scene.time) });
+  Object.assign(control, { disabled: false, textContent: label });
+}
+
 function update() {
   if (!state.status) return;
   const { phase, head } = state.status;
@@ -102,6 +112,7 @@ function update() {
   byId("replay-controls").hidden = isInCharge() || isSetup();
   byId("start").hidden = !isSetup();
   for (const id of ["pause", "step", "speed", "stop"]) byId(id).hidden = isSetup();
+  byId("branch").hidden = !state.status.branches || isSetup();
   byId("go-live").hidden = !isUnderWay() || state.time === null;
   setText(byId("pause"), phase === "paused" ? "▶ Resume" : "❚❚ Pause");
   setText(byId("play"), state.rate || (state.time === null && isUnderWay()) ? "❚❚ Hold" : "▶ Play");

@@ -4,6 +4,8 @@ use std::convert::Infallible;
 
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
 
 pub(super) type Colour = [u8; 3];
 
@@ -42,6 +44,15 @@ impl Canvas {
             writer.finish()
         });
         written.expect("memory takes every write");
+        file
+    }
+
+    pub fn to_jpeg(&self) -> Vec<u8> {
+        const QUALITY: u8 = 85;
+        let (mut file, Size { width, height }) = (Vec::new(), self.size());
+        JpegEncoder::new_with_quality(&mut file, QUALITY)
+            .encode(self.pixels.as_flattened(), width, height, ExtendedColorType::Rgb8)
+            .expect("memory takes every write");
         file
     }
 }

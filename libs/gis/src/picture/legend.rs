@@ -28,13 +28,9 @@ pub(super) fn round_down(number: f64) -> f64 {
 /// Without contour lines there is no terrain.
 pub(super) fn draw(canvas: &mut Canvas, view: &View, contours_m: Option<f64>, tracks: &[Track]) {
     let mut pen = Pen { canvas, at: Point::new(GAP_PX, view.height as i32 + ROW_PX) };
-    let bar_m = round_down(LONGEST_BAR_PX * view.pixel_m);
-    pen.block(Size::new((bar_m / view.pixel_m).round() as u32, 5), BLACK);
-    pen.write(&if bar_m < 1000.0 {
-        format!("{bar_m} m")
-    } else {
-        format!("{} km", bar_m / 1000.0)
-    });
+    let (bar_px, length) = view.scale_bar(LONGEST_BAR_PX);
+    pen.block(Size::new(bar_px.round() as u32, 5), BLACK);
+    pen.write(&length);
     let middle = view.plane.to_lat_lon(view.point(view.width / 2, view.height / 2));
     pen.write(&format!("north is up; the middle is at {:.4}, {:.4}", middle.lat, middle.lon));
     pen.next_row();

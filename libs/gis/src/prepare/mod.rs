@@ -51,15 +51,10 @@ pub struct Prepared {
 ///
 /// Where heights overlap, the finest count, and of equally fine ones the first.
 pub fn prepare(layers: &[Layer], places: &[Place]) -> Result<Prepared, Diagnostic> {
-    let (mut rasters, mut features) = (Vec::new(), Vec::new());
-    for layer in layers {
-        match &layer.content {
-            Content::Heights(raster) => rasters.push((layer, raster)),
-            Content::Features(found) => features.push((layer, found)),
-            Content::Grid(terrain) => return use_as_it_is(layer, terrain, layers, places),
-        }
+    let Sorted { rasters, features, grid } = Sorted::new(layers);
+    if let Some((layer, terrain)) = grid {
+        return use_as_it_is(layer, terrain, layers, places);
     }
-    rasters.sort_by_key(|(_, raster)| fineness_m(raster) as u64);
     require_on(rasters.iter().map(|(layer, _)| *layer), places, |at| covers(layers, at))?;
     let mut warnings = Vec::new();
     let layout = lay_out(&rasters, &features, places, &mut warnings)?;
@@ -80,6 +75,41 @@ pub fn prepare(layers: &[Layer], places: &[Place]) -> Result<Prepared, Diagnosti
         warnings.push(no_water());
     }
     Ok(Prepared { terrain: Terrain::new(layout, &heights, ground), warnings })
+}
+
+/// The layout that [`prepare`] would give, which is quick to tell. Places that give the same layout give the
+/// same terrain.
+pub fn layout_for(layers: &[Layer], places: &[Place]) -> Option<Layout> {
+    let Sorted { rasters, features, grid } = Sorted::new(layers);
+    match grid {
+        _ if !places.iter().all(|place| covers(layers, place.at)) => None,
+        Some((_, terrain)) => Some(*terrain.layout()),
+        None => lay_out(&rasters, &features, places, &mut Vec::new()).ok(),
+    }
+}
+
+/// Layers by their kind.
+#[derive(Default)]
+struct Sorted<'a> {
+    /// The finest first.
+    rasters: Vec<(&'a Layer, &'a Raster)>,
+    features: Vec<(&'a Layer, &'a Features)>,
+    grid: Option<(&'a Layer, &'a Terrain)>,
+}
+
+impl<'a> Sorted<'a> {
+    fn new(layers: &'a [Layer]) -> Self {
+        let mut sorted = Self::default();
+        for layer in layers {
+            match &layer.content {
+                Content::Heights(raster) => sorted.rasters.push((layer, raster)),
+                Content::Features(found) => sorted.features.push((layer, found)),
+                Content::Grid(terrain) => _ = sorted.grid.get_or_insert((layer, terrain)),
+            }
+        }
+        sorted.rasters.sort_by_key(|(_, raster)| fineness_m(raster) as u64);
+        sorted
+    }
 }
 
 /// Whether a point is within the layers' heights, as every [`Place`] must be. Features alone lie on

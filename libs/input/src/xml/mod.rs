@@ -3,10 +3,12 @@
 //! Elements and attributes go by their local names, since real documents use any prefix and often
 //! the wrong namespace. No DTD is loaded and no custom entity is expanded.
 
+mod cut;
 mod parse;
 
 use std::ops::Range;
 
+pub use self::cut::without;
 use crate::{Diagnostic, Place, Source};
 
 /// A parsed file.

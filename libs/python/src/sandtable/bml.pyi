@@ -80,6 +80,7 @@ class Message(_message.Message):
     SPOT_REPORT_FIELD_NUMBER: _builtins.int
     FIRED_UPON_FIELD_NUMBER: _builtins.int
     FORCE_ASSESSMENT_FIELD_NUMBER: _builtins.int
+    RESEED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def declare_force(self) -> Global___DeclareForce: ...
     @_builtins.property
@@ -118,6 +119,8 @@ class Message(_message.Message):
     def fired_upon(self) -> Global___FiredUpon: ...
     @_builtins.property
     def force_assessment(self) -> Global___ForceAssessment: ...
+    @_builtins.property
+    def reseed(self) -> Global___Reseed: ...
     def __init__(
         self,
         *,
@@ -140,12 +143,13 @@ class Message(_message.Message):
         spot_report: Global___SpotReport | None = ...,
         fired_upon: Global___FiredUpon | None = ...,
         force_assessment: Global___ForceAssessment | None = ...,
+        reseed: Global___Reseed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "destroy_aggregate", b"destroy_aggregate", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "place_aggregate", b"place_aggregate", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "destroy_aggregate", b"destroy_aggregate", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "place_aggregate", b"place_aggregate", "reseed", b"reseed", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "destroy_aggregate", b"destroy_aggregate", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "place_aggregate", b"place_aggregate", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "create_aggregate", b"create_aggregate", "create_aggregate_from_entities", b"create_aggregate_from_entities", "create_area", b"create_area", "create_entity", b"create_entity", "create_phase_line", b"create_phase_line", "create_route", b"create_route", "declare_force", b"declare_force", "destroy_aggregate", b"destroy_aggregate", "fired_upon", b"fired_upon", "force_assessment", b"force_assessment", "move_along_route", b"move_along_route", "move_into_formation", b"move_into_formation", "place_aggregate", b"place_aggregate", "reseed", b"reseed", "set_concealed_posture", b"set_concealed_posture", "set_reporting_responsibility", b"set_reporting_responsibility", "set_rules_of_engagement", b"set_rules_of_engagement", "spot_report", b"spot_report", "task_status", b"task_status", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["declare_force", "create_aggregate", "create_entity", "create_aggregate_from_entities", "create_area", "create_phase_line", "create_route", "place_aggregate", "destroy_aggregate", "move_along_route", "wait", "move_into_formation", "set_rules_of_engagement", "set_concealed_posture", "set_reporting_responsibility", "task_status", "spot_report", "fired_upon", "force_assessment"]  # noqa: Y015
+    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["declare_force", "create_aggregate", "create_entity", "create_aggregate_from_entities", "create_area", "create_phase_line", "create_route", "place_aggregate", "destroy_aggregate", "move_along_route", "wait", "move_into_formation", "set_rules_of_engagement", "set_concealed_posture", "set_reporting_responsibility", "task_status", "spot_report", "fired_upon", "force_assessment", "reseed"]  # noqa: Y015
     _WhichOneofArgType_body: _TypeAlias = _typing.Literal["body", b"body"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_body) -> _WhichOneofReturnType_body | None: ...
 
@@ -355,6 +359,25 @@ class DestroyAggregate(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DestroyAggregate: _TypeAlias = DestroyAggregate  # noqa: Y015
+
+@_typing.final
+class Reseed(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEED_FIELD_NUMBER: _builtins.int
+    seed: _builtins.int
+    def __init__(
+        self,
+        *,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reseed: _TypeAlias = Reseed  # noqa: Y015
 
 @_typing.final
 class ControlMeasure(_message.Message):

@@ -90,6 +90,22 @@ impl fmt::Display for NoWay {
 
 impl std::error::Error for NoWay {}
 
+impl Terrain {
+    /// In m/s, by ground and slope. It is 0 in water, on too steep ground and off the terrain.
+    pub fn speed_at(&self, mobility: &Mobility, point: Vec2) -> f64 {
+        mobility.speed(self.going_at(point))
+    }
+
+    /// Whether every cell that the straight line touches can be driven on.
+    pub fn is_clear(&self, mobility: &Mobility, from: Vec2, to: Vec2) -> bool {
+        let layout = &self.layout;
+        layout.cell_at(from).and(layout.cell_at(to)).is_some()
+            && line::walk(layout.to_cells(from), layout.to_cells(to), |(column, row), _| {
+                mobility.speed(self.going(column as usize, row as usize)) > 0.0
+            })
+    }
+}
+
 /// Plans routes on one terrain. It studies the ground as searches reach it and remembers what it
 /// learns, which changes how long an answer takes but never the answer.
 pub struct Planner {
@@ -112,18 +128,9 @@ impl Planner {
         }
     }
 
-    /// In m/s, by ground and slope. It is 0 in water, on too steep ground and off the terrain.
-    pub fn speed_at(&self, mobility: &Mobility, point: Vec2) -> f64 {
-        mobility.speed(self.terrain.going_at(point))
-    }
-
-    /// Whether every cell that the straight line touches can be driven on.
-    pub fn is_clear(&self, mobility: &Mobility, from: Vec2, to: Vec2) -> bool {
-        let layout = &self.terrain.layout;
-        layout.cell_at(from).and(layout.cell_at(to)).is_some()
-            && line::walk(layout.to_cells(from), layout.to_cells(to), |(column, row), _| {
-                mobility.speed(self.terrain.going(column as usize, row as usize)) > 0.0
-            })
+    /// What it plans on.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
     }
 
     /// The point itself if it can be driven on and is no mere pocket, such as a ledge among cliffs.
@@ -133,9 +140,9 @@ impl Planner {
         footing::nearest(&mut map, &self.terrain.layout, point)
     }
 
-    /// The quickest route. It starts exactly at `from`, and each leg [is clear](Self::is_clear).
+    /// The quickest route. It starts exactly at `from`, and each leg [is clear](Terrain::is_clear).
     pub fn plan(&mut self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
-        if self.speed_at(mobility, journey.from) <= 0.0 {
+        if self.terrain.speed_at(mobility, journey.from) <= 0.0 {
             return Err(NoWay::Stranded);
         }
         self.search(mobility, journey).ok_or_else(|| self.obstacle(mobility, journey.to))
@@ -161,9 +168,11 @@ impl Planner {
 
     fn obstacle(&self, mobility: &Mobility, goal: Vec2) -> NoWay {
         let Some(ground) = self.terrain.ground_at(goal) else { return NoWay::OffTerrain };
-        if self.speed_at(mobility, goal) > 0.0 {
+        if self.terrain.speed_at(mobility, goal) > 0.0 {
             NoWay::CutOff
-        } else if self.speed_at(&Mobility { max_slope: f64::INFINITY, ..*mobility }, goal) > 0.0 {
+        } else if self.terrain.speed_at(&Mobility { max_slope: f64::INFINITY, ..*mobility }, goal)
+            > 0.0
+        {
             NoWay::TooSteep
         } else {
             NoWay::Impassable(ground)

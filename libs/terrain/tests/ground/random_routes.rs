@@ -17,7 +17,7 @@ fn is_possible(planner: &Planner, layout: &Layout, mobility: &Mobility, journey:
         let Some(cell) = layout.cell_at(point).filter(|&cell| !seen[cell]) else { continue };
         seen[cell] = true;
         let centre = layout.centre_of(cell);
-        if planner.speed_at(mobility, centre) == 0.0 {
+        if planner.terrain().speed_at(mobility, centre) == 0.0 {
             continue;
         }
         if layout.cell_at(journey.to) == Some(cell)
@@ -35,11 +35,11 @@ fn assert_drivable(planner: &Planner, mobility: &Mobility, journey: &Journey, ro
     assert_eq!(route.points()[0], journey.from);
     assert!(route.end().distance(journey.to) <= journey.leeway_m + 0.05);
     for leg in route.points().windows(2) {
-        assert!(planner.is_clear(mobility, leg[0], leg[1]), "{leg:?} of {journey:?}");
+        assert!(planner.terrain().is_clear(mobility, leg[0], leg[1]), "{leg:?} of {journey:?}");
     }
     let places = (0..=1000).map(|i| route.length() * f64::from(i) / 1000.0);
     for point in places.map(|place| route.point_at(place)) {
-        assert!(planner.speed_at(mobility, point) > 0.0, "{point:?} of {journey:?}");
+        assert!(planner.terrain().speed_at(mobility, point) > 0.0, "{point:?} of {journey:?}");
     }
 }
 
@@ -84,7 +84,7 @@ fn a_footing_can_be_driven_on_and_is_its_own_footing() {
         for mobility in MOBILITIES.iter().cycle().take(10) {
             let point = dice.point(terrain.layout());
             let Some(footing) = planner.footing(mobility, point) else { continue };
-            assert!(planner.speed_at(mobility, footing) > 0.0, "seed {seed}");
+            assert!(planner.terrain().speed_at(mobility, footing) > 0.0, "seed {seed}");
             assert_eq!(planner.footing(mobility, footing), Some(footing), "seed {seed}");
             moved += usize::from(footing != point);
         }

@@ -21,7 +21,8 @@ fn each_metre(route: &Route) -> impl Iterator<Item = Vec2> {
 fn slope_slows_and_then_stops_all_but_roads() {
     let speeds = |slope: f64| {
         let hill = planner(terrain(20, 20, |p| (slope * p.x, open_but(Ground::Road, p.y > 0.0))));
-        [-50.0, 50.0, 150.0].map(|y| (hill.speed_at(&TANK, at(95.0, y)) * 100.0).round() / 100.0)
+        [-50.0, 50.0, 150.0]
+            .map(|y| (hill.terrain().speed_at(&TANK, at(95.0, y)) * 100.0).round() / 100.0)
     };
     assert_eq!(speeds(0.0), [8.0, 12.0, 0.0]);
     assert_eq!(speeds(0.5), [1.85, 8.0, 0.0]);
@@ -55,7 +56,7 @@ fn a_thin_river_is_crossed_only_by_its_bridge() {
     let crossing = journey(at(-100.0, 100.0), at(100.0, -100.0));
     let mut unbridged = planner(level(river));
     assert_eq!(unbridged.plan(&TANK, &crossing), Err(NoWay::CutOff));
-    assert!(!unbridged.is_clear(&TANK, crossing.from, crossing.to));
+    assert!(!unbridged.terrain().is_clear(&TANK, crossing.from, crossing.to));
     let bridge = at(805.0, 805.0);
     let mut bridged = planner(level(|p| if p == bridge { Ground::Road } else { river(p) }));
     let route = bridged.plan(&TANK, &crossing).unwrap();

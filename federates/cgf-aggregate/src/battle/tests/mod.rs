@@ -6,7 +6,7 @@ mod seeing;
 
 use std::sync::Arc;
 
-use sandtable_battlespace::Surroundings;
+use sandtable_battlespace::{Atlas, Surroundings};
 use sandtable_geo::{LatLon, Vec2};
 use sandtable_input::Source;
 use sandtable_proto::bml::{self, RulesOfEngagement, contact, task_status};
@@ -45,7 +45,7 @@ impl Field {
     fn new(equipment: &str, terrain: Option<Arc<Terrain>>) -> Self {
         let equipment = Equipment::parse(&Source::new("equipment.toml", equipment)).unwrap();
         let surroundings = Surroundings { centre: CENTRE, visibility_m: 20_000.0 };
-        let battle = Battle::new(equipment, Landscape::new(surroundings, terrain));
+        let battle = Battle::new(equipment, Landscape::new(surroundings, terrain.map(Atlas::new)));
         let now = LogicalTime::ZERO;
         let mut field = Self { battle, now, wake: now, frames: 0, reports: Vec::new() };
         for (force, enemy) in [(BLUE, RED), (RED, BLUE)] {

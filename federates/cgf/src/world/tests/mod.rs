@@ -5,7 +5,7 @@ mod seeing;
 
 use std::sync::Arc;
 
-use sandtable_battlespace::{FRAME, Surroundings};
+use sandtable_battlespace::{Atlas, FRAME, Surroundings};
 use sandtable_geo::{LatLon, Vec2};
 use sandtable_input::Source;
 use sandtable_proto::bml::task_status::State;
@@ -41,7 +41,8 @@ fn terrain(height: impl Fn(Vec2) -> f64, ground: impl Fn(Vec2) -> Ground) -> Opt
 impl Field {
     fn new(seed: u64, terrain: Option<Arc<Terrain>>, visibility_m: f64) -> Self {
         let equipment = Equipment::parse(&Source::new("", sandtable_equipment::BUILT_IN)).unwrap();
-        let landscape = Landscape::new(Surroundings { centre: CENTRE, visibility_m }, terrain);
+        let landscape =
+            Landscape::new(Surroundings { centre: CENTRE, visibility_m }, terrain.map(Atlas::new));
         let mut field = Self {
             world: World::new(equipment, landscape, seed),
             reports: vec![],

@@ -1,0 +1,197 @@
+//! What the rows of a batch come to. The terminal and the report both tell of this.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_input::Diagnostic;
+
+use super::group::{Gathered, Group, Pointer, Runs};
+use super::manifest::Manifest;
+use super::row::{Fate, Row};
+use super::{BatchFolder, Estimate, Measure, Shard, verdicts};
+
+/// What a batch has found.
+pub struct Findings {
+    /// That of the exercise.
+    pub name: String,
+    /// What success is, in words: once for each way that the cases have it.
+    pub goals: Vec<String>,
+    /// The first seed, and how many each case is to have.
+    pub seeds: (u64, u64),
+    /// Set if it is only of some of those.
+    pub shard: Option<Shard>,
+    /// How many runs the folder is to have, and how many it has, failed ones included.
+    pub runs: [usize; 2],
+    /// What each list of estimates is of, in order.
+    pub measures: Vec<Measure>,
+    /// Each plan, over all the swept settings.
+    pub plans: Vec<Group>,
+    /// Each case, if any setting is swept.
+    pub cases: Vec<Group>,
+    /// Each other plan less the first.
+    pub comparisons: Vec<Comparison>,
+    /// The same at each combination of the swept settings.
+    pub case_comparisons: Vec<Comparison>,
+    /// By plan, and with the greatest swing first.
+    pub dependences: Vec<Dependence>,
+    /// The answer, in a sentence or a few.
+    pub verdict: Vec<String>,
+    /// Each cause of failed runs, with how many and the first of them.
+    pub failures: BTreeMap<String, (usize, Pointer)>,
+}
+
+/// One group less another, seed by seed.
+pub struct Comparison {
+    label: String,
+    /// The swept settings, if it is of single cases.
+    setting: String,
+    /// How many seeds both have.
+    pub pairs: usize,
+    /// For each measure.
+    pub differences: Vec<Option<Estimate>>,
+}
+
+/// How a plan's success goes with one swept setting, over all values of the others.
+pub struct Dependence {
+    /// The plan's name.
+    pub plan: String,
+    /// That of the setting.
+    pub key: String,
+    /// Each value, with the share of runs that succeed.
+    pub values: Vec<(String, Option<Estimate>)>,
+    /// The greatest of those shares less the least.
+    pub swing: f64,
+    /// In a sentence.
+    pub verdict: String,
+}
+
+impl Findings {
+    pub(super) fn new(folder: &BatchFolder) -> Result<Self, Diagnostic> {
+        let (manifest, measures) = (&folder.manifest, measures(folder)?);
+        let cases = manifest.cases.iter().map(|_| Gathered::default()).collect();
+        let (mut runs, mut failures) =
+            (Runs { folder, measures: &measures, cases }, BTreeMap::new());
+        for row in folder.ledger.rows() {
+            match row? {
+                Row { case, seed, fate: Fate::Done(run) } => {
+                    runs.cases[case - 1].add(seed, run, &measures)
+                }
+                Row { case, seed, fate: Fate::Failed(cause) } => {
+                    failures.entry(cause).or_insert_with(|| (0, runs.pointer(case, seed))).0 += 1
+                }
+            }
+        }
+        let names = distinct(manifest.cases.iter().map(|case| case.plan.clone()));
+        let plans = Vec::from_iter(
+            names.iter().map(|name| runs.group(name.clone(), |case| case.plan == *name)),
+        );
+        let swept = manifest.cases.iter().filter(|case| !case.settings.is_empty());
+        let cases = Vec::from_iter(
+            swept.map(|own| runs.group(own.label(), |case| std::ptr::eq(case, own))),
+        );
+        let comparisons =
+            plans[1..].iter().map(|plan| Comparison::new([plan, &plans[0]], manifest, false));
+        let each = cases.len() / plans.len();
+        let case_pairs =
+            cases.iter().enumerate().skip(each).map(|(index, case)| [case, &cases[index % each]]);
+        let mut verdict = verdicts::on_plans(&plans, &measures);
+        verdict.extend(runs.have_no_chance().then(|| verdicts::NO_CHANCE.into()));
+        Ok(Self {
+            name: manifest.name.clone(),
+            goals: distinct(manifest.cases.iter().map(|case| case.goal.clone())),
+            seeds: (manifest.first_seed, manifest.runs),
+            shard: manifest.shard,
+            runs: [manifest.seeds().count() * manifest.cases.len(), folder.ledger.runs().len()],
+            comparisons: comparisons.collect(),
+            case_comparisons: case_pairs
+                .map(|pair| Comparison::new(pair, manifest, true))
+                .collect(),
+            dependences: names.iter().flat_map(|plan| runs.dependences(plan)).collect(),
+            verdict,
+            failures,
+            plans,
+            cases,
+            measures,
+        })
+    }
+}
+
+/// Success comes first. Only weapons that have been fired have a measure.
+fn measures(folder: &BatchFolder) -> Result<Vec<Measure>, Diagnostic> {
+    let mut weapons = BTreeSet::new();
+    for row in folder.ledger.rows() {
+        if let Fate::Done(run) = row?.fate {
+            weapons.extend(run.rounds_used.into_keys());
+        }
+    }
+    let objectives =
+        distinct(folder.manifest.cases.iter().flat_map(|case| case.objectives.clone()));
+    let mut measures = vec![Measure::Success];
+    measures.extend(objectives.into_iter().map(Measure::Taken));
+    measures.extend([Measure::Duration, Measure::Lost, Measure::EnemyLost, Measure::Damaged]);
+    measures.extend([Measure::Fuel, Measure::Rounds(None)]);
+    measures.extend(weapons.into_iter().map(|weapon| Measure::Rounds(Some(weapon))));
+    Ok(measures)
+}
+
+fn distinct(all: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    all.filter(|it| seen.insert(it.clone())).collect()
+}
+
+impl Comparison {
+    /// Such as `west - east, visibility_m=500`.
+    pub fn title(&self) -> String {
+        if self.setting.is_empty() {
+            self.label.clone()
+        } else {
+            format!("{}, {}", self.label, self.setting)
+        }
+    }
+
+    fn new([own, other]: [&Group; 2], manifest: &Manifest, is_of_cases: bool) -> Self {
+        let [own_case, other_case] = [own, other].map(|group| &manifest.cases[group.cases[0] - 1]);
+        let difference = |measure: usize| Estimate::of(&own.less(other, measure).0);
+        Self {
+            label: format!("{} - {}", own_case.plan, other_case.plan),
+            setting: if is_of_cases { own_case.setting() } else { String::new() },
+            pairs: own.less(other, 0).0.len(),
+            differences: (0..own.estimates.len()).map(difference).collect(),
+        }
+    }
+}
+
+impl Runs<'_> {
+    fn dependences(&self, plan: &str) -> Vec<Dependence> {
+        let cases = &self.folder.manifest.cases;
+        let dependence = |(index, (key, _)): (usize, &(String, String))| {
+            let values = distinct(cases.iter().map(|case| case.settings[index].1.clone()));
+            let group = |value: &String| {
+                self.group(value.clone(), |it| it.plan == plan && it.settings[index].1 == *value)
+            };
+            let groups = Vec::from_iter(values.iter().map(group));
+            let (swing, verdict) = verdicts::on_setting(plan, key, &groups);
+            let values =
+                groups.into_iter().map(|group| (group.label, group.estimates[0])).collect();
+            Dependence { plan: plan.into(), key: key.clone(), values, swing, verdict }
+        };
+        let mut all = Vec::from_iter(cases[0].settings.iter().enumerate().map(dependence));
+        all.sort_by(|a, b| b.swing.total_cmp(&a.swing));
+        all
+    }
+}
+
+impl Findings {
+    /// How much has been played, in words.
+    pub fn extent(&self) -> String {
+        let ((first, count), [all, held]) = (self.seeds, self.runs);
+        let part = if held < all { format!("{held} of {all}") } else { all.to_string() };
+        let failed: usize = self.failures.values().map(|(count, _)| count).sum();
+        let failed = if failed > 0 { format!(", of which {failed} failed") } else { String::new() };
+        let shard = self.shard.map(|shard| format!("shard {shard} of ")).unwrap_or_default();
+        format!(
+            "{part} run{}{failed}, with {shard}seeds {first} to {}",
+            if all == 1 { "" } else { "s" },
+            first + count - 1
+        )
+    }
+}

@@ -1,0 +1,194 @@
+//! `batch.json`: what a batch's results are results of.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::str::FromStr;
+use std::{fmt, fs};
+
+use sandtable_input::Diagnostic;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::{Exercise, Setting};
+
+pub(super) const MANIFEST_FILE: &str = "batch.json";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    version: u32,
+    /// Of Sandtable. Another may play the same files otherwise.
+    release: String,
+    pub name: String,
+    pub first_seed: u64,
+    pub runs: u64,
+    pub shard: Option<Shard>,
+    pub cases: Vec<CaseEntry>,
+}
+
+/// One plan with one value of each swept setting.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct CaseEntry {
+    pub plan: String,
+    /// Each key, and its value.
+    pub settings: Vec<(String, String)>,
+    /// The side that is judged, and what success is in words.
+    pub side: String,
+    pub goal: String,
+    pub objectives: Vec<String>,
+    /// The hash of each of its exercise's files.
+    pub files: BTreeMap<String, String>,
+}
+
+/// One of several parts of a batch, which share its seeds out between them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From one.
+    pub(super) number: u64,
+    pub(super) of: u64,
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers =
+            text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
+        match numbers {
+            Some((number, of)) if (1..=of).contains(&number) => Ok(Self { number, of }),
+            _ => Err("give I/N with I from 1 to N, as in 2/8".into()),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}
+
+impl CaseEntry {
+    pub fn new(plan: &str, swept: &[Setting], exercise: &Exercise) -> Result<Self, Diagnostic> {
+        let hash =
+            |(name, bytes): (String, bytes::Bytes)| (name, format!("{:032x}", xxh3_128(&bytes)));
+        Ok(Self {
+            plan: plan.into(),
+            settings: swept.iter().map(|it| (it.key.clone(), it.value.clone())).collect(),
+            side: exercise.plan.sides[exercise.criteria.side].name.clone(),
+            goal: exercise.goal(),
+            objectives: exercise.criteria.objectives.iter().map(|it| it.name.clone()).collect(),
+            files: exercise.files()?.into_iter().map(hash).collect(),
+        })
+    }
+
+    /// Such as `visibility_m=500, cgf=entity`.
+    pub fn setting(&self) -> String {
+        Vec::from_iter(self.settings.iter().map(|(key, value)| format!("{key}={value}"))).join(", ")
+    }
+
+    pub fn label(&self) -> String {
+        if self.settings.is_empty() {
+            self.plan.clone()
+        } else {
+            format!("{}, {}", self.plan, self.setting())
+        }
+    }
+}
+
+impl Manifest {
+    pub fn new(
+        first: &Exercise,
+        runs: u64,
+        shard: Option<Shard>,
+        cases: Vec<CaseEntry>,
+    ) -> Result<Self, Diagnostic> {
+        let (release, first_seed) = (env!("CARGO_PKG_VERSION").into(), first.inputs.seed);
+        if first_seed.checked_add(runs).is_none() {
+            return Err(Diagnostic::error(format!(
+                "there are not {runs} seeds from {first_seed} on"
+            )));
+        }
+        Ok(Self {
+            version: FORMAT_VERSION,
+            release,
+            name: first.name(),
+            first_seed,
+            runs,
+            shard,
+            cases,
+        })
+    }
+
+    pub fn read(folder: &Path) -> Result<Self, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let path = folder.join(MANIFEST_FILE);
+        let read = || -> Result<Self, Box<dyn std::error::Error>> {
+            let bytes = fs::read(&path)?;
+            let manifest: Self = match serde_json::from_slice::<Versioned>(&bytes)?.version {
+                1..=FORMAT_VERSION => serde_json::from_slice(&bytes)?,
+                other => Err(format!("its format, version {other}, is unknown"))?,
+            };
+            manifest
+                .is_sound()
+                .then_some(manifest)
+                .ok_or("its cases, seeds or shard make no sense".into())
+        };
+        read().map_err(|error| Diagnostic::io("read", &path, &error))
+    }
+
+    fn is_sound(&self) -> bool {
+        let keys = self.cases.first().map(|case| case.settings.len());
+        keys.is_some_and(|keys| self.cases.iter().all(|case| case.settings.len() == keys))
+            && self.runs > 0
+            && self.first_seed.checked_add(self.runs).is_some()
+            && self.shard.is_none_or(|Shard { number, of }| (1..=of).contains(&number))
+    }
+
+    /// A kill leaves the old file or the new, and never half of one.
+    pub fn write(&self, folder: &Path) -> Result<(), Diagnostic> {
+        let (path, draft) =
+            (folder.join(MANIFEST_FILE), folder.join(MANIFEST_FILE).with_extension("draft"));
+        let write = || {
+            fs::write(&draft, serde_json::to_string_pretty(self)? + "\n")?;
+            fs::rename(&draft, &path)
+        };
+        write().map_err(|error| Diagnostic::io("write", &path, &error))
+    }
+
+    /// Those of its shard.
+    pub fn seeds(&self) -> impl Iterator<Item = u64> + Clone + use<> {
+        let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
+        (self.first_seed..self.first_seed + self.runs)
+            .skip(number as usize - 1)
+            .step_by(of as usize)
+    }
+
+    pub fn has_seed(&self, seed: u64) -> bool {
+        let is_own = |index: u64| self.shard.is_none_or(|it| index % it.of == it.number - 1);
+        seed.checked_sub(self.first_seed).is_some_and(|index| index < self.runs && is_own(index))
+    }
+
+    /// The first thing in which another's inputs differ, whatever its shard and its number of runs.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let labels = |it: &Self| Vec::from_iter(it.cases.iter().map(CaseEntry::label));
+        let changed = self.cases.iter().zip(&other.cases).find_map(|(own, theirs)| {
+            // The exercise file names the others, so it is the one to blame only if none of those differs.
+            let names = own.files.keys().chain(theirs.files.keys());
+            let changed = names.filter(|&name| own.files.get(name) != theirs.files.get(name));
+            Some((own, changed.min_by_key(|name| *name == sandtable_c2_gateway::EXERCISE_FILE)?))
+        });
+        if self.release != other.release {
+            Some(format!("it was played by release {}, and not {}", self.release, other.release))
+        } else if self.first_seed != other.first_seed {
+            Some(format!("its seeds begin at {}, and not at {}", self.first_seed, other.first_seed))
+        } else if labels(self) != labels(other) {
+            let [own, theirs] = [self, other].map(|it| sandtable_input::list_briefly(&labels(it)));
+            Some(format!("its cases are {own}, and not {theirs}"))
+        } else {
+            changed.map(|(case, name)| format!("{name} differs in the case {:?}", case.label()))
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The figures of a run that a batch gives means of.
+
+use sandtable_c2::short_id;
+use sandtable_proto::LogicalTime;
+
+use super::Estimate;
+use super::row::Figures;
+
+/// One of them. All are of the judged side, unless they say otherwise.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Measure {
+    /// One or zero.
+    Success,
+    /// When this objective was first taken, in the runs in which it was.
+    Taken(String),
+    /// The length of the run.
+    Duration,
+    /// Vehicles destroyed.
+    Lost,
+    /// The same of its enemies.
+    EnemyLost,
+    /// Vehicles that cannot move or cannot fire.
+    Damaged,
+    /// Litres used.
+    Fuel,
+    /// Rounds fired by this weapon, or by all.
+    Rounds(Option<String>),
+}
+
+impl Measure {
+    /// For people.
+    pub fn title(&self) -> String {
+        match self {
+            Self::Success => "Success".into(),
+            Self::Taken(objective) => format!("Time to {}", short_id(objective)),
+            Self::Duration => "Length of the run".into(),
+            Self::Lost => "Vehicles lost".into(),
+            Self::EnemyLost => "Enemy vehicles lost".into(),
+            Self::Damaged => "Vehicles damaged".into(),
+            Self::Fuel => "Fuel used, litres".into(),
+            Self::Rounds(None) => "Rounds fired".into(),
+            Self::Rounds(Some(weapon)) => format!("Rounds of {weapon}"),
+        }
+    }
+
+    /// Its heading in `runs.csv`.
+    pub fn column(&self) -> String {
+        match self {
+            Self::Success => "success".into(),
+            Self::Taken(objective) => format!("taken_s:{objective}"),
+            Self::Duration => "sim_seconds".into(),
+            Self::Lost => "lost".into(),
+            Self::EnemyLost => "enemy_lost".into(),
+            Self::Damaged => "damaged".into(),
+            Self::Fuel => "fuel_used_l".into(),
+            Self::Rounds(None) => "rounds_used".into(),
+            Self::Rounds(Some(weapon)) => format!("rounds_used:{weapon}"),
+        }
+    }
+
+    /// Whether it is one of the few that the terminal shows.
+    pub fn is_main(&self) -> bool {
+        !matches!(self, Self::Duration | Self::Damaged | Self::Rounds(Some(_)))
+    }
+
+    pub(crate) fn is_time(&self) -> bool {
+        matches!(self, Self::Taken(_) | Self::Duration)
+    }
+
+    pub(super) fn of(&self, run: &Figures) -> Option<f64> {
+        Some(match self {
+            Self::Success => run.success.into(),
+            Self::Taken(objective) => *run.taken_s.get(objective)?,
+            Self::Duration => run.sim_seconds,
+            Self::Lost => run.lost.into(),
+            Self::EnemyLost => run.enemy_lost.into(),
+            Self::Damaged => run.damaged.into(),
+            Self::Fuel => run.fuel_used_l as f64,
+            Self::Rounds(None) => run.rounds_used.values().sum::<u64>() as f64,
+            Self::Rounds(Some(weapon)) => run.rounds_used.get(weapon).map_or(0.0, |&it| it as f64),
+        })
+    }
+
+    /// A value of it, for people.
+    pub fn show(&self, value: f64) -> String {
+        let size = match self {
+            Self::Success => format!("{:.0}%", value.abs() * 100.0),
+            _ if self.is_time() => LogicalTime::from_secs(value.abs().round() as i64).to_string(),
+            Self::Fuel | Self::Rounds(_) => format!("{:.0}", value.abs()),
+            _ => format!("{:.2}", value.abs()),
+        };
+        let is_negative = value < 0.0 && size.contains(|digit| ('1'..='9').contains(&digit));
+        if is_negative { format!("-{size}") } else { size }
+    }
+
+    /// Such as `3.10 (2.75 to 3.45)`. Where some of the `runs` have no value, it says how many have.
+    pub fn show_mean(&self, estimate: Option<Estimate>, runs: usize) -> String {
+        self.show_with(estimate, runs, |value| self.show(value))
+    }
+
+    /// The same for a difference, which has its sign.
+    pub fn show_difference(&self, estimate: Option<Estimate>, runs: usize) -> String {
+        let text = self.show_with(estimate, runs, |value| match self.show(value) {
+            text if value > 0.0 && text != self.show(0.0) => format!("+{text}"),
+            text => text,
+        });
+        if text.contains('%') { text.replace('%', "") + " points" } else { text }
+    }
+
+    fn show_with(
+        &self,
+        estimate: Option<Estimate>,
+        runs: usize,
+        show: impl Fn(f64) -> String,
+    ) -> String {
+        let Some(Estimate { count, mean, interval }) = estimate else { return "-".into() };
+        let interval = interval.map(|[low, high]| format!(" ({} to {})", show(low), show(high)));
+        let share = (count < runs).then(|| format!(", in {count} of {runs}"));
+        show(mean) + &interval.unwrap_or_default() + &share.unwrap_or_default()
+    }
+}

@@ -1,0 +1,73 @@
+//! What is kept of one run of a batch.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Exercise;
+use crate::launch::Played;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Row {
+    /// The number of its case, from one.
+    pub case: usize,
+    pub seed: u64,
+    #[serde(flatten)]
+    pub fate: Fate,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Fate {
+    Done(Figures),
+    /// With the cause.
+    Failed(String),
+}
+
+/// Of the judged side, unless they say otherwise.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Figures {
+    pub digest: String,
+    pub success: bool,
+    pub shortfalls: Vec<String>,
+    pub sim_seconds: f64,
+    /// When each objective was first taken, for those that were.
+    pub taken_s: BTreeMap<String, f64>,
+    pub lost: u32,
+    pub enemy_lost: u32,
+    pub damaged: u32,
+    pub fuel_used_l: u64,
+    pub rounds_used: BTreeMap<String, u64>,
+    /// The latitude and the longitude of each of its own wrecks, and of each of its enemies'.
+    pub wrecks: [Vec<[f64; 2]>; 2],
+}
+
+impl Figures {
+    pub fn new(exercise: &Exercise, Played { summary, trace }: &Played) -> Self {
+        let (sides, judged) = (&exercise.plan.sides, exercise.criteria.side);
+        let (own, scenario) = (&summary.outcome.sides[judged], &sides[judged].scenario);
+        let enemies = sides
+            .iter()
+            .zip(&summary.outcome.sides)
+            .filter(|it| scenario.enemies.contains(&it.0.scenario.force));
+        let wrecks = |forces: &[u32]| {
+            let to_metres = |degrees: f64| (degrees * 1e5).round() / 1e5;
+            let losses = trace.losses().filter(|loss| forces.contains(&loss.force));
+            losses.map(|loss| [loss.at.lat, loss.at.lon].map(to_metres)).collect()
+        };
+        let objectives = summary.verdict.objectives.iter();
+        Self {
+            digest: summary.digest.clone(),
+            success: summary.verdict.success,
+            shortfalls: summary.verdict.shortfalls.clone(),
+            sim_seconds: summary.sim_seconds,
+            taken_s: objectives.filter_map(|it| Some((it.name.clone(), it.taken_s?))).collect(),
+            lost: own.lost,
+            enemy_lost: enemies.map(|(_, outcome)| outcome.lost).sum(),
+            damaged: own.wear.damaged,
+            fuel_used_l: own.wear.fuel_used_l,
+            rounds_used: own.wear.rounds_used.clone(),
+            wrecks: [wrecks(&[scenario.force]), wrecks(&scenario.enemies)],
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! What-ifs: an exercise that goes as a recorded run did up to a time, and its own way from there.
+//!
+//! A branch is an ordinary exercise with a [`Past`]. It is played from zero like any other, and `proof`
+//! checks beforehand that this does repeat the run.
+
+mod past;
+mod proof;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sandtable_battlespace::{FRAME, Signal, audience};
+use sandtable_broker::FEDERATION_FILE;
+use sandtable_c2::{Command, Outline};
+use sandtable_c2_gateway::{Dossier, Settings};
+use sandtable_input::{Diagnostic, Source};
+use sandtable_proto::c2::Document;
+use sandtable_proto::c2::message::Body;
+use sandtable_proto::rti;
+use sandtable_recording::journal::{self, Entry};
+use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE, Recording};
+use sandtable_sdk::{Federation, LogicalTime};
+
+pub(crate) use self::past::{BranchEntry, PAST_FILE, Past};
+use self::past::{document_in, input, time_of};
+use crate::files::InputFile;
+use crate::inputs::{DEFAULT_SETTINGS, Inputs};
+use crate::live::Remarks;
+use crate::plans::require_an_order;
+use crate::roster::GATEWAY;
+use crate::run_folder::INPUTS_FOLDER;
+use crate::terrain::Store;
+use crate::{Exercise, Overrides};
+
+/// Where a branch leaves a run.
+#[derive(Clone, Debug)]
+pub struct Fork {
+    /// The run's folder.
+    pub run: PathBuf,
+    /// Since its start, in whole seconds.
+    pub at: Duration,
+}
+
+/// What a branch must repeat.
+#[derive(Clone)]
+pub(crate) struct Lineage {
+    run: PathBuf,
+    /// The last time that must go alike.
+    through: LogicalTime,
+    /// How many entries of the past are the run's own.
+    inherited: usize,
+}
+
+/// What a run's folder tells of it.
+struct Original {
+    seed: u64,
+    settings: Settings,
+    /// Its outside inputs, and its end unless it was cut off.
+    entries: Vec<Entry>,
+    /// The last time that is recorded whole.
+    end: LogicalTime,
+}
+
+type Errors = Vec<Diagnostic>;
+
+impl Fork {
+    /// The paths are those of new orders.
+    pub(crate) fn load(
+        &self,
+        paths: &[PathBuf],
+        overrides: &Overrides,
+        store: &mut Store,
+    ) -> Result<Exercise, Errors> {
+        let original = Original::read(&self.run).map_err(|error| vec![error])?;
+        let mut inputs = Inputs::read(&[self.run.join(INPUTS_FOLDER)], overrides, store)?;
+        let orders = new_orders(paths, overrides, &inputs)?;
+        let at = original.fork_time(self.at).map_err(|error| vec![error])?;
+        // With nothing new, all the run's later inputs are repeated too, and it ends as the run did.
+        let is_verbatim =
+            orders.is_empty() && overrides.seed.is_none() && overrides.until.is_none();
+        let Original { seed, settings, mut entries, end } = original;
+        let has_ended = matches!(entries.last(), Some(Entry::End { .. }));
+        let all = entries.len();
+        entries.retain(|entry| {
+            is_verbatim || (time_of(entry) <= at && !matches!(entry, Entry::End { .. }))
+        });
+        let left_out = (all - entries.len()).saturating_sub(usize::from(has_ended));
+        let through = if is_verbatim { end } else { at };
+        let lineage = Lineage { run: self.run.clone(), through, inherited: entries.len() };
+
+        // The gateway then takes the orders at the same time, whether or not a later branch is live.
+        let arrival =
+            (at.since(LogicalTime::ZERO).as_secs()).next_multiple_of(settings.step().as_secs());
+        let arrival = Duration::from_secs(arrival);
+        entries.extend(orders.iter().map(|order| order_entry(&order.source, arrival)));
+        let last_input = entries.iter().map(time_of).max().unwrap_or(at).since(LogicalTime::ZERO);
+        let earliest_end = match settings.earliest_end {
+            _ if !is_verbatim => arrival,
+            Some(earliest) => earliest,
+            None if settings.is_live => {
+                Duration::from_secs(last_input.max(end.since(LogicalTime::ZERO)).as_secs()) + FRAME
+            }
+            None => Duration::ZERO,
+        };
+        if settings.is_live && overrides.until.is_none() && !(is_verbatim && has_ended) {
+            inputs.settings.until =
+                inputs.settings.until.min(earliest_end + DEFAULT_SETTINGS.until);
+        }
+        if !is_verbatim && inputs.settings.until <= arrival + FRAME {
+            let message = format!("the time limit leaves nothing to play after {at}");
+            return Err(vec![Diagnostic::error(message).help("give a later --until")]);
+        }
+        // A branch of a reseeded branch has the old reseed among its inputs, and the first seed in its journal.
+        inputs.seed = overrides.seed.unwrap_or(seed);
+        inputs.set_past(Past {
+            at: at.since(LogicalTime::ZERO),
+            earliest_end,
+            seed: overrides.seed.map(|_| seed),
+            was_live: settings.is_live,
+            entries,
+        });
+        let mut exercise = Exercise::prepare(inputs, store)?;
+        exercise.review_new_orders(lineage.inherited)?;
+        if left_out > 0 && !is_verbatim {
+            let message = format!(
+                "outside inputs that came after {at} are left out of the branch: {left_out}"
+            );
+            exercise.plan.diagnostics.push(Diagnostic::warning(message));
+        }
+        Ok(Exercise { lineage: Some(lineage), ..exercise })
+    }
+}
+
+fn new_orders(
+    paths: &[PathBuf],
+    overrides: &Overrides,
+    inputs: &Inputs,
+) -> Result<Vec<InputFile>, Errors> {
+    let planned = overrides.plan.iter().filter_map(|plan| inputs.find_plan(plan).transpose());
+    let orders = paths.iter().map(|path| InputFile::read(path)).chain(planned);
+    let orders = orders.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
+    orders.iter().try_for_each(require_an_order)?;
+    Ok(orders)
+}
+
+/// Its name is part of the digest, so that has no folder.
+fn order_entry(order: &Source, after: Duration) -> Entry {
+    let name = Path::new(order.name()).file_name().unwrap_or_default().to_string_lossy().into();
+    let document = Document { name, xml: order.text().into() };
+    input(LogicalTime::ZERO + after, audience::DOCUMENTS, Signal::C2(Body::Document(document)))
+}
+
+impl Original {
+    fn read(folder: &Path) -> Result<Self, Diagnostic> {
+        let path = folder.join(JOURNAL_FILE);
+        let mut entries = journal::read(&path).map_err(|error| {
+            Diagnostic::io("read", &path, &error).help("give the folder of a run, such as runs/1")
+        })?;
+        let Some(&Entry::Start { seed, .. }) = entries.first() else {
+            return Err(Diagnostic::io("read", &path, &"it has no first line"));
+        };
+        entries.retain(|it| matches!(it, Entry::Input { .. } | Entry::End { failed: false, .. }));
+        let end = match entries.last() {
+            Some(end @ Entry::End { .. }) => time_of(end),
+            _ => last_whole_time(&folder.join(RECORDING_FILE))?,
+        };
+        let path = folder.join(INPUTS_FOLDER).join(FEDERATION_FILE);
+        let roster = rti::Federation::from(Federation::load(&path)?).roster;
+        let gateway = roster.into_iter().find(|entry| entry.name == GATEWAY).unwrap_or_default();
+        let settings = Settings::read(|key| gateway.settings.get(key).map(String::as_str));
+        let settings = settings.map_err(|error| Diagnostic::io("read", &path, &error))?;
+        Ok(Self { seed, settings, entries, end })
+    }
+
+    /// A second into the run at the earliest, as nothing can come in at zero, and before any command to stop.
+    fn fork_time(&self, wanted: Duration) -> Result<LogicalTime, Diagnostic> {
+        let at = LogicalTime::ZERO + wanted;
+        if at > self.end {
+            let end = LogicalTime::from_secs(self.end.as_secs_f64() as i64);
+            return Err(Diagnostic::error(format!(
+                "the run goes to {end}, and not as far as {at}"
+            )));
+        }
+        let is_stop = |entry: &&Entry| {
+            document_in(entry).is_some_and(|it| Outline::read(&it).command == Some(Command::Stop))
+        };
+        let stop = self.entries.iter().find(is_stop).map(time_of);
+        let before_stop =
+            stop.map(|it| LogicalTime::from_secs((it.as_secs_f64().ceil() as i64) - 1));
+        Ok(at.min(before_stop.unwrap_or(at)).max(LogicalTime::ZERO + FRAME))
+    }
+}
+
+/// The last step of a run that was cut off may have had others beside it.
+fn last_whole_time(path: &Path) -> Result<LogicalTime, Diagnostic> {
+    let last =
+        Recording::open(path).and_then(|it| it.steps()?.try_fold(0, |_, step| Ok(step?.time_us)));
+    let last = last.map_err(|error| Diagnostic::io("read", path, &error))?;
+    Ok(LogicalTime::from_micros((last - 1).max(0)))
+}
+
+impl Exercise {
+    /// The dossier as the gateway has it after the first entries of the past.
+    pub(crate) fn dossier_after(&self, entries: usize) -> Dossier {
+        let past = self.inputs.past.iter().flat_map(|past| &past.entries).take(entries);
+        let documents = past.filter_map(|entry| Some((document_in(entry)?, time_of(entry))));
+        documents.fold(self.inputs.dossier(), |dossier, (document, time)| {
+            dossier.with_document(document, time, self.tables.equipment())
+        })
+    }
+
+    /// Refuses an order that nothing would come of, and keeps what is said of the others.
+    fn review_new_orders(&mut self, inherited: usize) -> Result<(), Errors> {
+        let entries = self.inputs.past.as_ref().map_or(&[][..], |past| &past.entries);
+        let mut news = Vec::new();
+        for (index, entry) in entries.iter().enumerate().skip(inherited) {
+            let Some(order) = document_in(entry) else { continue };
+            let dossier = self.dossier_after(index);
+            let earlier = self.remarks_on(&dossier.plan(self.tables.equipment())?);
+            let plan = dossier
+                .with_order_at(order.clone(), time_of(entry))
+                .plan(self.tables.equipment())?;
+            let remarks = Remarks::news(self.remarks_on(&plan), &earlier);
+            let useless = |Remarks { mut diagnostics, .. }| {
+                diagnostics
+                    .push(Diagnostic::error(format!("no task of {} can be played", order.name())));
+                diagnostics
+            };
+            news.extend(
+                remarks.on_order(order.name(), &plan, &self.tables).map_err(useless)?.diagnostics,
+            );
+        }
+        self.plan.diagnostics.extend(news);
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! The ground as a picture, with marks drawn over it.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{Markup, html};
+use sandtable_geo::{LatLon, Plane, Vec2};
+use sandtable_gis::picture::View;
+
+use crate::Exercise;
+
+/// The longer side of a map, and the least for the shorter.
+const SIDES_PX: [f64; 2] = [720.0, 480.0];
+const OPEN_GROUND: &str = "#e4dfcb";
+
+pub(super) struct Map {
+    view: View,
+    /// The JPEG file, as a link that holds it.
+    ground: Option<String>,
+}
+
+impl Map {
+    /// One of some places, and of the exercise's objectives.
+    pub fn of(exercise: &Exercise, places: impl Iterator<Item = LatLon> + Clone) -> Option<Self> {
+        let terrain = exercise.grid.as_ref().map(|grid| &*grid.terrain);
+        let objectives = exercise.criteria.objectives.iter().flat_map(|it| it.shape.points());
+        let view = View::of(terrain, places.chain(objectives.copied()), SIDES_PX)?;
+        let link =
+            |file: Vec<u8>| format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(file));
+        Some(Self { ground: terrain.map(|terrain| link(view.ground(terrain))), view })
+    }
+
+    /// In whole pixels.
+    pub fn pixel(&self, at: LatLon) -> [i32; 2] {
+        let Vec2 { x, y } = self.view.locate(at);
+        [x, y].map(|it| it.round() as i32)
+    }
+
+    /// For a polyline or a polygon. A point within a few pixels of the one before is left out.
+    pub fn points(&self, line: &[LatLon]) -> String {
+        let mut pixels = Vec::from_iter(line.iter().map(|&at| self.pixel(at)));
+        let last = pixels.last().copied();
+        pixels
+            .dedup_by(|[x, y], [kept_x, kept_y]| x.abs_diff(*kept_x).max(y.abs_diff(*kept_y)) < 3);
+        pixels.iter().chain(&last).map(|[x, y]| format!("{x},{y} ")).collect()
+    }
+
+    /// Only the first drawing on a page holds the picture, and the others refer to that.
+    pub fn draw(&self, exercise: &Exercise, is_first: bool, marks: Markup) -> Markup {
+        let (View { width, height, .. }, (bar_px, length)) =
+            (&self.view, self.view.scale_bar(160.0));
+        html! {
+            svg.map viewBox={ "0 0 " (width) " " (height) } role="img" aria-label="Map" {
+                rect width=(width) height=(height) fill=(OPEN_GROUND) {}
+                @match &self.ground {
+                    Some(link) if is_first => image id="ground" width=(width) height=(height) href=(link) {},
+                    Some(_) => use href="#ground" {},
+                    None => {},
+                }
+                (marks)
+                (self.objectives(exercise))
+                rect x="14" y=(height - 18) width=(bar_px.round()) height="4" fill="#000" {}
+                text x="14" y=(height - 26) { (length) ", north is up" }
+            }
+        }
+    }
+
+    /// Their names go above and below by turns, as neighbours are often close.
+    fn objectives(&self, exercise: &Exercise) -> Markup {
+        let outlines = exercise.criteria.objectives.iter().filter_map(|objective| {
+            let plane = Plane::at(*objective.shape.points().first()?);
+            let corners = Vec::from_iter(
+                objective.shape.area(&plane)?.corners().iter().map(|&at| plane.to_lat_lon(at)),
+            );
+            Some((&objective.name, corners))
+        });
+        html! {
+            @for (index, (name, corners)) in outlines.enumerate() {
+                @let pixels = || corners.iter().map(|&at| self.pixel(at));
+                @let x = pixels().map(|[x, _]| i64::from(x)).sum::<i64>() / corners.len() as i64;
+                @let y = match index % 2 {
+                    0 => pixels().map(|[_, y]| y.saturating_sub(6)).min(),
+                    _ => pixels().map(|[_, y]| y.saturating_add(16)).max(),
+                };
+                polygon points=(self.points(&corners)) fill="none" stroke="#000" stroke-width="1.5" {}
+                text x=(x) y=[y] text-anchor="middle" { (super::chart::cut(sandtable_c2::short_id(name), 24)) }
+            }
+        }
+    }
+}

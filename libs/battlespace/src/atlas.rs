@@ -1,0 +1,36 @@
+//! A terrain, with what has been learnt of the ways across it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sandtable_sdk::{Briefing, Failure};
+use sandtable_terrain::{Planner, Terrain};
+
+/// Clones share both. What the planner has learnt never changes an answer, so the federates of one thread
+/// can share an atlas, run after run, and each still plays as it would alone.
+#[derive(Clone)]
+pub struct Atlas {
+    pub(crate) terrain: Arc<Terrain>,
+    planner: Arc<Mutex<Planner>>,
+}
+
+impl Atlas {
+    /// One that knows no ways so far.
+    pub fn new(terrain: Arc<Terrain>) -> Self {
+        Self { planner: Arc::new(Planner::new(terrain.clone()).into()), terrain }
+    }
+
+    /// Unpacks the terrain of a briefing, if it has one.
+    pub fn from_briefing(briefing: &Briefing) -> Result<Option<Self>, Failure> {
+        let terrain = briefing.file(sandtable_terrain::FILE).ok().map(Terrain::from_bytes);
+        Ok(terrain.transpose()?.map(|terrain| Self::new(terrain.into())))
+    }
+
+    /// Whether it is of this very terrain.
+    pub fn is_of(&self, terrain: &Arc<Terrain>) -> bool {
+        Arc::ptr_eq(&self.terrain, terrain)
+    }
+
+    pub(crate) fn planner(&self) -> MutexGuard<'_, Planner> {
+        self.planner.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

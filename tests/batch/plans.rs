@@ -1,0 +1,98 @@
+//! Comparing plans.
+
+use super::{column, order, skirmish};
+use crate::documents::{task, wrap};
+use crate::harness::{find, list};
+
+#[test]
+fn a_plan_compared_with_itself_shows_no_difference() {
+    let desk = skirmish();
+    desk.write("copy.xml", &desk.read("order.xml"));
+    let printed =
+        desk.succeed("batch exercise.toml --runs 6 --out b --plan base --plan same=copy.xml");
+    let rows = desk.rows("b");
+    let digests = column(&rows, "digest");
+    assert!(digests[..6] == digests[6..] && digests[0] != digests[1], "{digests:?}");
+    assert!(
+        printed.contains("No difference") && printed.contains("0.00 (0.00 to 0.00)"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn all_plans_are_held_to_the_objectives_of_the_exercises_own_order() {
+    let desk = skirmish();
+    desk.append("exercise.toml", "[[success.objective]]\nname = 'T1'");
+    let printed = desk
+        .succeed("batch exercise.toml --runs 12 --out b --plan timid.xml --plan bold=order.xml");
+    assert!(printed.contains("\"bold\" is better than \"timid\""), "{printed}");
+    let timid = &desk.rows("b")[0];
+    assert_eq!([&timid["taken_s:T1"], &timid["shortfalls"]], ["", "T1 was not held"]);
+}
+
+#[test]
+fn losses_decide_between_plans_that_succeed_alike_but_not_between_those_that_never_do() {
+    let desk = skirmish();
+    desk.append(
+        "exercise.toml",
+        "[[success.objective]]\nname = 'Start'\nlat = 59.973\nlon = 10\nradius_m = 1000",
+    );
+    let command =
+        "batch exercise.toml --runs 20 --plan base --plan timid.xml --set side.red.strength=2";
+    let printed = desk.succeed(command);
+    assert!(
+        printed.contains("\"timid\" is better:") && printed.contains("fewer vehicles"),
+        "{printed}"
+    );
+    let printed = desk.succeed(&format!("{command} --set success.objective.start.lat=61"));
+    assert!(printed.contains("Neither \"timid\" nor \"base\" has succeeded"), "{printed}");
+}
+
+#[test]
+fn a_plan_plays_as_the_exercise_would_with_that_file() {
+    let desk = skirmish();
+    assert_eq!(
+        desk.digest("scenario.xml order.xml --plan timid.xml"),
+        desk.digest("scenario.xml timid.xml")
+    );
+}
+
+#[test]
+fn of_an_order_for_both_sides_only_the_judged_sides_tasks_are_replaced() {
+    let desk = skirmish();
+    let [own, enemy] =
+        [("T1", "A"), ("R1", "R")].map(|(id, unit)| task(id, unit, "MOVE", &[(1.0, 0.0)], ""));
+    desk.write("order.xml", &wrap("OrderBody", &[own, enemy]));
+    let [own, enemy] =
+        [("T2", "A"), ("R2", "S")].map(|(id, unit)| task(id, unit, "MOVE", &[(0.0, -5.0)], ""));
+    desk.write("both.xml", &wrap("OrderBody", &[enemy, own.clone()]));
+    desk.write("own.xml", &order(own));
+    for plan in ["own.xml", "both.xml"] {
+        let summary = desk.run(&["exercise.toml", "--plan", plan, "--in-process"]);
+        assert_eq!(
+            Vec::from_iter(list(&summary, "tasks").iter().map(|it| &it["id"])),
+            ["R1", "T2"]
+        );
+        assert_eq!(find(&summary, "tasks", "T2")["status"], "completed");
+        assert_eq!(
+            summary["warnings"].to_string().contains("left out: \\\"R2"),
+            plan == "both.xml"
+        );
+    }
+}
+
+#[test]
+fn a_plan_that_is_no_order_for_the_judged_side_is_refused_before_anything_is_written() {
+    let desk = skirmish();
+    desk.write("red.xml", &order(task("R1", "R", "MOVE", &[(0.0, 2.0)], "")));
+    for (plans, words) in [
+        ("red.xml", "red.xml has no task for"),
+        ("x=scenario.xml", "this is a scenario, where an order is wanted"),
+        ("x=missing.xml", "there is no file or plan \"missing.xml\""),
+        ("x=order.xml --plan x=timid.xml", "two plans are called \"x\""),
+    ] {
+        desk.assert_refused(&format!("batch exercise.toml --plan {plans}"), words);
+    }
+    assert!(!desk.path("batches").exists());
+    desk.succeed("batch exercise.toml --runs 1 --plan red.xml --set success.side=red");
+}
