@@ -1,65 +1,96 @@
-//! The speed and memory of the built-in exercise: `cargo bench --bench built_in`.
+//! The speed and memory of the built-in exercise, alone and in batches: `cargo bench --bench built_in`.
 //!
-//! Each run is the whole `sandtable run` command, from launch to exit, with all its files written.
+//! Every figure is of a whole command, with the terrain generated and all the files written.
 
-use std::error::Error;
-use std::process::Command;
-use std::time::Instant;
+use std::path::Path;
 
-use nix::sys::resource::{UsageWho, getrusage};
+use self::meter::{Outcome, measure, spread, verdict};
 
-const RUNS: usize = 7;
-const TARGET_SPEED: f64 = 2000.0;
+#[path = "exercises/meter.rs"]
+mod meter;
+
+const SEEDS: usize = 7;
 const TARGET_MEGABYTES: f64 = 200.0;
+/// Each with its cores, its flags, and its target in multiples of real time.
+const MODES: [(&str, usize, &[&str], f64); 3] = [
+    ("Entity CGF, in one process on one core", 1, &["--in-process"], 20_000.0),
+    ("Entity CGF, across processes", 2, &[], 4000.0),
+    (
+        "Aggregate CGF, in one process on one core",
+        1,
+        &["--in-process", "--cgf=aggregate"],
+        100_000.0,
+    ),
+];
+const BATCH_RUNS: usize = 40;
+const BATCH_ROUNDS: usize = 3;
+const TARGET_SCALING: f64 = 1.8;
+/// A batch this much longer shows whether memory grows with the runs.
+const LONGER: usize = 10;
+/// Growth by less than this share counts as flat.
+const FLAT: f64 = 0.1;
 
-/// The unit that the system gives peak memory in.
-const MAX_RSS_BYTES: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
-
-/// Simulated seconds for each real one.
-fn speed(seed: usize, flags: &[&str]) -> Result<f64, Box<dyn Error>> {
-    let folder = tempfile::tempdir()?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sandtable"));
-    command.args(["run", "--seed", &seed.to_string(), "--out"]).arg(folder.path()).args(flags);
-    let started = Instant::now();
-    let output = command.output()?;
-    let wall_seconds = started.elapsed().as_secs_f64();
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr).into());
-    }
-    let summary: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(folder.path().join("summary.json"))?)?;
-    Ok(summary["sim_seconds"].as_f64().ok_or("the summary has no sim_seconds")? / wall_seconds)
-}
-
-fn main() -> Result<(), Box<dyn Error>> {
-    let modes = [("across processes", &[][..]), ("in one process", &["--in-process"])];
-    let mut speeds = [const { Vec::new() }; 2];
-    for seed in 1..=RUNS {
-        for (speeds, (_, flags)) in speeds.iter_mut().zip(modes) {
-            speeds.push(speed(seed, flags)?);
+fn single_runs(folder: &Path) -> Outcome<()> {
+    let mut readings = MODES.map(|_| Vec::new());
+    for seed in 1..=SEEDS {
+        for (readings, (_, cores, flags, _)) in readings.iter_mut().zip(MODES) {
+            let run = ["run", "--out=run", "--force", &format!("--seed={seed}")];
+            let reading = measure(folder, cores, &[&run, flags].concat())?;
+            let summary: serde_json::Value =
+                serde_json::from_slice(&std::fs::read(folder.join("run/summary.json"))?)?;
+            let played = summary["sim_seconds"].as_f64().ok_or("the summary has no sim_seconds")?;
+            readings.push((played / reading.seconds, reading.megabytes));
         }
     }
-    println!("The built-in exercise, seeds 1 to {RUNS}, in multiples of real time:");
-    for (speeds, (mode, _)) in speeds.iter_mut().zip(modes) {
-        speeds.sort_by(f64::total_cmp);
-        println!(
-            "  {mode:17} median {:6.0}, from {:.0} to {:.0}",
-            speeds[RUNS / 2],
-            speeds[0],
-            speeds[RUNS - 1]
-        );
+    println!("One run, over seeds 1 to {SEEDS}, in multiples of real time:");
+    for (readings, (mode, _, _, target)) in readings.iter().zip(MODES) {
+        let [least, median, most] = spread(readings.iter().map(|reading| reading.0));
+        let verdict = verdict(median >= target);
+        println!("  {mode}: {median:.0} ({least:.0} to {most:.0}), target {target}: {verdict}");
     }
-    // This is the largest peak of any descendant that has been waited for, which is all of them.
-    let megabytes = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() as f64 * MAX_RSS_BYTES / 1e6;
-    println!("Peak memory of the largest process: {megabytes:.0} MB");
-    let verdict = |met| if met { "met" } else { "MISSED" };
+    let [.., peak] = spread(readings.iter().flatten().map(|reading| reading.1));
+    let verdict = verdict(peak <= TARGET_MEGABYTES);
+    println!("  The largest process: {peak:.0} MB, target {TARGET_MEGABYTES}: {verdict}");
+    Ok(())
+}
+
+/// The multiple of real time of a batch that keeps every recording, and its memory.
+fn batch(folder: &Path, cgf: &str, runs: usize, cores: usize) -> Outcome<(f64, f64)> {
+    let [runs, jobs] = [runs, cores].map(|number| number.to_string());
+    let flags = ["batch", "--keep", "--out=batch", "--cgf", cgf, "--runs", &runs, "--jobs", &jobs];
+    let reading = measure(folder, cores, &flags)?;
+    let mut table = csv::Reader::from_path(folder.join("batch/runs.csv"))?;
+    let column = table.headers()?.iter().position(|name| name == "sim_seconds");
+    let column = column.ok_or("runs.csv has no sim_seconds")?;
+    let played = table.records().map(|row| Ok(row?[column].parse::<f64>()?));
+    let played = played.sum::<Outcome<f64>>()?;
+    std::fs::remove_dir_all(folder.join("batch"))?;
+    Ok((played / reading.seconds, reading.megabytes))
+}
+
+fn batches(folder: &Path, cgf: &str) -> Outcome<()> {
+    let round = |_| Ok([batch(folder, cgf, BATCH_RUNS, 1)?, batch(folder, cgf, BATCH_RUNS, 2)?]);
+    let rounds = (0..BATCH_ROUNDS).map(round).collect::<Outcome<Vec<_>>>()?;
+    let [one, two] = [0, 1].map(|index| spread(rounds.iter().map(|round| round[index].0))[1]);
+    let [least, scaling, most] = spread(rounds.iter().map(|[one, two]| two.0 / one.0));
+    println!("A batch of {BATCH_RUNS} runs with the {cgf} CGF, median of {BATCH_ROUNDS}:");
+    println!("  {one:.0} times real time on one core, and {two:.0} on two");
     println!(
-        "Target of {TARGET_SPEED}× across processes: {}",
-        verdict(speeds[0][RUNS / 2] >= TARGET_SPEED)
+        "  {scaling:.2}× ({least:.2} to {most:.2}), target {TARGET_SCALING}: {}",
+        verdict(scaling >= TARGET_SCALING)
     );
+    let [_, short, _] = spread(rounds.iter().map(|[_, two]| two.1));
+    let (_, long) = batch(folder, cgf, BATCH_RUNS * LONGER, 2)?;
+    let verdict = verdict(long < short * (1.0 + FLAT));
     println!(
-        "Target of {TARGET_MEGABYTES} MB for any process: {}",
-        verdict(megabytes <= TARGET_MEGABYTES)
+        "  {short:.0} MB, and {long:.0} MB for {LONGER} times the runs, target flat: {verdict}"
     );
     Ok(())
+}
+
+fn main() -> Outcome<()> {
+    meter::serve()?;
+    let folder = tempfile::tempdir()?;
+    single_runs(folder.path())?;
+    ["entity", "aggregate"].into_iter().try_for_each(|cgf| batches(folder.path(), cgf))
 }

@@ -1,61 +1,93 @@
-//! How the cost grows with the number of vehicles: `cargo bench --bench vehicles`.
+//! How the cost grows with the number of vehicles, up to a division: `cargo bench --bench vehicles`.
 //!
 //! A company attacks another in each square of a rolling, wooded landscape, and a larger exercise has
-//! more squares. Each run is the whole `sandtable run --in-process` command.
+//! more squares. Each run is the whole `sandtable run --in-process` command, on one core.
 
-use std::error::Error;
-use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::time::Instant;
 
+use self::meter::{Outcome, Reading, measure, spread, verdict};
+
+#[path = "exercises/crowding.rs"]
+mod crowding;
+#[path = "exercises/meter.rs"]
+mod meter;
 #[path = "exercises/squares.rs"]
 mod squares;
 
 const RUNS: usize = 7;
-/// The squares along the sides of the two exercises.
+const MINUTES: u32 = 20;
+/// The squares along the sides of the two exercises that are compared.
 const SIZES: [(usize, usize); 2] = [(2, 5), (10, 10)];
+const SQUARE_M: f64 = 4000.0;
 const TARGET_RATIO: f64 = 13.0;
+const DIVISION: (usize, usize) = (16, 15);
+/// Small enough that each vehicle has about 25 enemies in range, on average over the battle.
+const DIVISION_SQUARE_M: f64 = 2400.0;
+const TARGET_SPEED: f64 = 200.0;
+const TARGET_MEGABYTES: f64 = 1000.0;
 
-/// The seconds that a run took, with the number of vehicles and of those lost.
-fn run(folder: &Path, cgf: &str) -> Result<(f64, [u64; 2]), Box<dyn Error>> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sandtable"));
-    command.current_dir(folder).arg("run").args(squares::FILES).args(["--cgf", cgf]);
-    let started = Instant::now();
-    let output = command.args(["--in-process", "--until=20m", "--out=out", "--force"]).output()?;
-    let seconds = started.elapsed().as_secs_f64();
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr).into());
-    }
-    let summary: serde_json::Value =
-        serde_json::from_slice(&fs::read(folder.join("out/summary.json"))?)?;
-    let sides = summary["sides"].as_array().ok_or("the summary has no sides")?;
-    Ok((
-        seconds,
-        ["vehicles", "lost"].map(|key| sides.iter().filter_map(|side| side[key].as_u64()).sum()),
-    ))
+fn run(folder: &Path, cgf: &str) -> Outcome<Reading> {
+    let until = format!("--until={MINUTES}m");
+    let flags = ["run", "--in-process", "--out=out", "--force", &until, "--cgf", cgf];
+    measure(folder, 1, &[&flags[..], &squares::FILES].concat())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+/// Of the last run: its seconds of simulated time, and its vehicles in words.
+fn summary(folder: &Path) -> Outcome<(f64, String)> {
+    let summary: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.join("out/summary.json"))?)?;
+    let sides = summary["sides"].as_array().ok_or("the summary has no sides")?;
+    let [vehicles, lost]: [u64; 2] =
+        ["vehicles", "lost"].map(|key| sides.iter().filter_map(|side| side[key].as_u64()).sum());
+    let played = summary["sim_seconds"].as_f64().ok_or("the summary has no sim_seconds")?;
+    Ok((played, format!("{vehicles:5} vehicles, {lost:4} lost")))
+}
+
+fn growth() -> Outcome<()> {
     let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
-    folders.iter().zip(SIZES).try_for_each(|(folder, size)| squares::write(folder.path(), size))?;
+    for (folder, size) in folders.iter().zip(SIZES) {
+        squares::write(folder.path(), size, SQUARE_M)?;
+    }
     for cgf in ["entity", "aggregate"] {
-        println!("Twenty minutes of battle with the {cgf} CGF, median of {RUNS}:");
-        let mut runs = [Vec::new(), Vec::new()];
-        for _ in 0..RUNS {
-            for (runs, folder) in runs.iter_mut().zip(&folders) {
-                runs.push(run(folder.path(), cgf)?);
-            }
+        println!("{MINUTES} minutes of battle with the {cgf} CGF, median of {RUNS}:");
+        let round = |_| Ok([run(folders[0].path(), cgf)?, run(folders[1].path(), cgf)?]);
+        let rounds = (0..RUNS).map(round).collect::<Outcome<Vec<_>>>()?;
+        let medians = [0, 1].map(|size| spread(rounds.iter().map(|round| round[size].seconds))[1]);
+        for (folder, seconds) in folders.iter().zip(medians) {
+            println!("  {}: {seconds:.3} s", summary(folder.path())?.1);
         }
-        let [small, large] = runs.map(|mut runs| {
-            runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let (seconds, [vehicles, lost]) = runs[RUNS / 2];
-            println!("  {vehicles:5} vehicles, {lost:4} lost: {seconds:.3} s");
-            seconds
-        });
-        let (ratio, verdict) =
-            (large / small, if large / small <= TARGET_RATIO { "met" } else { "MISSED" });
-        println!("  {ratio:.1}× the time, target ≤ {TARGET_RATIO}×: {verdict}");
+        let ratio = medians[1] / medians[0];
+        println!(
+            "  {ratio:.1}× the time, target {TARGET_RATIO}: {}",
+            verdict(ratio <= TARGET_RATIO)
+        );
     }
     Ok(())
+}
+
+fn division() -> Outcome<()> {
+    let folder = tempfile::tempdir()?;
+    squares::write(folder.path(), DIVISION, DIVISION_SQUARE_M)?;
+    let readings = (0..RUNS).map(|_| run(folder.path(), "entity")).collect::<Outcome<Vec<_>>>()?;
+    let (played, vehicles) = summary(folder.path())?;
+    let in_range = crowding::by_minute(&folder.path().join("out"))?;
+    let ([fewest, _, most], sum) = (spread(in_range.iter().copied()), in_range.iter().sum::<f64>());
+    println!("A division for {:.0} minutes with the entity CGF, median of {RUNS}:", played / 60.0);
+    println!("  {vehicles}");
+    let mean = sum / in_range.len() as f64;
+    println!("  {mean:.1} enemies in range of each ({fewest:.1} to {most:.1}, by the minute)");
+    let [slowest, speed, fastest] = spread(readings.iter().map(|it| played / it.seconds));
+    println!(
+        "  {speed:.0} times real time ({slowest:.0} to {fastest:.0}), target {TARGET_SPEED}: {}",
+        verdict(speed >= TARGET_SPEED)
+    );
+    let [.., peak] = spread(readings.iter().map(|reading| reading.megabytes));
+    println!("  {peak:.0} MB, target {TARGET_MEGABYTES}: {}", verdict(peak <= TARGET_MEGABYTES));
+    Ok(())
+}
+
+fn main() -> Outcome<()> {
+    meter::serve()?;
+    growth()?;
+    division()
 }

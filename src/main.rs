@@ -27,6 +27,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use sandtable_input::Diagnostic;
 
+/// A run makes and drops millions of small messages and lists.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// An open battalion simulation: a scenario and an order go in, an outcome and reports come out.
 #[derive(Parser)]
 #[command(version)]

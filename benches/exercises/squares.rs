@@ -7,7 +7,6 @@ use sandtable_geo::{LatLon, Plane, Vec2};
 use sandtable_terrain::{Ground, Layout, Terrain};
 
 pub const FILES: [&str; 3] = ["scenario.xml", "order.xml", "terrain.grid"];
-const SQUARE_M: f64 = 4000.0;
 const CELL_M: f64 = 20.0;
 const ORIGIN: LatLon = LatLon { lat: 60.0, lon: 10.0 };
 
@@ -37,13 +36,13 @@ fn task(id: &str, verb: &str, goal: Vec2) -> String {
 }
 
 /// The same hills and woods in every square.
-fn terrain(columns: usize, rows: usize) -> Terrain {
-    let cells = |squares: usize| squares * (SQUARE_M / CELL_M) as usize;
+fn terrain(columns: usize, rows: usize, square_m: f64) -> Terrain {
+    let cells = |squares: usize| squares * (square_m / CELL_M) as usize;
     let layout =
         Layout { origin: ORIGIN, cell_m: CELL_M, columns: cells(columns), rows: cells(rows) };
     let wave = |cell: usize, count: f64| {
         let Vec2 { x, y } = layout.to_cells(layout.centre_of(cell))
-            * (count * std::f64::consts::TAU * CELL_M / SQUARE_M);
+            * (count * std::f64::consts::TAU * CELL_M / square_m);
         x.sin() * y.cos()
     };
     let heights: Vec<f32> = (0..layout.cells()).map(|cell| 20.0 * wave(cell, 2.0) as f32).collect();
@@ -52,15 +51,15 @@ fn terrain(columns: usize, rows: usize) -> Terrain {
 }
 
 /// Writes the [`FILES`] of so many squares from west to east, and from south to north.
-pub fn write(folder: &Path, (columns, rows): (usize, usize)) -> std::io::Result<()> {
+pub fn write(folder: &Path, (columns, rows): (usize, usize), square_m: f64) -> std::io::Result<()> {
     let (mut units, mut tasks) = (String::new(), String::new());
     for square in 0..columns * rows {
         let from_middle =
-            |index: usize, count: usize| (index as f64 + 0.5 - count as f64 / 2.0) * SQUARE_M;
+            |index: usize, count: usize| (index as f64 + 0.5 - count as f64 / 2.0) * square_m;
         let middle =
             Vec2::new(from_middle(square % columns, columns), from_middle(square / columns, rows));
         let (blue, red) = (format!("B{square}"), format!("R{square}"));
-        let (start, goal) = (middle - Vec2::NORTH * 1500.0, middle + Vec2::NORTH * 500.0);
+        let [start, goal] = [-0.375, 0.125].map(|share| middle + Vec2::NORTH * (share * square_m));
         units += &(unit(&blue, "SFGPUCIZ---E---", start) + &unit(&red, "SHGPUCIZ---E---", goal));
         tasks += &(task(&blue, "SEIZE", goal) + &task(&red, "RETAIN", goal));
     }
@@ -68,5 +67,5 @@ pub fn write(folder: &Path, (columns, rows): (usize, usize)) -> std::io::Result<
         |body: &str, parts: &str| format!("<MessageBody><{body}>{parts}</{body}></MessageBody>");
     fs::write(folder.join("scenario.xml"), wrap("C2SIMInitializationBody", &units))?;
     fs::write(folder.join("order.xml"), wrap("OrderBody", &tasks))?;
-    fs::write(folder.join("terrain.grid"), terrain(columns, rows).to_bytes())
+    fs::write(folder.join("terrain.grid"), terrain(columns, rows, square_m).to_bytes())
 }

@@ -1,6 +1,6 @@
 //! Where each of a side's units is and what it has lost and used, added up from the CGF's aggregates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_battlespace::Aggregates;
 use sandtable_geo::{Geocentric, LatLon};
@@ -70,6 +70,15 @@ pub(crate) fn survey(
         }
     };
     units.iter().zip(totals).map(outcome).collect()
+}
+
+/// A unit, and then those below it. Each superior comes before its subordinates.
+pub(crate) fn tree_of(id: &str, units: &[Entry]) -> Vec<Entry> {
+    let mut ids = BTreeSet::new();
+    let tree = units.iter().filter(|unit| {
+        (unit.id == id || ids.contains(&unit.superior)) && ids.insert(unit.id.clone())
+    });
+    tree.cloned().collect()
 }
 
 fn own_total(unit: &Entry, aggregates: &Aggregates, now: LogicalTime) -> Total {

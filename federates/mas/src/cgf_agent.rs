@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use sandtable_battlespace::Aggregates;
+use sandtable_battlespace::{AggregateKey, Aggregates};
 use sandtable_geo::{Plane, Route, Sector, Vec2};
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::task_status::{Cause, State};
@@ -32,6 +32,7 @@ pub(crate) struct Leg<'a> {
 pub(crate) struct CgfAgent {
     /// The object instance name of the aggregate.
     pub name: String,
+    key: Option<AggregateKey>,
     /// The name of each vehicle that is left, and its index in the equipment table.
     vehicles: Vec<(String, usize)>,
     rules: RulesOfEngagement,
@@ -77,6 +78,7 @@ impl CgfAgent {
         let agent = Self {
             vehicles: vehicles().collect(),
             name,
+            key: None,
             rules: RulesOfEngagement::FireWhenFiredUpon,
             is_concealed: false,
             task: 0,
@@ -89,17 +91,20 @@ impl CgfAgent {
 
     /// Copies the aggregate's state. Returns `None` until the CGF has published it.
     pub fn observe(&mut self, aggregates: &Aggregates, world: &World) -> Option<()> {
-        let aggregate = aggregates.get(&self.name)?;
+        self.key = self.key.or_else(|| aggregates.key(&self.name));
+        let aggregate = &aggregates[self.key?];
+        self.situation.position = world.plane.project_geocentric(aggregate.location(world.now)?);
         if aggregate.vehicles.len() < self.vehicles.len() {
             self.vehicles.retain(|(name, _)| aggregate.vehicles.contains(name));
         }
-        self.situation = Situation {
-            position: world.plane.project_geocentric(aggregate.location(world.now)?),
-            vehicles: self.vehicles.len(),
-            platoons: self.vehicles.len().min(1),
-            force_value: self.kinds().map(|kind| world.doctrine().force_value(kind)).sum(),
-            ..self.situation
-        };
+        if self.situation.vehicles != self.vehicles.len() {
+            self.situation = Situation {
+                vehicles: self.vehicles.len(),
+                platoons: self.vehicles.len().min(1),
+                force_value: self.kinds().map(|kind| world.doctrine().force_value(kind)).sum(),
+                ..self.situation
+            };
+        }
         Some(())
     }
 

@@ -17,26 +17,50 @@ const TIE: f64 = 50.0;
 pub(crate) struct Course {
     route: Route,
     travelled: f64,
+    /// The leg that it is on. Most rounds need no more of the route.
+    leg: Leg,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Leg {
+    start: Vec2,
+    direction: Vec2,
+    places: [f64; 2],
+    is_last: bool,
+}
+
+impl Leg {
+    /// What is left of the leg that a place is on.
+    fn after(route: &Route, place: f64) -> Self {
+        let end = route.places().iter().copied().find(|&end| end > place).unwrap_or(place);
+        Self {
+            start: route.point_at(place),
+            direction: route.direction_at(place).unwrap_or_default(),
+            places: [place, end],
+            is_last: end >= route.length(),
+        }
+    }
 }
 
 impl Course {
     pub fn new(route: Route) -> Self {
-        Self { route, travelled: 0.0 }
+        Self { leg: Leg::after(&route, 0.0), route, travelled: 0.0 }
     }
 
     /// Moves on to the place that is nearest to the unit. The further off it is, the further ahead that may be.
     pub fn follow(&mut self, position: Vec2) {
-        let reach = STRIDE + 2.0 * self.route.point_at(self.travelled).distance(position);
+        let Leg { start, direction, places: [first, last], is_last } = self.leg;
+        let offset = position - (start + direction * (self.travelled - first));
+        let reach = STRIDE + 2.0 * offset.length();
+        if is_last || self.travelled + reach <= last {
+            self.travelled = last.min(self.travelled + offset.dot(direction).max(0.0));
+            return;
+        }
         let ahead =
             self.route.section(self.travelled, self.route.length().min(self.travelled + reach));
-        let least = ahead.distance(position);
-        let legs = ahead
-            .points()
-            .windows(2)
-            .map(|ends| Route::new(ends[0], [ends[1]]))
-            .zip(ahead.places());
-        let mut near = legs.filter(|(leg, _)| leg.distance(position) <= least + TIE);
-        self.travelled += near.next().map_or(0.0, |(leg, start)| start + leg.nearest(position));
+        self.travelled +=
+            ahead.first_within(ahead.distance(position) + TIE, position).unwrap_or(0.0);
+        self.leg = Leg::after(&self.route, self.travelled);
     }
 
     /// What is left. That is at least the last metre, which gives lanes their direction.

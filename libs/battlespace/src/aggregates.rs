@@ -1,5 +1,6 @@
-use std::collections::BTreeMap;
+use std::ops::Index;
 
+use rustc_hash::FxHashMap;
 use sandtable_fom::rpr::{self, ObjectIds, Spatial, Value};
 use sandtable_geo::Geocentric;
 use sandtable_sdk::{
@@ -11,8 +12,22 @@ pub struct Aggregates {
     class: Class,
     spatial: Member,
     vehicles: Member,
-    names: BTreeMap<ObjectId, String>,
-    by_name: BTreeMap<String, Aggregate>,
+    /// Each name, and its key once it has been updated.
+    objects: FxHashMap<ObjectId, (String, Option<AggregateKey>)>,
+    by_name: FxHashMap<String, AggregateKey>,
+    all: Vec<Aggregate>,
+}
+
+/// Indexes the [`Aggregates`] that gave it, for those who look at one aggregate again and again.
+#[derive(Clone, Copy)]
+pub struct AggregateKey(usize);
+
+impl Index<AggregateKey> for Aggregates {
+    type Output = Aggregate;
+
+    fn index(&self, key: AggregateKey) -> &Aggregate {
+        &self.all[key.0]
+    }
 }
 
 /// A platoon as the CGF last published it.
@@ -38,7 +53,8 @@ impl Aggregates {
     pub fn new(briefing: &Briefing) -> Result<Self, Error> {
         let class = briefing.object_class(rpr::AGGREGATE_ENTITY)?;
         let [spatial, vehicles] = class.members(["Spatial", "EntityIdentifiers"])?;
-        Ok(Self { class, spatial, vehicles, names: BTreeMap::new(), by_name: BTreeMap::new() })
+        let (objects, by_name, all) = Default::default();
+        Ok(Self { class, spatial, vehicles, objects, by_name, all })
     }
 
     /// Subscribes to the attributes that are mirrored.
@@ -50,11 +66,17 @@ impl Aggregates {
     pub fn reflect(&mut self, message: &Message) -> Result<(), Failure> {
         match message.kind() {
             Kind::Discovery(id, name) if message.is(&self.class) => {
-                self.names.insert(id, name.into());
+                self.objects.insert(id, (name.into(), None));
             }
             Kind::Update(id) => {
-                let Some(name) = self.names.get(&id) else { return Ok(()) };
-                let aggregate = self.by_name.entry(name.clone()).or_default();
+                let Some((name, key)) = self.objects.get_mut(&id) else { return Ok(()) };
+                let key = key.get_or_insert_with(|| {
+                    *self.by_name.entry(name.clone()).or_insert_with(|| {
+                        self.all.push(Aggregate::default());
+                        AggregateKey(self.all.len() - 1)
+                    })
+                });
+                let aggregate = &mut self.all[key.0];
                 if let Some(bytes) = message.value(self.spatial) {
                     let mut spatial = Spatial::decode(bytes)?;
                     spatial.location.0 = Geocentric(spatial.location.0).at_sea_level().0;
@@ -65,7 +87,7 @@ impl Aggregates {
                     aggregate.vehicles = ObjectIds::decode(bytes)?.0;
                 }
             }
-            Kind::Removal(id) if let Some(name) = self.names.get(&id) => {
+            Kind::Removal(id) if let Some((name, _)) = self.objects.get(&id) => {
                 return Err(format!("the CGF has left, or deleted the aggregate {name}").into());
             }
             _ => {}
@@ -75,6 +97,11 @@ impl Aggregates {
 
     /// The aggregate with an object instance name, once the CGF has published it.
     pub fn get(&self, name: &str) -> Option<&Aggregate> {
-        self.by_name.get(name)
+        self.key(name).map(|key| &self[key])
+    }
+
+    /// The key of that aggregate.
+    pub fn key(&self, name: &str) -> Option<AggregateKey> {
+        self.by_name.get(name).copied()
     }
 }

@@ -2,21 +2,24 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use sandtable_geo::{Route, Vec2};
 use sandtable_sdk::{Briefing, Failure};
-use sandtable_terrain::{Planner, Terrain};
+use sandtable_terrain::{Journey, Mobility, NoWay, Planner, Terrain};
+
+use crate::memo::Memo;
 
 /// Clones share both. What the planner has learnt never changes an answer, so the federates of one thread
 /// can share an atlas, run after run, and each still plays as it would alone.
 #[derive(Clone)]
 pub struct Atlas {
     pub(crate) terrain: Arc<Terrain>,
-    planner: Arc<Mutex<Planner>>,
+    planner: Arc<Mutex<(Planner, Memo)>>,
 }
 
 impl Atlas {
     /// One that knows no ways so far.
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        Self { planner: Arc::new(Planner::new(terrain.clone()).into()), terrain }
+        Self { planner: Arc::new((Planner::new(terrain.clone()), Memo::default()).into()), terrain }
     }
 
     /// Unpacks the terrain of a briefing, if it has one.
@@ -30,7 +33,16 @@ impl Atlas {
         Arc::ptr_eq(&self.terrain, terrain)
     }
 
-    pub(crate) fn planner(&self) -> MutexGuard<'_, Planner> {
+    pub(crate) fn footing(&self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
+        self.planner().0.footing(mobility, point)
+    }
+
+    pub(crate) fn plan(&self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
+        let (planner, memo) = &mut *self.planner();
+        memo.recall_or(mobility, journey, || planner.plan(mobility, journey))
+    }
+
+    fn planner(&self) -> MutexGuard<'_, (Planner, Memo)> {
         self.planner.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

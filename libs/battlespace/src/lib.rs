@@ -6,6 +6,7 @@ mod aggregates;
 mod atlas;
 pub mod audience;
 mod landscape;
+mod memo;
 mod radio;
 mod reckoning;
 mod rules;
@@ -14,7 +15,7 @@ mod wayfinding;
 use std::time::Duration;
 
 pub use aggregate_objects::{AggregateObjects, AggregateView};
-pub use aggregates::{Aggregate, Aggregates};
+pub use aggregates::{Aggregate, AggregateKey, Aggregates};
 pub use atlas::Atlas;
 pub use landscape::{Landscape, Surroundings};
 pub use radio::{Radio, Receiver, Signal};

@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
@@ -49,6 +50,8 @@ pub(crate) struct Slot<D: Domain> {
     /// Taken out while it acts.
     pub context: Option<Box<dyn Context<D>>>,
     pub name: String,
+    /// Among the contexts that the rules name. It is looked up once.
+    pub place_in_map: OnceCell<Option<usize>>,
     /// When it was last entered, unless it is yet to be.
     pub entered: Option<Duration>,
     pub outcome: Option<Outcome>,
@@ -56,7 +59,8 @@ pub(crate) struct Slot<D: Domain> {
 
 impl<D: Domain> Slot<D> {
     pub fn new(context: Box<dyn Context<D>>) -> Self {
-        Self { name: context.name().into(), context: Some(context), entered: None, outcome: None }
+        let (name, place_in_map) = (context.name().into(), OnceCell::new());
+        Self { name, place_in_map, context: Some(context), entered: None, outcome: None }
     }
 }
 

@@ -63,6 +63,9 @@ impl<R> EventLog<R> {
     }
 
     pub(crate) fn turn_page(&mut self) {
+        if self.new == 0 && self.unread.is_empty() {
+            return;
+        }
         self.events.drain(..self.events.len().saturating_sub(Self::KEPT));
         self.new = self.unread.len();
         self.events.extend(self.unread.drain(..));

@@ -1,5 +1,7 @@
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use crate::agent::Slot;
 use crate::{Context, Domain, View};
 
 type Test<D> = dyn Fn(&View<D>) -> Option<Transition<D>>;
@@ -11,19 +13,26 @@ type Test<D> = dyn Fn(&View<D>) -> Option<Transition<D>>;
 /// the plan, and one that has failed fails the mission. Clones share their rules.
 pub struct ContextMap<D: Domain> {
     pub(crate) default: Rc<dyn Fn() -> Box<dyn Context<D>>>,
-    rules: Rc<[Rc<Rule<D>>]>,
+    /// For each context that a rule names, all that apply to it.
+    named: Rc<Vec<(String, Rules<D>)>>,
+    /// All that apply to any other.
+    universal: Rc<Rules<D>>,
 }
 
+type Rules<D> = Vec<Rc<Rule<D>>>;
+
 struct Rule<D: Domain> {
-    /// None for a universal rule.
-    contexts: Option<Vec<String>>,
     name: String,
     test: Box<Test<D>>,
 }
 
 impl<D: Domain> Clone for ContextMap<D> {
     fn clone(&self) -> Self {
-        Self { default: self.default.clone(), rules: self.rules.clone() }
+        Self {
+            default: self.default.clone(),
+            named: self.named.clone(),
+            universal: self.universal.clone(),
+        }
     }
 }
 
@@ -31,41 +40,51 @@ impl<D: Domain> ContextMap<D> {
     /// A map with no rules. An agent is in the default context whenever its plan is empty, and only a
     /// rule or a new mission takes it out.
     pub fn new(default: impl Fn() -> Box<dyn Context<D>> + 'static) -> Self {
-        Self { default: Rc::new(default), rules: Rc::new([]) }
+        Self { default: Rc::new(default), named: Rc::default(), universal: Rc::default() }
     }
 
     /// Adds a rule for the major contexts of these names. A name that no context has is no error, and never matches.
     pub fn rule(
-        self,
+        mut self,
         contexts: impl IntoIterator<Item = impl Into<String>>,
         name: impl Into<String>,
         test: impl Fn(&View<D>) -> Option<Transition<D>> + 'static,
     ) -> Self {
-        let contexts = Some(contexts.into_iter().map(Into::into).collect());
-        self.with(Rule { contexts, name: name.into(), test: Box::new(test) })
+        let rule = Rc::new(Rule { name: name.into(), test: Box::new(test) });
+        let named = Rc::make_mut(&mut self.named);
+        for context in BTreeSet::<String>::from_iter(contexts.into_iter().map(Into::into)) {
+            match named.iter_mut().find(|(known, _)| *known == context) {
+                Some((_, rules)) => rules.push(rule.clone()),
+                None => {
+                    named.push((context, self.universal.iter().chain([&rule]).cloned().collect()))
+                }
+            }
+        }
+        self
     }
 
     /// Adds a rule for every context.
     pub fn universal(
-        self,
+        mut self,
         name: impl Into<String>,
         test: impl Fn(&View<D>) -> Option<Transition<D>> + 'static,
     ) -> Self {
-        self.with(Rule { contexts: None, name: name.into(), test: Box::new(test) })
-    }
-
-    fn with(self, rule: Rule<D>) -> Self {
-        Self { rules: self.rules.iter().cloned().chain([Rc::new(rule)]).collect(), ..self }
+        let rule = Rc::new(Rule { name: name.into(), test: Box::new(test) });
+        Rc::make_mut(&mut self.named).iter_mut().for_each(|(_, rules)| rules.push(rule.clone()));
+        Rc::make_mut(&mut self.universal).push(rule);
+        self
     }
 
     /// The first rule that fires, and what it says.
-    pub(crate) fn evaluate(&self, agent: &View<D>) -> Option<(String, Transition<D>)> {
-        let active = agent.context_name();
-        let applies = |rule: &&Rc<Rule<D>>| {
-            rule.contexts.as_ref().is_none_or(|names| names.iter().any(|name| name == active))
-        };
+    pub(crate) fn evaluate(
+        &self,
+        active: &Slot<D>,
+        agent: &View<D>,
+    ) -> Option<(String, Transition<D>)> {
+        let find = || self.named.iter().position(|(context, _)| *context == active.name);
+        let named = active.place_in_map.get_or_init(find).map(|index| &self.named[index]);
         let fire = |rule: &Rc<Rule<D>>| (rule.test)(agent).map(|it| (rule.name.clone(), it));
-        self.rules.iter().filter(applies).find_map(fire)
+        named.map_or(&*self.universal, |(_, rules)| rules).iter().find_map(fire)
     }
 }
 

@@ -25,7 +25,7 @@ impl<D: Domain> Actor<'_, D> {
             return Some((Cause::Mission(from), Transition::replan(reason)));
         }
         let agent = &self.agents[self.id.0];
-        if let Some((rule, transition)) = agent.map.evaluate(&self.view()) {
+        if let Some((rule, transition)) = agent.map.evaluate(&agent.plan[0], &self.view()) {
             return Some((Cause::Rule(rule), transition));
         }
         Some(match agent.plan[0].outcome.as_ref().filter(|_| !agent.is_idle)? {

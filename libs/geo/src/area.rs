@@ -5,23 +5,27 @@ use crate::{Route, Vec2};
 pub struct Area {
     outline: Route,
     centre: Vec2,
+    radius: f64,
 }
 
 impl Area {
     /// The polygon with these corners, if there are at least three.
     pub fn new(corners: &[Vec2]) -> Option<Self> {
         let centre = Vec2::centre(corners.iter().copied()).filter(|_| corners.len() >= 3)?;
-        Some(Self {
-            outline: Route::new(corners[corners.len() - 1], corners.iter().copied()),
-            centre,
-        })
+        Some(Self::within(Route::new(corners[corners.len() - 1], corners.iter().copied()), centre))
     }
 
     /// A regular polygon that stands for a circle.
     pub fn around(centre: Vec2, radius: f64) -> Self {
         let corner =
             |hour: i32| centre + Vec2::from_heading_degrees(f64::from(hour % 12 * 30)) * radius;
-        Self { outline: Route::new(corner(0), (1..=12).map(corner)), centre }
+        Self::within(Route::new(corner(0), (1..=12).map(corner)), centre)
+    }
+
+    fn within(outline: Route, centre: Vec2) -> Self {
+        let radius =
+            outline.points().iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max);
+        Self { outline, centre, radius }
     }
 
     /// The corners.
@@ -36,7 +40,7 @@ impl Area {
 
     /// The distance from the centre to the farthest corner.
     pub fn radius(&self) -> f64 {
-        self.outline.points().iter().map(|corner| corner.distance(self.centre)).fold(0.0, f64::max)
+        self.radius
     }
 
     /// How far a point is from the area: zero inside it.

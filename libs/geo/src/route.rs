@@ -15,7 +15,12 @@ pub struct Route {
 impl Route {
     /// The route from `start` through `points`.
     pub fn new(start: Vec2, points: impl IntoIterator<Item = Vec2>) -> Self {
-        let mut route = Self { points: vec![start], distances: vec![0.0] };
+        let points = points.into_iter();
+        let room = 1 + points.size_hint().0;
+        let mut route =
+            Self { points: Vec::with_capacity(room), distances: Vec::with_capacity(room) };
+        route.points.push(start);
+        route.distances.push(0.0);
         for point in points {
             if (point - route.end()).direction().is_some() {
                 route.distances.push(route.length() + route.end().distance(point));
@@ -100,6 +105,15 @@ impl Route {
             })
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map_or(0.0, |(place, _)| place)
+    }
+
+    /// The nearest place on the first leg that comes within a distance of a point.
+    pub fn first_within(&self, distance: f64, point: Vec2) -> Option<f64> {
+        self.points.windows(2).zip(&self.distances).find_map(|(ends, place)| {
+            let direction = (ends[1] - ends[0]).direction()?;
+            let along = (point - ends[0]).dot(direction).clamp(0.0, ends[0].distance(ends[1]));
+            ((ends[0] + direction * along).distance(point) <= distance).then_some(place + along)
+        })
     }
 
     /// How far a point is from the route.

@@ -36,7 +36,7 @@ impl Session {
         self.count(&frame)?;
         if let Some(piece) = frame.file {
             match self.files.last_mut().filter(|(name, _)| *name == piece.name) {
-                Some((_, contents)) => contents.extend(piece.data),
+                Some((_, contents)) => contents.extend_from_slice(&piece.data),
                 None => self.files.push((piece.name, piece.data.into())),
             }
         }

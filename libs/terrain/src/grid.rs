@@ -90,8 +90,7 @@ impl Terrain {
     pub fn new(layout: Layout, heights: &[f32], ground: Vec<Ground>) -> Self {
         assert!(layout.columns.min(layout.rows) >= 2);
         assert!(heights.len() == layout.cells() && ground.len() == layout.cells());
-        let (lowest, highest) =
-            heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &h| (low.min(h), high.max(h)));
+        let (lowest, highest) = extremes(heights);
         let step_m = (f64::from(highest - lowest) / f64::from(u16::MAX)).max(FINEST_STEP);
         let per_step = step_m.recip() as f32;
         let levels = heights.iter().map(|h| ((h - lowest) * per_step + 0.5) as u16).collect();
@@ -120,6 +119,11 @@ impl Terrain {
         self.layout.cell_at(point).map(|cell| self.ground[cell])
     }
 
+    /// The kind of ground in each cell.
+    pub fn grounds(&self) -> &[Ground] {
+        &self.ground
+    }
+
     /// The height of a cell's middle, in metres.
     pub fn height_of(&self, cell: usize) -> f64 {
         self.lowest_m + self.step_m * f64::from(self.levels[cell])
@@ -141,4 +145,19 @@ impl Terrain {
         };
         along(row) * (1.0 - north) + along(row + 1) * north
     }
+}
+
+/// In lanes, which the compiler turns into vector instructions.
+fn extremes(heights: &[f32]) -> (f32, f32) {
+    const LANES: usize = 16;
+    let (mut lows, mut highs) = ([f32::MAX; LANES], [f32::MIN; LANES]);
+    let (chunks, rest) = heights.as_chunks::<LANES>();
+    for chunk in chunks {
+        for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(chunk) {
+            *low = if height < *low { height } else { *low };
+            *high = if height > *high { height } else { *high };
+        }
+    }
+    let of = |lanes: [f32; LANES]| lanes.into_iter().chain(rest.iter().copied());
+    (of(lows).fold(f32::MAX, f32::min), of(highs).fold(f32::MIN, f32::max))
 }

@@ -179,11 +179,12 @@ impl Exchange {
     /// A side may well complete a task on top of an enemy that it has not found.
     fn remark_on(&mut self, side: usize, number: usize, place: Option<LatLon>) {
         let (task, own) = (&self.tasks[number], &self.sides[side]);
-        let units = if task.status == Status::Completed { self.survey(own) } else { Vec::new() };
-        let Some(&UnitOutcome { lat, lon, .. }) = units.iter().find(|unit| unit.id == task.unit)
-        else {
+        if task.status != Status::Completed {
             return;
-        };
+        }
+        let tree = forces::tree_of(&task.unit, &own.order_of_battle.units);
+        let units = forces::survey(&own.side.name, &tree, &self.aggregates, &self.wear, self.now);
+        let Some(&UnitOutcome { lat, lon, .. }) = units.first() else { return };
         let is_enemy =
             |other: &&SideState| own.side.scenario.enemies.contains(&other.side.scenario.force);
         let enemies =

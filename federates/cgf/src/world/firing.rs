@@ -78,12 +78,13 @@ impl World {
 
     fn aim(&self, shooter: &Vehicle, key: Key) -> Option<Aim> {
         let (target, area) = (self.mirror.get(key), &self.platoons[shooter.platoon].fire_area);
+        let range = shooter.motion.position.distance(target.position);
         if target.is_destroyed
+            || range > self.type_of(shooter).reach_m()
             || area.as_ref().is_some_and(|area| area.distance(target.position) > 0.0)
         {
             return None;
         }
-        let range = shooter.motion.position.distance(target.position);
         let (fire, armour) = (&self.equipment.fire, self.equipment.vehicles[target.kind].armour);
         let steadiness =
             if shooter.motion.velocity == Vec2::ZERO { 1.0 } else { fire.moving_shooter };

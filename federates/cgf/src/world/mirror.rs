@@ -17,7 +17,8 @@ use super::{EntityNews, Identity, Moment};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key(u64, usize);
 
-type Square = (i32, i32);
+/// A force's part of a square of the ground.
+type Square = (u32, (i32, i32));
 
 pub(super) struct Mirror {
     images: Vec<Image>,
@@ -42,13 +43,15 @@ pub(super) struct Image {
     /// When and where it was last shown.
     fix: Option<(LogicalTime, Vec2)>,
     square: Option<Square>,
+    /// Whether it stands still, and has been put in its place since it was last shown.
+    is_at_rest: bool,
 }
 
 impl Mirror {
     pub fn new(equipment: &Equipment) -> Self {
         let sight_m = equipment.vehicles.iter().map(|kind| kind.sight_m).fold(1.0, f64::max);
         let (images, by_name, squares) = Default::default();
-        Self { images, by_name, squares, square_m: sight_m / 2.0 }
+        Self { images, by_name, squares, square_m: sight_m }
     }
 
     pub fn get(&self, key: Key) -> &Image {
@@ -77,6 +80,7 @@ impl Mirror {
             image.velocity =
                 landscape.plane().project_direction(Geocentric(spatial.velocity.map(f64::from)));
         }
+        image.is_at_rest = false;
         image.is_destroyed |= news.damage == Some(DamageState::DESTROYED);
         image.is_concealed = news.is_concealed.unwrap_or(image.is_concealed);
         Ok(())
@@ -91,11 +95,13 @@ impl Mirror {
     /// Moves every image on to a time, and says whether any is moving.
     pub fn reckon(&mut self, now: LogicalTime) -> bool {
         let mut is_any_moving = false;
-        for image in &mut self.images {
+        for image in self.images.iter_mut().filter(|image| !image.is_at_rest) {
             let Some((time, position)) = image.fix else { continue };
+            image.is_at_rest = image.velocity == Vec2::ZERO;
             image.position = position + image.velocity * now.since(time).as_secs_f64();
             is_any_moving |= image.velocity != Vec2::ZERO && !image.is_destroyed;
-            let square = (!image.is_destroyed).then(|| square_of(image.position, self.square_m));
+            let square = (!image.is_destroyed)
+                .then(|| (image.force, square_of(image.position, self.square_m)));
             if square != image.square {
                 if let Some(left) = std::mem::replace(&mut image.square, square) {
                     self.squares.entry(left).or_default().retain(|&key| key != image.key);
@@ -108,14 +114,13 @@ impl Mirror {
         is_any_moving
     }
 
-    /// Those within a distance of a point that are not destroyed, in no order.
-    pub fn near(&self, centre: Vec2, distance: f64) -> impl Iterator<Item = (Key, &Image)> {
+    /// Those of a force within a distance of a point that are not destroyed, in no order.
+    pub fn near(&self, force: u32, centre: Vec2, distance: f64) -> impl Iterator<Item = Key> {
         let [low, high] =
             [-distance, distance].map(|by| square_of(centre + Vec2::new(by, by), self.square_m));
         let squares = (low.0..=high.0).flat_map(move |x| (low.1..=high.1).map(move |y| (x, y)));
-        let keys = squares.filter_map(|square| self.squares.get(&square)).flatten();
-        keys.map(|&key| (key, self.get(key)))
-            .filter(move |(_, image)| image.position.distance(centre) <= distance)
+        let keys = squares.filter_map(move |square| self.squares.get(&(force, square))).flatten();
+        keys.copied().filter(move |&key| self.get(key).position.distance(centre) <= distance)
     }
 
     fn add(
@@ -140,12 +145,15 @@ impl Mirror {
             key,
             fix: None,
             square: None,
+            is_at_rest: false,
         });
         self.by_name.insert(name, key);
         Ok(())
     }
 }
 
-fn square_of(point: Vec2, square_m: f64) -> Square {
-    ((point.x / square_m).floor() as i32, (point.y / square_m).floor() as i32)
+fn square_of(point: Vec2, square_m: f64) -> (i32, i32) {
+    /// A cast is far quicker than `floor`, and does the same above zero.
+    const SHIFT: f64 = 1e9;
+    ((point.x / square_m + SHIFT) as i32, (point.y / square_m + SHIFT) as i32)
 }

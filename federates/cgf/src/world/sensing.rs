@@ -169,12 +169,10 @@ impl World {
         let (Some(reach), Some(force)) = (reach, self.forces.get(&platoon.force)) else {
             return Vec::new();
         };
-        let near = self
-            .mirror
-            .near(centre, reach)
-            .filter(|(_, image)| force.enemies.contains(&image.force));
-        let mut keys: Vec<Key> = near.map(|(key, _)| key).collect();
+        let near = force.enemies.iter().flat_map(|&enemy| self.mirror.near(enemy, centre, reach));
+        let mut keys = Vec::from_iter(near);
         keys.sort_unstable();
+        keys.dedup();
         keys
     }
 

@@ -3,8 +3,6 @@
 //! It is laid out in advance over ground that can be driven, and the vehicle never leaves it. So no
 //! vehicle ends up in a lake, or stuck behind one.
 
-use std::collections::VecDeque;
-
 use sandtable_battlespace::Landscape;
 use sandtable_geo::{Route, Vec2};
 use sandtable_terrain::{Journey, Mobility};
@@ -23,34 +21,37 @@ const SLOWEST_SHARE: f64 = 0.6;
 /// A *station* is a place along the formation's route. A vehicle is at the station that it is abreast of.
 pub(super) struct Track {
     pub station: f64,
-    /// The points still to be driven to, with their stations.
-    points: VecDeque<(f64, Vec2)>,
+    /// The point that it is driving to, with its station. In most frames the rest are not looked at.
+    next: Option<(f64, Vec2)>,
+    rest: std::vec::IntoIter<(f64, Vec2)>,
 }
 
 impl Track {
     /// Along a route of its own, all of which is abreast of station zero.
     pub fn direct(route: &Route) -> Self {
-        Self {
-            station: 0.0,
-            points: route.points()[1..].iter().map(|&point| (0.0, point)).collect(),
-        }
+        Self::new(0.0, route.points()[1..].iter().map(|&point| (0.0, point)).collect())
+    }
+
+    fn new(station: f64, points: Vec<(f64, Vec2)>) -> Self {
+        let mut rest = points.into_iter();
+        Self { station, next: rest.next(), rest }
     }
 
     pub fn is_done(&self) -> bool {
-        self.points.is_empty()
+        self.next.is_none()
     }
 
     /// Drives at most `reach` metres, and no further than a station. Returns the place and the metres.
     pub fn drive(&mut self, mut position: Vec2, station: f64, reach: f64) -> (Vec2, f64) {
         let mut left = reach;
-        while let Some(&(next_station, next)) = self.points.front() {
+        while let Some((next_station, next)) = self.next {
             let (gap, length) = (next_station - self.station, position.distance(next));
             let allowed =
                 if next_station <= station { 1.0 } else { (station - self.station) / gap };
             let share = if length <= left { allowed } else { allowed.min(left / length) };
             if share >= 1.0 {
                 (position, self.station, left) = (next, next_station, left - length);
-                self.points.pop_front();
+                self.next = self.rest.next();
                 continue;
             }
             if share > 0.0 {
@@ -91,16 +92,15 @@ impl Surveyor<'_> {
         aside: f64,
         last: f64,
     ) -> Option<Track> {
-        let mut track = Track { station: stands.ahead.min(last), points: VecDeque::new() };
+        let (start, mut points) = (stands.ahead.min(last), Vec::new());
         if last < 0.0 || (last <= stands.ahead && aside == 0.0) {
-            return Some(track);
+            return Some(Track::new(start, points));
         }
         let first = (stands.ahead + (stands.aside - aside).abs()).clamp(0.0, last);
         let joining = self.join(position, self.beside(first, aside, |_| true))?;
-        let per_metre = (first - track.station) / joining.length().max(f64::MIN_POSITIVE);
-        let stations =
-            joining.places().iter().map(|place| first.min(track.station + place * per_metre));
-        track.points.extend(stations.zip(joining.points().iter().copied()).skip(1));
+        let per_metre = (first - start) / joining.length().max(f64::MIN_POSITIVE);
+        let stations = joining.places().iter().map(|place| first.min(start + place * per_metre));
+        points.extend(stations.zip(joining.points().iter().copied()).skip(1));
         let (mut station, mut here) = (first, joining.end());
         for next in self.stations(first, last) {
             let can_go = |place| self.landscape.is_clear(&self.mobility, here, place);
@@ -111,12 +111,12 @@ impl Surveyor<'_> {
             }
             if !can_go(place) {
                 let detour = self.route.section(station, next);
-                track.points.extend(detour.points().iter().map(|&point| (next, point)));
+                points.extend(detour.points().iter().map(|&point| (next, point)));
             }
-            track.points.push_back((next, place));
+            points.push((next, place));
             (station, here) = (next, place);
         }
-        Some(track)
+        Some(Track::new(start, points))
     }
 
     /// The way between two points near each other.

@@ -69,7 +69,8 @@ fn without_blocked_points(unit: Unit, route: &Route) -> Route {
 pub(crate) fn obstacle_ahead(unit: Unit, route: &Route) -> Option<Vec2> {
     let (world, state) = (unit.world(), unit.state());
     let (doctrine, bypass_m) = (world.doctrine(), world.doctrine().planning.bypass_m);
-    let mut enemies = world.picture.plots(route.points()[0], LOOKOUT).filter(|plot| {
+    let lookout = LOOKOUT.min(route.length() + bypass_m);
+    let mut enemies = world.picture.plots(route.points()[0], lookout).filter(|plot| {
         plot.counts()
             && plot.position.distance(route.end()) > bypass_m
             && route.distance(plot.position) <= bypass_m

@@ -3,6 +3,7 @@
 
 mod group;
 mod guess;
+mod index;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +15,7 @@ use sandtable_proto::{LogicalTime, c2};
 
 pub(crate) use self::group::Group;
 use self::guess::Guess;
+use self::index::Index;
 use crate::tables::Tables;
 
 /// A known enemy is news again once it has moved this many metres.
@@ -33,8 +35,8 @@ pub(crate) struct Picture {
     sighted: BTreeSet<TrackId>,
     /// How many vehicles it has been told of.
     told: TrackId,
-    /// As of the last review, so that an agent looks only at those near it.
-    by_easting: Vec<Plot>,
+    /// As of the last review.
+    index: Index,
 }
 
 /// One enemy vehicle, as the side believes it to be.
@@ -158,28 +160,27 @@ impl Picture {
                 self.tracks.remove(&id);
             }
         }
-        self.tracks
-            .retain(|_, track| track.unseen_since.is_none_or(|then| now < then + combat.forget));
-        let mut next = None;
-        for track in self.tracks.values_mut().filter(|track| track.plot.is_fresh()) {
-            match track.unseen_since.map(|then| then + combat.memory) {
-                Some(time) if time <= now => track.plot.belief = Belief::Stale,
-                time => next = next.into_iter().chain(time).min(),
+        let (mut next, mut forgotten) = (None, Vec::new());
+        for Track { plot, unseen_since, .. } in self.tracks.values_mut() {
+            match *unseen_since {
+                Some(then) if then + combat.forget <= now => forgotten.push(plot.id),
+                Some(then) if plot.is_fresh() => match then + combat.memory {
+                    time if time <= now => plot.belief = Belief::Stale,
+                    time => next = next.into_iter().chain([time]).min(),
+                },
+                _ => {}
             }
         }
-        self.by_easting.clear();
-        self.by_easting.extend(self.tracks.values().map(|track| track.plot));
-        self.by_easting.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        for id in forgotten {
+            self.tracks.remove(&id);
+        }
+        self.index.refill(self.tracks.values().map(|track| track.plot));
         next
     }
 
     /// All that is believed to be within a radius, wrecks included.
     pub fn plots(&self, centre: Vec2, radius: f64) -> impl Iterator<Item = &Plot> {
-        let first = self.by_easting.partition_point(|plot| plot.position.x < centre.x - radius);
-        let strip = self.by_easting[first..]
-            .iter()
-            .take_while(move |plot| plot.position.x <= centre.x + radius);
-        strip.filter(move |plot| plot.position.distance(centre) <= radius)
+        self.index.within(centre, radius)
     }
 
     pub fn around(&self, centre: Vec2, radius: f64) -> Group<'_> {

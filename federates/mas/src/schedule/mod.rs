@@ -105,9 +105,11 @@ impl Schedule {
         };
         let before = (self.reports.len(), tally(&self.entries));
         self.watch_report_lines(staff);
+        let waiting = self.entries.iter().filter(|entry| entry.is_waiting());
+        let obstacles = Vec::from_iter(waiting.filter_map(|entry| entry.waiting_for));
         for index in 0..self.entries.len() {
             if self.entries[index].is_active() {
-                self.consider_ending(index, staff);
+                self.consider_ending(index, &obstacles, staff);
             }
         }
         for place in 0..self.queue.len() {
@@ -124,7 +126,8 @@ impl Schedule {
         std::mem::take(&mut self.reports)
     }
 
-    fn consider_ending(&mut self, index: usize, staff: &mut Staff) {
+    /// The obstacles are what the waiting tasks wait for.
+    fn consider_ending(&mut self, index: usize, obstacles: &[Obstacle], staff: &mut Staff) {
         let entry = &self.entries[index];
         let unit = staff.unit(entry.agent);
         let is_standing = entry.is_standing(&staff.world);
@@ -133,13 +136,7 @@ impl Schedule {
         let is_over = match entry.due_end() {
             Some(end) => (is_standing || is_in_position) && staff.world.has_come(end),
             // A standing task with no end of its own ends only to make way for another.
-            None => {
-                is_standing
-                    && is_in_position
-                    && self.entries.iter().any(|other| {
-                        other.is_waiting() && other.waiting_for == Some(Obstacle::EndOf(index))
-                    })
-            }
+            None => is_standing && is_in_position && obstacles.contains(&Obstacle::EndOf(index)),
         };
         match progress {
             Progress::Failed(reason) | Progress::Blocked(reason) => {

@@ -1,6 +1,5 @@
 //! A unit with no order defends where it stands.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sandtable_cxbr::AgentId;
@@ -24,15 +23,18 @@ impl Schedule {
 
     /// Sees to the units that no task covers, and that are not already defending or on their way out.
     pub(super) fn see_to_the_unordered(&self, staff: &mut Staff) {
-        let mut covered = BTreeSet::new();
+        // The ids come in order.
+        let mut covered = Vec::new();
         for id in staff.agency.ids() {
             let unit = staff.unit(id);
             if unit.state().has_task
                 || unit.doom().is_some()
                 || (!is_left_out(unit)
-                    && unit.superior().is_some_and(|above| covered.contains(&above.id())))
+                    && unit
+                        .superior()
+                        .is_some_and(|above| covered.binary_search(&above.id()).is_ok()))
             {
-                covered.insert(id);
+                covered.push(id);
                 continue;
             }
             let is_ordered = unit.mission().is_some_and(|mission| mission.charge.task.is_some());

@@ -1,6 +1,7 @@
 //! The ground: its kinds in colour, shaded as if lit from the north-west, with contour lines.
 
-use sandtable_geo::Vec2;
+use std::ops::RangeInclusive;
+
 use sandtable_terrain::{Ground, Terrain};
 
 use super::View;
@@ -36,15 +37,22 @@ pub(super) fn draw(canvas: &mut Canvas, view: &View, terrain: &Terrain) -> f64 {
     let contours_m = round_down(range / CONTOURS);
     // Gentle country is shaded harder than mountains, or it would look flat.
     let full_slope = (range / 3000.0).clamp(0.1, 0.8);
+    let layout = terrain.layout();
+    let (place, side) = (|x, y| layout.to_cells(view.point(x, y)), view.pixel_m / layout.cell_m);
+    let columns =
+        Vec::from_iter((0..view.width).map(|x| Span::new(place(x, 0).x, side, layout.columns)));
+    let band_zero = (lowest / contours_m).floor() * contours_m;
+    let band = |height: f64| ((height - band_zero) * contours_m.recip()) as i32;
     for y in 0..view.height {
-        for x in 0..view.width {
-            let Some(ground) = ground_in_pixel(terrain, view, view.point(x, y)) else { continue };
+        let Some(rows) = Span::new(place(0, y).y, side, layout.rows) else { continue };
+        for (x, columns) in columns.iter().enumerate() {
+            let Some(columns) = columns else { continue };
+            let ground = ground_in_pixel(terrain, columns, &rows);
             let (here, east, south) = (heights[y][x], heights[y][x + 1], heights[y + 1][x]);
             let facing = (east + south - 2.0 * here) / view.pixel_m / full_slope;
             let [low, high] = LEVEL_BRIGHTNESS;
             let mut brightness = low + (high - low) * (here - lowest) / range;
             brightness *= 1.0 + SHADE * facing / (1.0 + facing.abs());
-            let band = |height: f64| (height / contours_m).floor();
             if band(east) != band(here) || band(south) != band(here) {
                 brightness *= CONTOUR_BRIGHTNESS;
             }
@@ -57,17 +65,26 @@ pub(super) fn draw(canvas: &mut Canvas, view: &View, terrain: &Terrain) -> f64 {
     contours_m
 }
 
-/// Roads and rivers show even where a pixel holds many cells.
-fn ground_in_pixel(terrain: &Terrain, view: &View, middle: Vec2) -> Option<Ground> {
-    let mut shown = terrain.ground_at(middle)?;
-    let samples = (view.pixel_m / terrain.layout().cell_m).ceil() as u32;
-    let offset = |n: u32| ((f64::from(n) + 0.5) / f64::from(samples) - 0.5) * view.pixel_m;
-    for n in 0..samples * samples {
-        match terrain.ground_at(middle + Vec2::new(offset(n % samples), offset(n / samples))) {
-            Some(Ground::Road) => return Some(Ground::Road),
-            Some(Ground::Water) => shown = Ground::Water,
-            _ => {}
-        }
+/// The columns, or the rows, of the terrain that a pixel shows.
+struct Span {
+    middle: usize,
+    all: RangeInclusive<usize>,
+}
+
+impl Span {
+    /// From the pixel's middle and side in cells, unless it is off the terrain.
+    fn new(middle: f64, side: f64, count: usize) -> Option<Self> {
+        let reach = (side - side / side.ceil()) / 2.0;
+        let all = (middle - reach) as usize..=((middle + reach) as usize).min(count - 1);
+        (0.0..count as f64).contains(&middle).then_some(Self { middle: middle as usize, all })
     }
-    Some(shown)
+}
+
+/// Roads and rivers show even where a pixel holds many cells.
+fn ground_in_pixel(terrain: &Terrain, columns: &Span, rows: &Span) -> Ground {
+    let row = |row: usize| &terrain.grounds()[row * terrain.layout().columns..];
+    let cells = rows.all.clone().flat_map(|index| &row(index)[columns.all.clone()]);
+    let kinds = cells.fold(0_u8, |kinds, &ground| kinds | 1 << ground as u8);
+    let shown = [Ground::Road, Ground::Water].into_iter().find(|&it| kinds >> it as u8 & 1 == 1);
+    shown.unwrap_or(row(rows.middle)[columns.middle])
 }

@@ -73,8 +73,8 @@ impl Search {
     ) -> Option<Vec<usize>> {
         self.reset();
         let first = map.region_at(cell_of(start))?;
-        let ends = self.mark_ends(map, first, goal, threat);
         let (last, cost) = self.best_end(map, first, goal, threat)?;
+        let ends = self.ends(map);
         let previous = |&region: &usize| {
             Some(self.visits[region].previous as usize).filter(|_| region != first)
         };
@@ -95,39 +95,31 @@ impl Search {
         (self.flooded, self.has_met) = (0, false);
     }
 
+    /// A leeway can hold far more regions than the search comes by, so ends are marked only here.
     #[inline(always)]
-    fn visit(&mut self, map: &Map, region: usize, threat: &Threat) -> &mut Visit {
+    fn visit(&mut self, map: &Map, region: usize, goal: &Goal, threat: &Threat) -> &mut Visit {
         if region >= self.visits.len() {
             self.visits.resize(map.len(), UNVISITED);
         }
         let visit = &mut self.visits[region];
         if visit.threat == 0.0 {
             visit.threat = threat.factor(map.region(region).centre());
+            if let Some(finish) = goal.finish_from(map, region, visit.threat) {
+                (visit.to_goal, visit.is_end) = (finish, true);
+            }
             self.touched.push(region as u32);
         }
         visit
     }
 
-    /// The regions that the route may end in, but for those known to be out of reach.
-    fn mark_ends(
-        &mut self,
-        map: &mut Map,
-        first: usize,
-        goal: &Goal,
-        threat: &Threat,
-    ) -> Vec<usize> {
-        for block in goal.blocks(map) {
-            for region in map.regions_in(block) {
-                if map.region(region).land == map.region(first).land
-                    && let Some(finish) = goal.finish_from(map, region, threat)
-                {
-                    let visit = self.visit(map, region, threat);
-                    (visit.to_goal, visit.is_end, visit.is_flooded) = (finish, true, true);
-                    self.flood.push(region);
-                }
-            }
-        }
-        self.flood.clone()
+    /// The regions that the search has reached and may end in, in an order that depends only on the ground.
+    fn ends(&self, map: &Map) -> Vec<usize> {
+        let is_end = |&region: &usize| {
+            self.visits[region].is_end && self.visits[region].from_start.is_finite()
+        };
+        let mut ends = Vec::from_iter(self.touched.iter().map(|&it| it as usize).filter(is_end));
+        ends.sort_unstable_by_key(|&region| (map.region(region).block, region));
+        ends
     }
 
     /// A* from the start. Gives the region to end in and the cost of the way.
@@ -139,7 +131,8 @@ impl Search {
         threat: &Threat,
     ) -> Option<(usize, f32)> {
         self.queue.clear();
-        self.visit(map, first, threat).from_start = 0.0;
+        self.visit(map, first, goal, threat).from_start = 0.0;
+        let mut springs = goal.blocks(map);
         self.queue.push(0.0, first);
         let (mut best, mut settled) = ((first, f32::INFINITY), 0);
         while let Some(region) = self.queue.pop().filter(|_| self.queue.now() < best.1) {
@@ -148,17 +141,18 @@ impl Search {
                 continue;
             }
             self.visits[region].is_settled = true;
-            self.has_met |= here.is_flooded;
+            self.has_met |= here.is_flooded || here.is_end;
             if here.is_end && here.from_start + here.to_goal < best.1 {
                 best = (region, here.from_start + here.to_goal);
             }
             if settled % FLOOD_PERIOD == 0 && !self.has_met {
-                self.spread_flood(map, threat)?;
+                self.feed_flood(map, (&mut springs, map.region(first).land), goal, threat)?;
+                self.spread_flood(map, goal, threat);
             }
             settled += 1;
             for link in map.links_of(region) {
                 let (to, cost) = (map.link(link).to as usize, map.link(link).cost);
-                let there = self.visit(map, to, threat);
+                let there = self.visit(map, to, goal, threat);
                 let cost = here.from_start + cost * 0.5 * (here.threat + there.threat);
                 if cost < there.from_start && !there.is_settled {
                     (there.from_start, there.previous) = (cost, region as u32);
@@ -176,21 +170,40 @@ impl Search {
         Some(best).filter(|best| best.1.is_finite())
     }
 
+    /// Starts the flood anew from the next block with ends, but for those known to be out of reach.
     /// Gives nothing once it is certain that the goal is cut off.
-    fn spread_flood(&mut self, map: &mut Map, threat: &Threat) -> Option<()> {
-        let region = *self.flood.get(self.flooded)?;
-        self.flooded += 1;
-        for link in map.links_of(region) {
-            let to = map.link(link).to as usize;
-            let there = self.visit(map, to, threat);
-            let (is_new, is_reached) = (!there.is_flooded, there.from_start.is_finite());
-            there.is_flooded = true;
-            self.has_met |= is_reached;
-            if is_new {
-                self.flood.push(to);
+    fn feed_flood(
+        &mut self,
+        map: &mut Map,
+        (blocks, land): (&mut impl Iterator<Item = usize>, u32),
+        goal: &Goal,
+        threat: &Threat,
+    ) -> Option<()> {
+        while self.flooded == self.flood.len() {
+            for region in map.regions_in(blocks.next()?) {
+                if map.region(region).land == land && self.visit(map, region, goal, threat).is_end {
+                    self.wet(region);
+                }
             }
         }
         Some(())
+    }
+
+    fn spread_flood(&mut self, map: &mut Map, goal: &Goal, threat: &Threat) {
+        self.flooded += 1;
+        for link in map.links_of(self.flood[self.flooded - 1]) {
+            let to = map.link(link).to as usize;
+            self.visit(map, to, goal, threat);
+            self.wet(to);
+        }
+    }
+
+    fn wet(&mut self, region: usize) {
+        let visit = &mut self.visits[region];
+        self.has_met |= visit.from_start.is_finite();
+        if !std::mem::replace(&mut visit.is_flooded, true) {
+            self.flood.push(region);
+        }
     }
 
     /// Searches back from the goal. With the costs from the start known, regions come up in the

@@ -7,7 +7,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use sandtable_geo::Vec2;
 
-use super::blocks::{CELLS, SIDE};
+use super::blocks::{CELLS, SIDE, bits};
 use super::goal::Goal;
 use super::line::{cell_of, centre_of};
 use super::queue::Queue;
@@ -42,8 +42,8 @@ struct Node {
 #[derive(Clone, Copy, Default)]
 struct Slot {
     block: usize,
-    /// The slots of the 3 × 3 blocks around it.
-    around: [u32; 9],
+    /// The first nodes of the 3 × 3 blocks around it. With a power of two, no index needs a check.
+    around: [u32; 16],
     may_end: bool,
 }
 
@@ -111,13 +111,19 @@ impl Search {
             let (cell, goings) = (map.blocks.cells_of(block), *map.blocks.goings(block));
             let middle = (centre_of(cell(0)) + centre_of(cell(CELLS - 1))) * 0.5;
             threat.narrow(middle, middle.distance(centre_of(cell(0))), &mut local);
-            self.nodes.extend(goings.iter().enumerate().map(|(bit, &going)| Node {
-                pace: map.pace(going) * local.factor(centre_of(cell(bit))),
-                cost: f32::INFINITY,
-            }));
+            let first = self.nodes.len();
+            let plain = |&going| Node { pace: map.pace(going), cost: f32::INFINITY };
+            self.nodes.extend(goings.iter().map(plain));
+            if !local.is_empty() {
+                for (bit, node) in self.nodes[first..].iter_mut().enumerate() {
+                    node.pace *= local.factor(centre_of(cell(bit)));
+                }
+            }
         }
         for slot in &mut self.slots[1..] {
-            slot.around = map.blocks.around(slot.block).map(|block| self.slot_of_block[block]);
+            for (first, block) in slot.around.iter_mut().zip(map.blocks.around(slot.block)) {
+                *first = self.slot_of_block[block] * CELLS as u32;
+            }
         }
         self.marks.clear();
         self.marks.resize(self.nodes.len(), 0);
@@ -125,9 +131,11 @@ impl Search {
 
     #[inline(always)]
     fn neighbours(&self, node: usize) -> [usize; 8] {
-        let around = &self.slots[node / CELLS].around;
-        NEIGHBOURS[node % CELLS]
-            .map(|(block, bit)| around[usize::from(block)] as usize * CELLS + usize::from(bit))
+        let (around, mut nodes) = (&self.slots[node / CELLS].around, [0; 8]);
+        for (next, &(block, bit)) in nodes.iter_mut().zip(&NEIGHBOURS[node % CELLS]) {
+            *next = around[usize::from(block) % around.len()] as usize + usize::from(bit);
+        }
+        nodes
     }
 
     /// No step costs less than 1, so the queue's rough order is enough for an exact result.
@@ -156,19 +164,25 @@ impl Search {
         last
     }
 
+    /// Which steps gain is as good as random, so all eight are weighed before any branch is taken.
     #[inline(always)]
     fn step_from(&mut self, node: usize) {
         let (here, neighbours) = (self.nodes[node], self.neighbours(node));
-        let around = neighbours.map(|next| self.nodes[next]);
-        for (step, (next, there)) in neighbours.into_iter().zip(around).enumerate() {
+        let (mut paces, mut known) = ([0.0; 8], [0.0; 8]);
+        for step in 0..8 {
+            Node { pace: paces[step], cost: known[step] } = self.nodes[neighbours[step]];
+        }
+        let (mut costs, mut gains) = ([0.0; 8], 0);
+        for step in 0..8 {
             let half_length = if step < 4 { 0.5 } else { FRAC_1_SQRT_2 };
-            let cost = here.cost + half_length * (here.pace + there.pace);
-            if cost < there.cost
-                && (step < 4 || (around[step - 4].pace + around[(step + 1) % 4].pace).is_finite())
-            {
-                (self.nodes[next].cost, self.marks[next]) = (cost, step as u8);
-                self.queue.push(cost, next);
-            }
+            costs[step] = here.cost + half_length * (here.pace + paces[step]);
+            let is_open = step < 4 || paces[step - 4] + paces[(step + 1) % 4] < f32::INFINITY;
+            gains |= u64::from((costs[step] < known[step]) & is_open) << step;
+        }
+        for step in bits(gains).map(|step| step % 8) {
+            let next = neighbours[step];
+            (self.nodes[next].cost, self.marks[next]) = (costs[step], step as u8);
+            self.queue.push(costs[step], next);
         }
     }
 }

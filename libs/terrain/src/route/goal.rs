@@ -1,9 +1,11 @@
 //! Where a route may end, and what it costs to stop short.
 
+use std::num::NonZeroU8;
+
 use sandtable_geo::Vec2;
 
 use super::Journey;
-use super::blocks::bits;
+use super::blocks::SIDE;
 use super::line::{Cell, MARGIN, cell_of, centre_of};
 use super::regions::Map;
 use super::threat::Threat;
@@ -49,15 +51,41 @@ impl Goal {
         map.blocks.within(self.place, self.leeway)
     }
 
-    /// The cost of ending in a region, from its centre, if a route may.
-    pub fn finish_from(&self, map: &Map, region: usize, threat: &Threat) -> Option<f32> {
+    /// The cost of ending in a region, from its centre, if a route may. `threat` is the factor on its costs.
+    #[inline]
+    pub fn finish_from(&self, map: &Map, region: usize, threat: f32) -> Option<f32> {
         let region = map.region(region);
-        let cells = bits(region.cells).map(map.blocks.cells_of(region.block as usize));
-        let (shortfall, cell) = cells
-            .filter_map(|cell| Some((self.shortfall(cell)?, cell)))
-            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (offset, reach) = (region.centre() - self.place, self.leeway + 2.0 * SIDE as f64);
+        if offset.dot(offset) > reach * reach {
+            return None;
+        }
+        let cell = self.nearest(region.cells, map.blocks.cells_of(region.block as usize)(0))?;
         let length = centre_of(cell).distance(region.centre()) as f32;
-        Some(shortfall + length * region.pace * threat.factor(region.centre()))
+        Some(self.shortfall(cell)? + length * region.pace * threat)
+    }
+
+    /// The cell of a set that is nearest to the goal, given the first cell of its block.
+    fn nearest(&self, cells: u64, (west, south): Cell) -> Option<Cell> {
+        let goal = self.place - centre_of((west, south));
+        let westward = u8::MAX >> (SIDE - 1 - (goal.x as usize).min(SIDE - 1));
+        let (mut nearest, mut least) = (None, f64::INFINITY);
+        for (row, set) in (0..).zip(cells.to_le_bytes()) {
+            let last_west = (set & westward).checked_ilog2();
+            let first_east = NonZeroU8::new(set & !westward).map(NonZeroU8::trailing_zeros);
+            for column in last_west.into_iter().chain(first_east) {
+                let offset = Vec2::new(column.into(), row.into()) - goal;
+                if offset.dot(offset) < least {
+                    (nearest, least) =
+                        (Some((west + column as i32, south + row)), offset.dot(offset));
+                }
+            }
+        }
+        // On the line between two cells, both are as near.
+        let holds = |&(column, row): &Cell| {
+            let [column, row] = [column - west, row - south].map(|index| index as usize);
+            column < SIDE && row < SIDE && cells >> (row * SIDE + column) & 1 == 1
+        };
+        self.cell.filter(holds).or(nearest)
     }
 
     /// The very end of a route whose last cell has this centre, if that is the goal's own.

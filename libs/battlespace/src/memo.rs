@@ -1,0 +1,105 @@
+//! The latest routes, by all that they depend on. The runs of a batch ask for many of the same.
+
+use std::collections::HashMap;
+
+use sandtable_geo::{Route, Vec2};
+use sandtable_terrain::{Journey, Mobility, NoWay};
+
+/// About what a generation may take. There are two.
+const GENERATION_BYTES: usize = 1 << 20;
+
+type Answer = Result<Route, NoWay>;
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    young: HashMap<Vec<u64>, Answer>,
+    young_bytes: usize,
+    /// Those that are not asked for again go when the next generation is full.
+    old: HashMap<Vec<u64>, Answer>,
+}
+
+impl Memo {
+    pub fn recall_or(
+        &mut self,
+        mobility: &Mobility,
+        journey: &Journey,
+        plan: impl FnOnce() -> Answer,
+    ) -> Answer {
+        let key = key(mobility, journey);
+        if let Some(answer) = self.young.get(&key) {
+            return answer.clone();
+        }
+        let answer = self.old.remove(&key).unwrap_or_else(plan);
+        if self.young_bytes > GENERATION_BYTES {
+            (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
+        }
+        let route_bytes = |route: &Route| size_of_val(route.points()) + size_of_val(route.places());
+        self.young_bytes += size_of::<(Vec<u64>, Answer)>()
+            + size_of_val(&key[..])
+            + answer.as_ref().map_or(0, route_bytes);
+        self.young.insert(key, answer.clone());
+        answer
+    }
+}
+
+/// Every field is named, so that a new one cannot be left out.
+fn key(mobility: &Mobility, journey: &Journey) -> Vec<u64> {
+    let Mobility { road, open, forest, swamp, buildings, max_slope } = *mobility;
+    let Journey { from, to, leeway_m, enemies, caution, sector } = *journey;
+    let numbers = [road, open, forest, swamp, buildings, max_slope, leeway_m, caution];
+    let (mut key, ends) = (numbers.map(f64::to_bits).to_vec(), [from, to]);
+    for points in [&ends, enemies].into_iter().chain(sector.boundaries().iter().map(Route::points))
+    {
+        key.push(points.len() as u64);
+        key.extend(points.iter().flat_map(|&Vec2 { x, y }| [x, y]).map(f64::to_bits));
+    }
+    key
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_geo::Sector;
+
+    use super::*;
+
+    const TANK: Mobility =
+        Mobility { road: 9.0, open: 5.0, forest: 2.0, swamp: 0.0, buildings: 2.0, max_slope: 0.5 };
+
+    fn is_planned(memo: &mut Memo, mobility: &Mobility, journey: &Journey) -> bool {
+        let mut is_planned = false;
+        let answer = memo.recall_or(mobility, journey, || {
+            is_planned = true;
+            Ok(Route::new(journey.from, [journey.to]))
+        });
+        assert_eq!(answer.unwrap().end(), journey.to);
+        is_planned
+    }
+
+    #[test]
+    fn only_the_very_same_journey_is_recalled() {
+        let (mut memo, plain) = (Memo::default(), Journey::between(Vec2::ZERO, Vec2::NORTH));
+        let line = [Vec2::ZERO, Vec2::NORTH];
+        let sector = Sector::right_of(Route::through(&line));
+        let journeys = [
+            plain,
+            Journey { leeway_m: 1.0, ..plain },
+            Journey { caution: 1.0, ..plain },
+            Journey { enemies: &line, ..plain },
+            Journey { sector: &sector, ..plain },
+            Journey::between(Vec2::NORTH, Vec2::ZERO),
+        ];
+        assert!(journeys.iter().all(|journey| is_planned(&mut memo, &TANK, journey)));
+        assert!(!journeys.iter().any(|journey| is_planned(&mut memo, &TANK, journey)));
+        assert!(is_planned(&mut memo, &Mobility { swamp: 1.0, ..TANK }, &plain));
+    }
+
+    #[test]
+    fn what_is_asked_for_often_stays_and_the_rest_is_forgotten() {
+        let (mut memo, to) = (Memo::default(), |y| Journey::between(Vec2::ZERO, Vec2::new(1.0, y)));
+        for y in 1..20_000 {
+            assert!(is_planned(&mut memo, &TANK, &to(y.into())));
+            assert_eq!(is_planned(&mut memo, &TANK, &to(0.0)), y == 1);
+        }
+        assert!(is_planned(&mut memo, &TANK, &to(1.0)));
+    }
+}
