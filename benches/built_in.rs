@@ -34,11 +34,12 @@ fn single_runs(folder: &Path) -> Outcome<()> {
     let mut readings = MODES.map(|_| Vec::new());
     for seed in 1..=SEEDS {
         for (readings, (_, cores, flags, _)) in readings.iter_mut().zip(MODES) {
-            let run = ["run", "--out=run", "--force", &format!("--seed={seed}")];
+            let run = ["run", "--out=run", &format!("--seed={seed}")];
             let reading = measure(folder, cores, &[&run, flags].concat())?;
             let summary: serde_json::Value =
                 serde_json::from_slice(&std::fs::read(folder.join("run/summary.json"))?)?;
             let played = summary["sim_seconds"].as_f64().ok_or("the summary has no sim_seconds")?;
+            std::fs::remove_dir_all(folder.join("run"))?;
             readings.push((played / reading.seconds, reading.megabytes));
         }
     }

@@ -21,14 +21,18 @@ const SIZES: [(usize, usize); 2] = [(2, 5), (10, 10)];
 const SQUARE_M: f64 = 4000.0;
 const TARGET_RATIO: f64 = 13.0;
 const DIVISION: (usize, usize) = (16, 15);
-/// Small enough that each vehicle has about 25 enemies in range, on average over the battle.
-const DIVISION_SQUARE_M: f64 = 2400.0;
+/// Minutes, and a side of the squares that gives each vehicle about 25 enemies in range on average over them.
+/// The shorter battle is all heavy fighting, and the longer one begins denser and is fought out.
+const BATTLES: [(u32, f64); 2] = [(10, 2150.0), (20, 1450.0)];
 const TARGET_SPEED: f64 = 200.0;
 const TARGET_MEGABYTES: f64 = 1000.0;
 
-fn run(folder: &Path, cgf: &str) -> Outcome<Reading> {
-    let until = format!("--until={MINUTES}m");
-    let flags = ["run", "--in-process", "--out=out", "--force", &until, "--cgf", cgf];
+fn run(folder: &Path, cgf: &str, minutes: u32) -> Outcome<Reading> {
+    if folder.join("out").exists() {
+        std::fs::remove_dir_all(folder.join("out"))?;
+    }
+    let until = format!("--until={minutes}m");
+    let flags = ["run", "--in-process", "--out=out", &until, "--cgf", cgf];
     measure(folder, 1, &[&flags[..], &squares::FILES].concat())
 }
 
@@ -50,7 +54,8 @@ fn growth() -> Outcome<()> {
     }
     for cgf in ["entity", "aggregate"] {
         println!("{MINUTES} minutes of battle with the {cgf} CGF, median of {RUNS}:");
-        let round = |_| Ok([run(folders[0].path(), cgf)?, run(folders[1].path(), cgf)?]);
+        let round =
+            |_| Ok([run(folders[0].path(), cgf, MINUTES)?, run(folders[1].path(), cgf, MINUTES)?]);
         let rounds = (0..RUNS).map(round).collect::<Outcome<Vec<_>>>()?;
         let medians = [0, 1].map(|size| spread(rounds.iter().map(|round| round[size].seconds))[1]);
         for (folder, seconds) in folders.iter().zip(medians) {
@@ -65,10 +70,11 @@ fn growth() -> Outcome<()> {
     Ok(())
 }
 
-fn division() -> Outcome<()> {
+fn division((minutes, square_m): (u32, f64)) -> Outcome<()> {
     let folder = tempfile::tempdir()?;
-    squares::write(folder.path(), DIVISION, DIVISION_SQUARE_M)?;
-    let readings = (0..RUNS).map(|_| run(folder.path(), "entity")).collect::<Outcome<Vec<_>>>()?;
+    squares::write(folder.path(), DIVISION, square_m)?;
+    let readings =
+        (0..RUNS).map(|_| run(folder.path(), "entity", minutes)).collect::<Outcome<Vec<_>>>()?;
     let (played, vehicles) = summary(folder.path())?;
     let in_range = crowding::by_minute(&folder.path().join("out"))?;
     let ([fewest, _, most], sum) = (spread(in_range.iter().copied()), in_range.iter().sum::<f64>());
@@ -89,5 +95,5 @@ fn division() -> Outcome<()> {
 fn main() -> Outcome<()> {
     meter::serve()?;
     growth()?;
-    division()
+    BATTLES.into_iter().try_for_each(division)
 }

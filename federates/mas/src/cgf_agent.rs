@@ -40,7 +40,7 @@ pub(crate) struct CgfAgent {
     /// The number of the last task sent.
     task: u32,
     /// The last drive that it was sent on.
-    drive: bml::MoveAlongRoute,
+    drive: Box<bml::MoveAlongRoute>,
     pub progress: Progress,
     pub situation: Situation,
 }
@@ -82,7 +82,7 @@ impl CgfAgent {
             rules: RulesOfEngagement::FireWhenFiredUpon,
             is_concealed: false,
             task: 0,
-            drive: bml::MoveAlongRoute::default(),
+            drive: Box::default(),
             progress: Progress::Completed,
             situation: Situation { full_strength: unit.vehicles.len(), ..Situation::default() },
         };
@@ -157,7 +157,7 @@ impl CgfAgent {
         // A stage can always be ended where its last leg begins.
         let last_leg = route.places().windows(2).last().map_or(0.0, |ends| ends[1] - ends[0]);
         let leeway = world.doctrine().movement.leeway_m + axis.leeway;
-        self.drive = bml::MoveAlongRoute {
+        *self.drive = bml::MoveAlongRoute {
             aggregate: self.name.clone(),
             task: self.task,
             route: locations(points),
@@ -176,7 +176,7 @@ impl CgfAgent {
             boundaries: sector.boundaries().iter().map(boundary).collect(),
             ..Default::default()
         };
-        Body::MoveAlongRoute(self.drive.clone())
+        Body::MoveAlongRoute((*self.drive).clone())
     }
 
     /// Puts the aggregate somewhere else. One that was driving goes on from the nearest point of its route.
@@ -190,7 +190,7 @@ impl CgfAgent {
             self.drive.task = self.task;
             self.drive.route.drain(..nearest);
             self.drive.ordered_route.drain(..nearest);
-            orders.push(Body::MoveAlongRoute(self.drive.clone()));
+            orders.push(Body::MoveAlongRoute((*self.drive).clone()));
         }
         orders
     }

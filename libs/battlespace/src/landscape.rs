@@ -78,9 +78,14 @@ impl Landscape {
     /// end is a point and a height above the ground.
     pub fn contrast(&self, from: (Vec2, f64), to: (Vec2, f64)) -> f64 {
         let clarity = |it: &Atlas| it.terrain.clarity(from.0, from.1, to.0, to.1);
-        let air = haze(from.0.distance(to.0), self.visibility_m);
+        let range_m = from.0.distance(to.0);
+        // Most rays are blocked, and the haze is dear to work out.
+        let contrast = match range_m <= self.visibility_m {
+            true => self.ground.as_ref().map_or(1.0, clarity),
+            false => 0.0,
+        };
         let contrast =
-            if air < FAINTEST { 0.0 } else { air * self.ground.as_ref().map_or(1.0, clarity) };
+            if contrast > 0.0 { contrast * haze(range_m, self.visibility_m) } else { 0.0 };
         if contrast < FAINTEST { 0.0 } else { contrast }
     }
 

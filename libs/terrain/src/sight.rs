@@ -69,8 +69,8 @@ struct Ray<'a> {
     step_m: f64,
     /// How far the first and the last sample are from their ends.
     lead_m: [f64; 2],
-    /// The cover in the two columns that the ends stand in, as metres of forest.
-    end_depth_m: f64,
+    /// Each end, with the length of the ray in the column that it stands in.
+    ends: [((Vec2, f64), f64); 2],
     is_reversed: bool,
 }
 
@@ -103,9 +103,7 @@ impl<'a> Ray<'a> {
             bulge,
         ];
         let in_own_column = [first as f64 - a.x, b.x - (b.x as usize) as f64];
-        let end_depth_m = |end: usize| {
-            terrain.depth_around(ends[end], in_own_column[end].min(span / 2.0) * step_m)
-        };
+        let end = |end: usize| (ends[end], in_own_column[end].min(span / 2.0) * step_m);
         Self {
             terrain,
             skyline: terrain.skyline(),
@@ -118,7 +116,7 @@ impl<'a> Ray<'a> {
             level: level.map(|term| term / terrain.step_m),
             step_m,
             lead_m: [lead * step_m, (span - lead - steps as f64 + 1.0) * step_m],
-            end_depth_m: end_depth_m(0) + end_depth_m(1),
+            ends: [end(0), end(1)],
             is_reversed,
         }
     }
@@ -159,7 +157,9 @@ impl<'a> Ray<'a> {
         let (trees, houses) = (TREES_M / self.terrain.step_m, HOUSES_M / self.terrain.step_m);
         // Whole steps are counted, so that the sum does not depend on the direction.
         let mut covered = 0;
-        let depth_m = |covered: u32| self.end_depth_m + f64::from(covered) * self.step_m;
+        let [first_m, last_m] =
+            self.ends.map(|(end, length_m)| self.terrain.depth_around(end, length_m));
+        let depth_m = |covered: u32| first_m + last_m + f64::from(covered) * self.step_m;
         for step in (0..self.steps).map(from_viewer) {
             let Some((gap, cell)) = self.sample(step).filter(|&(gap, _)| gap < trees) else {
                 continue;

@@ -34,10 +34,14 @@ impl Wire {
 
     /// Sends what came of the last frame.
     pub fn send(&mut self, world: &World, outbox: &mut Outbox) {
+        let shots = world.shown.iter().filter_map(|truth| match truth {
+            Truth::Shot(shot) => Some(shot),
+            Truth::Entity(_) => None,
+        });
+        self.shots.send(shots, outbox);
         for truth in &world.shown {
-            match truth {
-                Truth::Entity(news) => self.entities.send(news, &world.equipment, outbox),
-                Truth::Shot(shot) => self.shots.send(shot, outbox),
+            if let Truth::Entity(news) = truth {
+                self.entities.send(news, &world.equipment, outbox);
             }
         }
         let aggregates = world.platoons.iter().filter_map(|platoon| {
@@ -63,6 +67,9 @@ impl Wire {
 }
 
 /// The first members, each with its value.
-fn paired<'a>(members: &[Member], values: &'a [Vec<u8>]) -> Vec<(Member, &'a [u8])> {
-    members.iter().copied().zip(values.iter().map(Vec::as_slice)).collect()
+fn paired<'a>(
+    members: &[Member],
+    values: impl IntoIterator<Item = &'a Vec<u8>>,
+) -> Vec<(Member, &'a [u8])> {
+    members.iter().copied().zip(values.into_iter().map(Vec::as_slice)).collect()
 }

@@ -49,25 +49,36 @@ impl Shots {
         outbox.subscribe(&self.detonation.0);
     }
 
-    pub fn send(&mut self, shot: &Shot, outbox: &mut Outbox) {
-        let issuer = ObjectId(shot.shooter.to_string());
+    /// All the fire goes before all the detonations, so that each makes one batch.
+    pub fn send<'a>(&mut self, shots: impl Iterator<Item = &'a Shot>, outbox: &mut Outbox) {
+        let shots = Vec::from_iter(shots.map(|shot| (shot, self.shared_values(shot))));
+        let mut send =
+            |(class, members): &(Class, Vec<Member>), shared: &[Vec<u8>], own: &[Vec<u8>]| {
+                outbox.send(class, audience::TRUTH, &paired(members, shared.iter().chain(own)));
+            };
+        for (shot, shared) in &shots {
+            send(&self.fire, shared, &[shot.from.encode()]);
+        }
+        for (shot, shared) in &shots {
+            let result = match shot.hit {
+                true => DetonationResult::ENTITY_IMPACT,
+                false => DetonationResult::GROUND_PROXIMATE_DETONATION,
+            };
+            send(&self.detonation, shared, &[shot.to.encode(), result.encode()]);
+        }
+    }
+
+    fn shared_values(&mut self, shot: &Shot) -> [Vec<u8>; SHARED.len()] {
         self.count = self.count.wrapping_add(1);
-        let shared = [
-            EventIdentifier { count: self.count, issuer: issuer.clone() }.encode(),
-            issuer.encode(),
+        let event =
+            EventIdentifier { count: self.count, issuer: ObjectId(shot.shooter.to_string()) };
+        [
+            event.encode(),
+            event.issuer.encode(),
             ObjectId(shot.target.to_string()).encode(),
             shot.munition.encode(),
             shot.rounds.encode(),
-        ];
-        let result = match shot.hit {
-            true => DetonationResult::ENTITY_IMPACT,
-            false => DetonationResult::GROUND_PROXIMATE_DETONATION,
-        };
-        let mut send = |(class, members): &(Class, Vec<Member>), own: &[Vec<u8>]| {
-            outbox.send(class, audience::TRUTH, &paired(members, &[&shared[..], own].concat()));
-        };
-        send(&self.fire, &[shot.from.encode()]);
-        send(&self.detonation, &[shot.to.encode(), result.encode()]);
+        ]
     }
 
     /// A detonation says all that its target's owner needs.

@@ -101,9 +101,11 @@ impl Hold {
             };
             return has_arrived(team.lead(agent, |position| layout.rank(position), work), agent);
         }
-        let (Post { place, leeway }, position) =
-            (post(agent.view(), Share::WHOLE), agent.state().situation.position);
-        if !std::mem::replace(is_placed, true) && position.distance(place) > NEAR_ENOUGH {
+        let position = agent.state().situation.position;
+        if !std::mem::replace(is_placed, true)
+            && let Post { place, leeway } = post(agent.view(), Share::WHOLE)
+            && position.distance(place) > NEAR_ENOUGH
+        {
             let axis = Axis { leeway, ..Axis::default() };
             let movement = Movement::new(name, Gait::Creep, Route::new(position, [place]), axis);
             let facts = format!("its post is {} m off", roughly(position.distance(place)));

@@ -24,6 +24,10 @@ impl Index {
         by_easting.sort_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.1.cmp(&b.1)));
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Plot> {
+        self.plots.iter()
+    }
+
     pub fn within(&self, centre: Vec2, radius: f64) -> impl Iterator<Item = &Plot> {
         let rest =
             &self.by_easting[self.by_easting.partition_point(|it| it.0.x < centre.x - radius)..];

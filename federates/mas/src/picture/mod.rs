@@ -37,6 +37,8 @@ pub(crate) struct Picture {
     told: TrackId,
     /// As of the last review.
     index: Index,
+    /// The same, of those that are alive and out of sight.
+    unseen: Index,
 }
 
 /// One enemy vehicle, as the side believes it to be.
@@ -154,27 +156,33 @@ impl Picture {
         tables: &Tables,
     ) -> Option<LogicalTime> {
         let combat = &tables.doctrine.combat;
-        let near = platoons.flat_map(|position| self.plots(position, combat.confirm_m));
-        for id in Vec::from_iter(near.filter(|plot| plot.is_unseen()).map(|plot| plot.id)) {
+        let near = platoons.flat_map(|position| self.unseen.within(position, combat.confirm_m));
+        for id in Vec::from_iter(near.map(|plot| plot.id)) {
             if self.tracks.get(&id).is_some_and(|track| track.plot.is_unseen()) {
                 self.tracks.remove(&id);
             }
         }
         let (mut next, mut forgotten) = (None, Vec::new());
-        for Track { plot, unseen_since, .. } in self.tracks.values_mut() {
-            match *unseen_since {
-                Some(then) if then + combat.forget <= now => forgotten.push(plot.id),
-                Some(then) if plot.is_fresh() => match then + combat.memory {
-                    time if time <= now => plot.belief = Belief::Stale,
-                    time => next = next.into_iter().chain([time]).min(),
-                },
-                _ => {}
-            }
-        }
+        self.index.refill(self.tracks.values_mut().filter_map(
+            |Track { plot, unseen_since, .. }| {
+                match *unseen_since {
+                    Some(then) if then + combat.forget <= now => {
+                        forgotten.push(plot.id);
+                        return None;
+                    }
+                    Some(then) if plot.is_fresh() => match then + combat.memory {
+                        time if time <= now => plot.belief = Belief::Stale,
+                        time => next = next.into_iter().chain([time]).min(),
+                    },
+                    _ => {}
+                }
+                Some(*plot)
+            },
+        ));
+        self.unseen.refill(self.index.all().copied().filter(Plot::is_unseen));
         for id in forgotten {
             self.tracks.remove(&id);
         }
-        self.index.refill(self.tracks.values().map(|track| track.plot));
         next
     }
 

@@ -36,7 +36,13 @@ export function notify({ is_done, message, errors, warnings, link }, { subject, 
       el("strong", {}, title),
       button("✕", () => notice.remove(), { className: "small", title: "Dismiss" }),
     ),
-    link && el("p", {}, el("a", { href: link, target: "_blank", rel: "noreferrer" }, "Open the branch"), " and give it orders."),
+    link &&
+      el(
+        "p",
+        {},
+        el("a", { href: link, target: "_blank", rel: "noreferrer" }, "Open the branch"),
+        " and give it orders.",
+      ),
     ...errors.map((text) => el("p", { className: "error" }, `Error: ${text}`)),
     ...warnings.map((text) => el("p", {}, `Warning: ${text}`)),
   );

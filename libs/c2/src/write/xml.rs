@@ -40,7 +40,8 @@ impl Xml {
     /// A character that XML cannot hold becomes a space.
     fn text(&mut self, name: &str, value: &dyn Display) {
         let is_illegal = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        let text = value.to_string().replace(is_illegal, " ");
+        let text = value.to_string();
+        let text = if text.contains(is_illegal) { text.replace(is_illegal, " ") } else { text };
         self.line(&["<", name, ">", &partial_escape(&text), "</", name, ">"]);
     }
 
