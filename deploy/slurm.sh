@@ -21,7 +21,7 @@ case "${1:-}" in
   for ((number = 1; number <= $2; number++)); do
     if [ -d "$3.shards/$number" ]; then shards+=("$3.shards/$number"); fi
   done
-  exec "$sandtable" merge --out "$3" -- "${shards[@]:-$3.shards/1}"
+  exec "$sandtable" merge --out "$3" "${@:4}" -- "${shards[@]:-$3.shards/1}"
   ;;
 esac
 
@@ -36,10 +36,14 @@ fi
 count=$1 out=${2%/}
 mkdir -p "$out.shards"
 logs=${out//%/%%}.shards
+force=
+for argument in "${@:3}"; do
+  if [ "$argument" = --force ]; then force=--force; fi
+done
 
 array=$(sbatch --parsable --job-name sandtable --array "1-$count" --cpus-per-task "${CORES:-1}" \
   --output "$logs/%a.log" "$0" --as-shard "$count" "$out" "${@:3}")
 # After any end, so that its log names the shards that are missing or cut short.
 merge=$(sbatch --parsable --job-name sandtable-merge --dependency "afterany:${array%%;*}" \
-  --output "$logs/merge.log" "$0" --as-merge "$count" "$out")
+  --output "$logs/merge.log" "$0" --as-merge "$count" "$out" $force)
 echo "Submitted the array ${array%%;*} and its merge ${merge%%;*}. The verdict will be in $out.shards/merge.log."

@@ -67,8 +67,8 @@ impl Arguments {
         if result::may_shorten(&ids) {
             text = ids
                 .into_iter()
-                .filter(|id| result::shorten(id) != *id)
-                .fold(text, |text, id| text.replace(id, result::shorten(id)));
+                .filter(|id| sandtable_c2::short_id(id) != *id)
+                .fold(text, |text, id| text.replace(id, sandtable_c2::short_id(id)));
         }
         terminal::print(&text);
         Ok(())

@@ -4,15 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use indicatif::HumanCount;
+use sandtable_c2::short_id;
 use sandtable_c2_gateway::{Outcome, TaskOutcome};
 use sandtable_exercise::Summary;
 use sandtable_proto::LogicalTime;
 
 use crate::terminal::table;
-
-/// A UUID is shown by this many of its first characters.
-const SHORT_ID: usize = 8;
-const UUID_LENGTH: usize = 36;
 
 pub fn describe(summary: &Summary, folder: &Path) -> String {
     let Summary {
@@ -56,7 +53,7 @@ fn task_rows(outcome: &Outcome) -> Vec<[String; 7]> {
     let row = |task: &TaskOutcome| {
         let unit = units.get(task.unit.as_str());
         [
-            if may_shorten { shorten(&task.id) } else { &task.id }.into(),
+            if may_shorten { short_id(&task.id) } else { &task.id }.into(),
             unit.map_or("-", |unit| &unit.side).into(),
             unit.map_or(&task.unit, |unit| &unit.name).clone(),
             task.verb.clone(),
@@ -70,13 +67,7 @@ fn task_rows(outcome: &Outcome) -> Vec<[String; 7]> {
 
 /// Whether the ids can still be told apart.
 pub fn may_shorten(ids: &BTreeSet<&str>) -> bool {
-    ids.iter().map(|id| shorten(id)).collect::<BTreeSet<_>>().len() == ids.len()
-}
-
-pub fn shorten(id: &str) -> &str {
-    let start = id.split_once('-').map(|(start, _)| start);
-    let tells_something = |start: &&str| start.len() == SHORT_ID && start.contains(|c| c != '0');
-    start.filter(tells_something).filter(|_| id.len() == UUID_LENGTH).unwrap_or(id)
+    ids.iter().map(|id| short_id(id)).collect::<BTreeSet<_>>().len() == ids.len()
 }
 
 fn clock(seconds: f64) -> String {

@@ -1,5 +1,7 @@
 //! What each version of a stored format looks like. These samples are never rewritten.
 
+use std::collections::BTreeMap;
+
 use sandtable_broker::{Core, Federation};
 use sandtable_recording::Recording;
 use sandtable_recording::journal::{self, Entry};
@@ -48,4 +50,29 @@ fn a_recording_and_a_journal_of_version_1_open_whole() {
         entries[..],
         [Entry::Start { seed: 5, .. }, Entry::Digest { .. }, Entry::End { time_us, .. }] if time_us == last.time_us
     ));
+}
+
+#[test]
+fn a_batch_of_version_1_opens_whole() {
+    let (desk, path) = (Desk::new(), project("tests/samples/v1/batch"));
+    let output = desk.call(&["merge", path.to_str().unwrap(), "--out", "whole"]);
+    assert_eq!(output.code, Some(0), "{output:#?}");
+    let rows = |text: String| {
+        let mut table = csv::Reader::from_reader(text.as_bytes());
+        table.deserialize().collect::<Result<Vec<BTreeMap<String, String>>, _>>().unwrap()
+    };
+    let old = rows(std::fs::read_to_string(path.join("runs.csv")).unwrap());
+    let new = rows(desk.read("whole/runs.csv"));
+    assert_eq!((old.len(), new.len()), (2, 2));
+    for (old, new) in old.iter().zip(&new) {
+        assert!(old.iter().all(|(column, value)| new[column] == *value), "{new:#?}");
+    }
+}
+
+#[test]
+fn a_branch_of_version_1_runs_with_its_order_and_its_objective() {
+    let path = project("tests/samples/v1/batch/cases/1");
+    let summary = Desk::new().run(&[path.to_str().unwrap(), "--in-process"]);
+    assert_eq!(find(&summary, "tasks", "T2")["status"], "completed");
+    assert_eq!(summary["verdict"]["objectives"][0]["held"], true);
 }

@@ -8,6 +8,7 @@ use sandtable_c2_gateway::Outcome;
 use sandtable_fom::{Fom, Module};
 use sandtable_input::{Diagnostic, Severity};
 use sandtable_mas::tables::Tables;
+use sandtable_proto::LogicalTime;
 
 use crate::branch::Lineage;
 use crate::inputs::Inputs;
@@ -92,6 +93,7 @@ impl Exercise {
         let layers = std::mem::take(&mut inputs.terrain);
         let criteria = Criteria::new(&inputs.success, &inputs.file, &plan, &tables);
         let criteria = criteria.map_err(|error| vec![error])?;
+        plan.diagnostics.extend(criteria.warnings());
         let grid = terrain::grid(&layers, &mut plan, store).map_err(|error| vec![error])?;
         Ok(Self { inputs, plan, tables: tables.into(), criteria, lineage: None, grid })
     }
@@ -113,7 +115,19 @@ impl Exercise {
 
     /// What success is, in words.
     pub fn goal(&self) -> String {
-        self.criteria.describe(&self.plan)
+        let goal = self.criteria.describe(&self.plan);
+        match self.criteria.is_due_after(self.until()) {
+            true => format!(
+                "{goal}; but the time limit has it judged at {}",
+                LogicalTime::ZERO + self.until()
+            ),
+            false => goal,
+        }
+    }
+
+    /// When it leaves a recorded run, if it is a branch.
+    pub(crate) fn branched_at(&self) -> Option<Duration> {
+        self.inputs.past.as_ref().map(|past| past.at)
     }
 
     /// The command line of its CGF, if that is an outside program.

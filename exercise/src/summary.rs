@@ -17,6 +17,8 @@ pub struct Summary {
     pub name: String,
     /// The seed.
     pub seed: u64,
+    /// When it left a recorded run, if it is a branch.
+    pub branched_s: Option<u64>,
     /// The hash of every message.
     pub digest: String,
     /// The logical time at the stop.

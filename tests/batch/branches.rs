@@ -139,3 +139,27 @@ fn what_cannot_be_branched_is_refused() {
     desk.assert_refused("run --from first --at 1m scenario.xml", "where an order is wanted");
     assert_eq!(desk.line("run --from first").code, Some(2));
 }
+
+#[test]
+fn a_task_that_is_given_again_as_it_was_gets_a_warning() {
+    let (desk, _) = played();
+    let warns = |order| {
+        desk.line(&format!("run --from first --at 5m {order}"))
+            .stderr
+            .contains("start over: \"T1\"")
+    };
+    assert!(warns("order.xml") && !warns("back.xml"));
+}
+
+#[test]
+fn a_branch_says_that_it_is_one_and_is_refused_if_its_past_is_lost() {
+    let (desk, _) = played();
+    let printed = desk.succeed("batch --from first --at 10m --runs 1 back.xml --out b");
+    assert!(printed.contains("as a recorded run did until 00:10:00"), "{printed}");
+    assert_eq!(desk.run(&["b/cases/1"])["branched_s"], 600);
+    let (past, digest) = (desk.read("b/cases/1/past.jsonl"), desk.digest("b/cases/1"));
+    desk.write("b/cases/1/past.jsonl", past.trim_end());
+    assert_eq!(desk.digest("b/cases/1"), digest);
+    desk.write("b/cases/1/past.jsonl", "");
+    desk.assert_refused("run b/cases/1", "lacks a journal's first line");
+}

@@ -60,3 +60,12 @@ fn a_job_array_on_slurm_gives_the_results_of_a_local_batch() {
     assert_eq!(desk.read("on cluster/runs.csv"), desk.read("local/runs.csv"));
     assert!(desk.read("on cluster.shards/merge.log").contains("Verdict"));
 }
+
+#[test]
+fn runs_that_fail_alike_have_one_cause() {
+    let output = skirmish().line("batch exercise.toml --runs 2 --cgf-command false");
+    assert!(
+        output.stdout.contains("2: the run did not finish") && !output.stdout.contains("(process"),
+        "{output:#?}"
+    );
+}

@@ -96,3 +96,28 @@ fn a_plan_that_is_no_order_for_the_judged_side_is_refused_before_anything_is_wri
     assert!(!desk.path("batches").exists());
     desk.succeed("batch exercise.toml --runs 1 --plan red.xml --set success.side=red");
 }
+
+#[test]
+fn a_plan_that_succeeds_by_trying_less_is_not_called_better() {
+    let printed = skirmish().succeed("batch exercise.toml --runs 8 --plan base --plan timid.xml");
+    assert!(!printed.contains("\"timid\" is better"), "{printed}");
+    assert!(
+        printed.contains("\"timid\" takes 0.0 objectives in a run, and \"base\" takes 1.0"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn without_chance_one_outcome_decides_and_a_case_that_goes_the_other_way_is_named() {
+    let desk = skirmish();
+    let command = "batch exercise.toml --runs 2 --cgf aggregate --plan base --plan timid.xml";
+    desk.append("exercise.toml", "[[success.objective]]\nname = 'Goal'\nlat = 60\nlon = 10");
+    // The attack passes the first two places, and the timid plan ends at the last.
+    let printed =
+        desk.succeed(&format!("{command} --sweep success.objective.goal.lat=60,59.99,59.964"));
+    assert!(printed.contains("\"base\" is better than \"timid\": it succeeds in 67%"), "{printed}");
+    assert!(
+        printed.contains("other way round in \"timid, success.objective.goal.lat=59.964\""),
+        "{printed}"
+    );
+}

@@ -64,7 +64,7 @@ fn results_of_other_inputs_are_neither_mixed_in_nor_lost() {
     let before = desk.read("b/runs.csv");
     for (flags, words) in [
         ("--runs 2 --seed 9", "its seeds begin at 1, and not at 9"),
-        ("--runs 2 --until 1h", "exercise.toml differs"),
+        ("--runs 2 --until 1h", "`until` of exercise.toml differs"),
         ("--runs 2 --plan timid.xml", "its cases are \"base\", and not \"timid\""),
         ("--runs 2 --shard 1/2", "holds the whole batch"),
         ("--runs 1", "a batch of 2 runs"),

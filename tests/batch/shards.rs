@@ -51,3 +51,14 @@ fn a_shard_with_no_seed_is_whole() {
     desk.succeed("merge s2 s1 --out m");
     assert_eq!(desk.rows("m").len(), 1);
 }
+
+#[test]
+fn a_second_merge_takes_the_rows_that_the_shards_have_now_and_passes_over_blank_lines() {
+    let desk = sharded();
+    desk.succeed("merge s1 s2 s3 --out m");
+    let digest = desk.rows("s2")[0]["digest"].clone();
+    desk.edit("s2/runs.jsonl", &digest, "played-again");
+    desk.write("s2/runs.jsonl", &desk.read("s2/runs.jsonl").replace('\n', "\n \n"));
+    desk.succeed("merge s1 s2 s3 --out m");
+    assert_eq!(desk.rows("m")[1]["digest"], "played-again");
+}

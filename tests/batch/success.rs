@@ -90,3 +90,31 @@ fn a_mistake_in_the_criteria_gets_its_line() {
         desk.assert_refused("run exercise.toml", words);
     }
 }
+
+#[test]
+fn a_verdict_says_so_if_the_time_limit_comes_before_the_deadline() {
+    assert_eq!(verdict("by = '1h'", "5m")["early"], true);
+    assert_eq!(verdict("by = '5m'", "5m")["early"], false);
+    assert_eq!(verdict("by = '10h'", "9h")["early"], false, "it ends by itself");
+    let printed = skirmish().succeed("batch exercise.toml --runs 1 --until 5m --set success.by=1h");
+    assert!(printed.contains("the time limit has it judged at 00:05:00"), "{printed}");
+}
+
+#[test]
+fn the_objective_of_a_refused_task_is_never_held_and_the_other_tasks_are_played() {
+    let desk = skirmish();
+    let tasks = [
+        task("T1", "Nobody", "SEIZE", &[(0.0, 1.0)], ""),
+        task("T2", "A", "MOVE", &[(0.0, -4.0)], ""),
+    ];
+    desk.write("order.xml", &documents::wrap("OrderBody", &tasks));
+    desk.append(
+        "exercise.toml",
+        "[[success.objective]]\nname = 'T1'\n[[success.objective]]\nname = 'T2'",
+    );
+    desk.assert_refused(
+        "run exercise.toml --out out",
+        "has the objective \"T1\", so it is never held",
+    );
+    assert_eq!(desk.summary()["verdict"]["shortfalls"], json!(["T1 was not held"]));
+}

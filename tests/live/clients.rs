@@ -40,7 +40,8 @@ fn a_client_gets_one_sides_picture_or_the_truth_and_a_latecomer_gets_it_at_once(
     let mut early = queries.map(|query| server.connect(query));
     let mut lost = server.connect("?picture=green");
     server.accept(&scenario());
-    server.accept(&order("T", "A", "MOVE", (0.0, 29.0)));
+    // Far past the enemy, so that it is still under way however late the pause comes.
+    server.accept(&order("T", "A", "MOVE", (13.0, 400.0)));
     assert_eq!(lost.drain(), "there is no side \"green\"; ask for blue, red or truth");
     early[0].await_report(|content| matches!(content, Content::Sighting(_)));
     server.command(Command::Pause);

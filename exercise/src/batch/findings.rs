@@ -7,7 +7,8 @@ use sandtable_input::Diagnostic;
 use super::group::{Gathered, Group, Pointer, Runs};
 use super::manifest::Manifest;
 use super::row::{Fate, Row};
-use super::{BatchFolder, Estimate, Measure, Shard, verdicts};
+use super::verdicts::Judge;
+use super::{BatchFolder, Estimate, Measure, Shard};
 
 /// What a batch has found.
 pub struct Findings {
@@ -19,6 +20,8 @@ pub struct Findings {
     pub seeds: (u64, u64),
     /// Set if it is only of some of those.
     pub shard: Option<Shard>,
+    /// When its runs leave a recorded one, if they do.
+    pub branched_s: Option<u64>,
     /// How many runs the folder is to have, and how many it has, failed ones included.
     pub runs: [usize; 2],
     /// What each list of estimates is of, in order.
@@ -93,20 +96,24 @@ impl Findings {
         let each = cases.len() / plans.len();
         let case_pairs =
             cases.iter().enumerate().skip(each).map(|(index, case)| [case, &cases[index % each]]);
-        let mut verdict = verdicts::on_plans(&plans, &measures);
-        verdict.extend(runs.have_no_chance().then(|| verdicts::NO_CHANCE.into()));
+        let judge = Judge {
+            measures: &measures,
+            has_no_chance: runs.have_no_chance(),
+            is_by_tasks: manifest.cases.iter().all(|case| case.by_tasks),
+        };
         Ok(Self {
             name: manifest.name.clone(),
             goals: distinct(manifest.cases.iter().map(|case| case.goal.clone())),
             seeds: (manifest.first_seed, manifest.runs),
             shard: manifest.shard,
+            branched_s: manifest.branched_s,
             runs: [manifest.seeds().count() * manifest.cases.len(), folder.ledger.runs().len()],
             comparisons: comparisons.collect(),
             case_comparisons: case_pairs
                 .map(|pair| Comparison::new(pair, manifest, true))
                 .collect(),
-            dependences: names.iter().flat_map(|plan| runs.dependences(plan)).collect(),
-            verdict,
+            dependences: names.iter().flat_map(|plan| runs.dependences(plan, &judge)).collect(),
+            verdict: judge.on_plans(&plans, &cases),
             failures,
             plans,
             cases,
@@ -161,7 +168,7 @@ impl Comparison {
 }
 
 impl Runs<'_> {
-    fn dependences(&self, plan: &str) -> Vec<Dependence> {
+    fn dependences(&self, plan: &str, judge: &Judge) -> Vec<Dependence> {
         let cases = &self.folder.manifest.cases;
         let dependence = |(index, (key, _)): (usize, &(String, String))| {
             let values = distinct(cases.iter().map(|case| case.settings[index].1.clone()));
@@ -169,7 +176,7 @@ impl Runs<'_> {
                 self.group(value.clone(), |it| it.plan == plan && it.settings[index].1 == *value)
             };
             let groups = Vec::from_iter(values.iter().map(group));
-            let (swing, verdict) = verdicts::on_setting(plan, key, &groups);
+            let (swing, verdict) = judge.on_setting(plan, key, &groups);
             let values =
                 groups.into_iter().map(|group| (group.label, group.estimates[0])).collect();
             Dependence { plan: plan.into(), key: key.clone(), values, swing, verdict }
@@ -188,10 +195,13 @@ impl Findings {
         let failed: usize = self.failures.values().map(|(count, _)| count).sum();
         let failed = if failed > 0 { format!(", of which {failed} failed") } else { String::new() };
         let shard = self.shard.map(|shard| format!("shard {shard} of ")).unwrap_or_default();
+        let at = self.branched_s.map(|at| Measure::Duration.show(at as f64));
+        let past = at.map(|at| format!(", which go as a recorded run did until {at}"));
         format!(
-            "{part} run{}{failed}, with {shard}seeds {first} to {}",
+            "{part} run{}{failed}, with {shard}seeds {first} to {}{}",
             if all == 1 { "" } else { "s" },
-            first + count - 1
+            first + count - 1,
+            past.unwrap_or_default()
         )
     }
 }

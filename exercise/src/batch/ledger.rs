@@ -61,6 +61,9 @@ impl Ledger {
             read.map_err(|error| Diagnostic::io("read", &self.path, &error))?;
             if !line.ends_with(b"\n") {
                 break;
+            } else if line.trim_ascii().is_empty() {
+                self.length += line.len() as u64;
+                continue;
             }
             let row = serde_json::from_slice::<Row>(&line)
                 .map_err(|error| error.to_string())

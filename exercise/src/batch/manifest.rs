@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::{fmt, fs};
 
+use sandtable_c2_gateway::EXERCISE_FILE;
 use sandtable_input::Diagnostic;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
@@ -23,6 +24,8 @@ pub(super) struct Manifest {
     pub first_seed: u64,
     pub runs: u64,
     pub shard: Option<Shard>,
+    /// When its runs leave a recorded one, if they do.
+    pub branched_s: Option<u64>,
     pub cases: Vec<CaseEntry>,
 }
 
@@ -35,7 +38,11 @@ pub(super) struct CaseEntry {
     /// The side that is judged, and what success is in words.
     pub side: String,
     pub goal: String,
+    /// Whether no objective is required, so that each plan is judged by its own tasks.
+    pub by_tasks: bool,
     pub objectives: Vec<String>,
+    /// The hash of the value of each key of its exercise file.
+    keys: BTreeMap<String, String>,
     /// The hash of each of its exercise's files.
     pub files: BTreeMap<String, String>,
 }
@@ -69,21 +76,39 @@ impl fmt::Display for Shard {
 
 impl CaseEntry {
     pub fn new(plan: &str, swept: &[Setting], exercise: &Exercise) -> Result<Self, Diagnostic> {
-        let hash =
-            |(name, bytes): (String, bytes::Bytes)| (name, format!("{:032x}", xxh3_128(&bytes)));
+        let (files, hash) = (exercise.files()?, |bytes: &[u8]| format!("{:032x}", xxh3_128(bytes)));
+        let table =
+            files.get(EXERCISE_FILE).and_then(|it| toml::from_slice::<toml::Table>(it).ok());
+        let keys = table.into_iter().flatten();
         Ok(Self {
             plan: plan.into(),
             settings: swept.iter().map(|it| (it.key.clone(), it.value.clone())).collect(),
             side: exercise.plan.sides[exercise.criteria.side].name.clone(),
             goal: exercise.goal(),
             objectives: exercise.criteria.objectives.iter().map(|it| it.name.clone()).collect(),
-            files: exercise.files()?.into_iter().map(hash).collect(),
+            by_tasks: exercise.criteria.required().next().is_none(),
+            keys: keys.map(|(key, value)| (key, hash(value.to_string().as_bytes()))).collect(),
+            files: files.into_iter().map(|(name, bytes)| (name, hash(&bytes))).collect(),
         })
     }
 
     /// Such as `visibility_m=500, cgf=entity`.
     pub fn setting(&self) -> String {
         Vec::from_iter(self.settings.iter().map(|(key, value)| format!("{key}={value}"))).join(", ")
+    }
+
+    /// The first file in which another differs, or the key if that is the exercise file.
+    fn difference(&self, other: &Self) -> Option<String> {
+        let first = |own: &BTreeMap<String, String>, theirs: &BTreeMap<String, String>| {
+            let changed =
+                own.keys().chain(theirs.keys()).filter(|&it| own.get(it) != theirs.get(it));
+            // The exercise file names the others, so it is the one to blame only if none of those differs.
+            changed.min_by_key(|name| *name == EXERCISE_FILE).cloned()
+        };
+        let file = first(&self.files, &other.files)?;
+        let key = first(&self.keys, &other.keys).filter(|_| file == EXERCISE_FILE);
+        let what = key.map(|key| format!("`{key}` of ")).unwrap_or_default();
+        Some(format!("{what}{file} differs in the case {:?}", self.label()))
     }
 
     pub fn label(&self) -> String {
@@ -115,6 +140,7 @@ impl Manifest {
             first_seed,
             runs,
             shard,
+            branched_s: first.branched_at().map(|at| at.as_secs()),
             cases,
         })
     }
@@ -174,12 +200,6 @@ impl Manifest {
     /// The first thing in which another's inputs differ, whatever its shard and its number of runs.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let labels = |it: &Self| Vec::from_iter(it.cases.iter().map(CaseEntry::label));
-        let changed = self.cases.iter().zip(&other.cases).find_map(|(own, theirs)| {
-            // The exercise file names the others, so it is the one to blame only if none of those differs.
-            let names = own.files.keys().chain(theirs.files.keys());
-            let changed = names.filter(|&name| own.files.get(name) != theirs.files.get(name));
-            Some((own, changed.min_by_key(|name| *name == sandtable_c2_gateway::EXERCISE_FILE)?))
-        });
         if self.release != other.release {
             Some(format!("it was played by release {}, and not {}", self.release, other.release))
         } else if self.first_seed != other.first_seed {
@@ -188,7 +208,7 @@ impl Manifest {
             let [own, theirs] = [self, other].map(|it| sandtable_input::list_briefly(&labels(it)));
             Some(format!("its cases are {own}, and not {theirs}"))
         } else {
-            changed.map(|(case, name)| format!("{name} differs in the case {:?}", case.label()))
+            self.cases.iter().zip(&other.cases).find_map(|(own, theirs)| own.difference(theirs))
         }
     }
 }

@@ -95,15 +95,17 @@ impl Measure {
 
     /// Such as `3.10 (2.75 to 3.45)`. Where some of the `runs` have no value, it says how many have.
     pub fn show_mean(&self, estimate: Option<Estimate>, runs: usize) -> String {
-        self.show_with(estimate, runs, |value| self.show(value))
+        self.show_with(estimate, runs, |value| self.show(value.max(0.0)))
     }
 
     /// The same for a difference, which has its sign.
     pub fn show_difference(&self, estimate: Option<Estimate>, runs: usize) -> String {
-        let text = self.show_with(estimate, runs, |value| match self.show(value) {
-            text if value > 0.0 && text != self.show(0.0) => format!("+{text}"),
-            text => text,
-        });
+        let most = if *self == Self::Success { 1.0 } else { f64::INFINITY };
+        let text =
+            self.show_with(estimate, runs, |value| match self.show(value.clamp(-most, most)) {
+                text if value > 0.0 && text != self.show(0.0) => format!("+{text}"),
+                text => text,
+            });
         if text.contains('%') { text.replace('%', "") + " points" } else { text }
     }
 

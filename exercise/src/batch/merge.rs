@@ -9,6 +9,7 @@ use super::BatchFolder;
 use super::folder::case_folder;
 use super::ledger::Ledger;
 use super::manifest::{Manifest, Shard};
+use super::row::Fate;
 
 struct Part<'a> {
     path: &'a Path,
@@ -57,7 +58,9 @@ fn join(parts: &[Part], out: &Path, replace: bool) -> Result<BatchFolder, Diagno
     let held = BTreeMap::from_iter(folder.ledger.runs());
     for row in parts.iter().flat_map(|part| part.ledger.rows()) {
         let row = row?;
-        if held.get(&(row.case, row.seed)).is_none_or(|&has_failed| has_failed) {
+        // A shard may have been played again since an earlier merge, with a CGF that has changed.
+        let is_done_there = held.get(&(row.case, row.seed)) == Some(&false);
+        if matches!(row.fate, Fate::Done(_)) || !is_done_there {
             folder.ledger.append(&row)?;
         }
     }

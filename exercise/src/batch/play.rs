@@ -47,11 +47,11 @@ pub struct Tally {
 impl Crew<'_> {
     /// Checks that each case which is a branch repeats its run.
     pub fn prove(&self, batch: &Batch) -> Result<(), Diagnostic> {
-        let atlases = Atlases::default();
-        batch
-            .exercises
-            .iter()
-            .try_for_each(|exercise| self.launch(exercise, &atlases).prove(exercise))
+        let (atlases, cases) = (Atlases::default(), &batch.manifest.cases);
+        // Plans differ only in what comes after.
+        let mut of_one_plan =
+            cases.iter().zip(&batch.exercises).filter(|it| it.0.plan == cases[0].plan);
+        of_one_plan.try_for_each(|(_, exercise)| self.launch(exercise, &atlases).prove(exercise))
     }
 
     /// `progress` is told at the start and after each run, with the cause if that failed.
@@ -126,7 +126,7 @@ impl Crew<'_> {
         let fate = match catch_unwind(AssertUnwindSafe(play)) {
             Ok(Ok(figures)) => Fate::Done(figures),
             _ if is_interrupted() => return None,
-            Ok(Err(error)) => Fate::Failed(error.message),
+            Ok(Err(error)) => Fate::Failed(without_process_ids(&error.message)),
             Err(_) => {
                 atlases.forget();
                 Fate::Failed("Sandtable has a fault, and panicked".into())
@@ -143,3 +143,13 @@ impl Crew<'_> {
 
 /// As much as the main thread has, on which `sandtable run` plays.
 const STACK_BYTES: usize = 8 << 20;
+
+/// So that runs which fail alike have one cause.
+fn without_process_ids(cause: &str) -> String {
+    let mut parts = cause.split(" (process ");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| match part.split_once(')') {
+        Some((id, rest)) if id.parse::<u32>().is_ok() => text + rest,
+        _ => text + " (process " + part,
+    })
+}

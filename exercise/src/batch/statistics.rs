@@ -50,10 +50,20 @@ impl Differences {
         self.0.iter().all(|&difference| difference == 0.0)
     }
 
+    /// How many are not zero.
+    pub fn unequal(&self) -> usize {
+        self.0.iter().filter(|&&it| it != 0.0).count()
+    }
+
+    /// Whether the interval that is shown leaves out zero.
+    pub fn seem_clear(&self) -> bool {
+        half_width(&self.0, ALPHA).is_some_and(|half| self.mean().abs() > half)
+    }
+
     /// The t test alone is too easily convinced by a few pairs that all differ alike, so the exact sign test
     /// must agree with it.
     pub fn are_clear(&self, alpha: f64) -> bool {
-        let unequal = self.0.iter().filter(|&&it| it != 0.0).count() as u64;
+        let unequal = self.unequal() as u64;
         let against = self.0.iter().filter(|&&it| it * self.mean() < 0.0).count() as u64;
         half_width(&self.0, alpha).is_some_and(|half| self.mean().abs() > half)
             && Binomial::new(0.5, unequal).is_ok_and(|tosses| 2.0 * tosses.cdf(against) < alpha)
@@ -64,7 +74,7 @@ impl Differences {
         let (n, z) =
             (self.0.len() as f64, normal_quantile(1.0 - alpha / 2.0) + normal_quantile(POWER));
         let for_the_mean = (z * deviation(&self.0).unwrap_or(1.0) / size).powi(2);
-        let unequal = self.0.iter().filter(|&&it| it != 0.0).count().max(1) as f64;
+        let unequal = self.unequal().max(1) as f64;
         let for_the_signs = (2.0 / alpha).log2().ceil() * n.max(1.0) / unequal;
         // These have not told, so the answer is never that none are needed.
         let more = (for_the_mean.max(for_the_signs) - n).max(n / 4.0).max(1.0);

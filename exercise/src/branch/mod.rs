@@ -11,11 +11,11 @@ use std::time::Duration;
 
 use sandtable_battlespace::{FRAME, Signal, audience};
 use sandtable_broker::FEDERATION_FILE;
-use sandtable_c2::{Command, Outline};
+use sandtable_c2::{Command, Outline, Plan, Side, short_id};
 use sandtable_c2_gateway::{Dossier, Settings};
-use sandtable_input::{Diagnostic, Source};
-use sandtable_proto::c2::Document;
+use sandtable_input::{Diagnostic, Source, list_briefly};
 use sandtable_proto::c2::message::Body;
+use sandtable_proto::c2::{self, Document};
 use sandtable_proto::rti;
 use sandtable_recording::journal::{self, Entry};
 use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE, Recording};
@@ -78,6 +78,11 @@ impl Fork {
         // With nothing new, all the run's later inputs are repeated too, and it ends as the run did.
         let is_verbatim =
             orders.is_empty() && overrides.seed.is_none() && overrides.until.is_none();
+        // The gateway then takes the orders at the same time, whether or not a later branch is live.
+        let step_s = original.settings.step().as_secs();
+        let arrival =
+            Duration::from_secs(at.since(LogicalTime::ZERO).as_secs().next_multiple_of(step_s));
+        let earliest_end = if is_verbatim { original.earliest_end() } else { arrival };
         let Original { seed, settings, mut entries, end } = original;
         let has_ended = matches!(entries.last(), Some(Entry::End { .. }));
         let all = entries.len();
@@ -87,21 +92,7 @@ impl Fork {
         let left_out = (all - entries.len()).saturating_sub(usize::from(has_ended));
         let through = if is_verbatim { end } else { at };
         let lineage = Lineage { run: self.run.clone(), through, inherited: entries.len() };
-
-        // The gateway then takes the orders at the same time, whether or not a later branch is live.
-        let arrival =
-            (at.since(LogicalTime::ZERO).as_secs()).next_multiple_of(settings.step().as_secs());
-        let arrival = Duration::from_secs(arrival);
         entries.extend(orders.iter().map(|order| order_entry(&order.source, arrival)));
-        let last_input = entries.iter().map(time_of).max().unwrap_or(at).since(LogicalTime::ZERO);
-        let earliest_end = match settings.earliest_end {
-            _ if !is_verbatim => arrival,
-            Some(earliest) => earliest,
-            None if settings.is_live => {
-                Duration::from_secs(last_input.max(end.since(LogicalTime::ZERO)).as_secs()) + FRAME
-            }
-            None => Duration::ZERO,
-        };
         if settings.is_live && overrides.until.is_none() && !(is_verbatim && has_ended) {
             inputs.settings.until =
                 inputs.settings.until.min(earliest_end + DEFAULT_SETTINGS.until);
@@ -136,11 +127,32 @@ fn new_orders(
     overrides: &Overrides,
     inputs: &Inputs,
 ) -> Result<Vec<InputFile>, Errors> {
-    let planned = overrides.plan.iter().filter_map(|plan| inputs.find_plan(plan).transpose());
+    let help = "a branch takes the file of a fragmentary order, or `base` for none";
+    let find = |plan: &String| inputs.find_plan(plan).map_err(|error| error.help(help)).transpose();
+    let planned = overrides.plan.iter().filter_map(find);
     let orders = paths.iter().map(|path| InputFile::read(path)).chain(planned);
     let orders = orders.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
     orders.iter().try_for_each(require_an_order)?;
     Ok(orders)
+}
+
+/// A whole order that is given again would seem to change nothing, and yet sets its units back.
+fn repeated_tasks(plan: &Plan, order: &str) -> Option<Diagnostic> {
+    let newest = plan.tasks.iter().filter_map(|task| task.issued).max_by_key(|it| it.serial);
+    let is_new = |task: &&c2::Task| plan.tasks[task.number as usize].issued == newest;
+    let (new, old): (Vec<_>, Vec<_>) = plan.sides.iter().flat_map(Side::tasks).partition(is_new);
+    let is_repeated = |task: &&c2::Task| {
+        old.iter().any(|it| {
+            (&it.id, &it.unit, &it.verb) == (&task.id, &task.unit, &task.verb)
+                && (&it.route, &it.objective) == (&task.route, &task.objective)
+        })
+    };
+    let ids = Vec::from_iter(new.into_iter().filter(is_repeated).map(|task| short_id(&task.id)));
+    (!ids.is_empty()).then(|| {
+        let ids = list_briefly(&ids);
+        Diagnostic::warning(format!("{order} gives tasks again, which start over: {ids}"))
+            .help("leave out the tasks that are to go on as they are")
+    })
 }
 
 /// Its name is part of the digest, so that has no folder.
@@ -170,6 +182,16 @@ impl Original {
         let settings = Settings::read(|key| gateway.settings.get(key).map(String::as_str));
         let settings = settings.map_err(|error| Diagnostic::io("read", &path, &error))?;
         Ok(Self { seed, settings, entries, end })
+    }
+
+    /// For a repeat of it all. A live run did not end by itself, and nor must that.
+    fn earliest_end(&self) -> Duration {
+        let last = self.entries.iter().map(time_of).fold(self.end, LogicalTime::max);
+        let after_last = Duration::from_secs(last.since(LogicalTime::ZERO).as_secs()) + FRAME;
+        self.settings
+            .earliest_end
+            .or(self.settings.is_live.then_some(after_last))
+            .unwrap_or_default()
     }
 
     /// A second into the run at the earliest, as nothing can come in at zero, and before any command to stop.
@@ -220,6 +242,7 @@ impl Exercise {
             let plan = dossier
                 .with_order_at(order.clone(), time_of(entry))
                 .plan(self.tables.equipment())?;
+            news.extend(repeated_tasks(&plan, order.name()));
             let remarks = Remarks::news(self.remarks_on(&plan), &earlier);
             let useless = |Remarks { mut diagnostics, .. }| {
                 diagnostics

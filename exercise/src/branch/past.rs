@@ -44,8 +44,12 @@ impl BranchEntry {
             parse_duration(text.get_ref()).map_err(|cause| error_at(file, text, cause))
         };
         let journal = origin.read(file, &self.journal)?;
-        let entries = journal::parse(&journal.bytes, journal.source.name());
+        // Unlike a run's journal it is written whole, so a last line with no end is not passed over.
+        let entries = journal::parse(&[&journal.bytes[..], b"\n"].concat(), journal.source.name());
         let mut entries = entries.map_err(|error| Diagnostic::error(error.to_string()))?;
+        if !matches!(entries.first(), Some(Entry::Start { .. })) {
+            return Err(error_at(file, &self.journal, "this file lacks a journal's first line"));
+        }
         entries.retain(|entry| matches!(entry, Entry::Input { .. } | Entry::End { .. }));
         let (at, earliest_end) = (time(&self.at)?, time(&self.earliest_end)?);
         Ok(Past { at, earliest_end, seed: self.seed, was_live: self.live, entries })

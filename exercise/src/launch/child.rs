@@ -41,6 +41,7 @@ impl Child {
         let words = self.last_words.trim().trim_start_matches("error: ");
         Some(match status.signal() {
             Some(signal) if words.is_empty() => format!("{who} was killed by signal {signal}"),
+            _ if words.is_empty() => format!("{who} ended with {status}"),
             _ => format!("{who} ended with {status}: {words}"),
         })
     }

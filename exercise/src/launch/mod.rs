@@ -119,11 +119,17 @@ impl<'a> Launch<'a> {
             version: FORMAT_VERSION,
             name: exercise.name(),
             seed: exercise.inputs.seed,
+            branched_s: exercise.branched_at().map(|at| at.as_secs()),
             digest: ending.digest,
             sim_seconds: end.as_secs_f64(),
             wall_seconds: started.elapsed().as_secs_f64(),
             stop_reason: ending.reason,
-            verdict: Verdict::new(exercise, &outcome, trace.objectives(end)),
+            verdict: Verdict::new(
+                exercise,
+                &outcome,
+                trace.objectives(end),
+                end.since(LogicalTime::ZERO),
+            ),
             outcome,
         };
         Ok(Played { summary, trace })

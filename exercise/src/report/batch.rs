@@ -67,7 +67,12 @@ pub(crate) fn of_batch(findings: &Findings, exercises: &[Exercise]) -> String {
 fn cell(measure: &Measure, of: &str, estimate: Option<Estimate>, text: String) -> Markup {
     let [low, high] = [0, 1].map(|end| estimate.and_then(|it| it.interval).map(|ends| ends[end]));
     html! {
-        td data-of=(of) data-column=(measure.column()) data-mean=[estimate.map(|it| it.mean)] data-low=[low] data-high=[high] { (text) }
+        td data-of=(of) data-column=(measure.column()) data-mean=[estimate.map(|it| it.mean)] data-low=[low] data-high=[high] {
+            @match text.split_once(" (") {
+                Some((mean, interval)) => { (mean) " " span { "(" (interval) } },
+                None => (text),
+            }
+        }
     }
 }
 
@@ -208,8 +213,10 @@ fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
         }
         div.halves {
             @for (index, plan) in plans.iter().enumerate() {
-                @let marks = html! {
+                @let lines = html! {
                     @for route in &routes[index] { polyline stroke=(colours[0]) stroke-dasharray="6 4" points=(map.points(route)) {} }
+                };
+                @let losses = html! {
                     @for side in [1, 0] {
                         @for ([x, y], count) in &circles[index][side] {
                             @let radius = (LARGEST_RADIUS_PX[side] * (count / most[side]).sqrt()).max(2.0);
@@ -219,7 +226,7 @@ fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
                         }
                     }
                 };
-                figure { figcaption { (plan.label) } (map.draw(&exercises[index], index == 0, marks)) }
+                figure { figcaption { (plan.label) } (map.draw(&exercises[index], index == 0, [lines, losses])) }
             }
         }
     }

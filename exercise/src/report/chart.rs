@@ -5,7 +5,7 @@ use maud::{Markup, html};
 const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 190.0;
 /// The room for labels: left, right, above and below.
-const MARGINS: [f64; 4] = [46.0, 16.0, 8.0, 22.0];
+const MARGINS: [f64; 4] = [46.0, 26.0, 8.0, 22.0];
 const TICKS: f64 = 5.0;
 const BINS: f64 = 16.0;
 const TIME_STEPS_S: [f64; 12] =
@@ -60,7 +60,11 @@ impl Axis {
     }
 
     fn across(values: [f64; 2], unit: Unit) -> Self {
-        Self::new(values, [MARGINS[0], WIDTH - MARGINS[1]], unit, TICKS)
+        // Labels with seconds are twice as long.
+        let has_seconds =
+            unit == Unit::Seconds && unit.step((values[1] - values[0]) / TICKS) < 60.0;
+        let ticks = if has_seconds { TICKS / 2.0 } else { TICKS };
+        Self::new(values, [MARGINS[0], WIDTH - MARGINS[1]], unit, ticks)
     }
 
     /// From zero to a tick that is no lower than a value.

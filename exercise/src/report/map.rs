@@ -43,8 +43,9 @@ impl Map {
         pixels.iter().chain(&last).map(|[x, y]| format!("{x},{y} ")).collect()
     }
 
-    /// Only the first drawing on a page holds the picture, and the others refer to that.
-    pub fn draw(&self, exercise: &Exercise, is_first: bool, marks: Markup) -> Markup {
+    /// Only the first drawing on a page holds the picture, and the others refer to that. The first marks
+    /// go under the objectives, and the second over them.
+    pub fn draw(&self, exercise: &Exercise, is_first: bool, [under, over]: [Markup; 2]) -> Markup {
         let (View { width, height, .. }, (bar_px, length)) =
             (&self.view, self.view.scale_bar(160.0));
         html! {
@@ -55,8 +56,9 @@ impl Map {
                     Some(_) => use href="#ground" {},
                     None => {},
                 }
-                (marks)
+                (under)
                 (self.objectives(exercise))
+                (over)
                 rect x="14" y=(height - 18) width=(bar_px.round()) height="4" fill="#000" {}
                 text x="14" y=(height - 26) { (length) ", north is up" }
             }

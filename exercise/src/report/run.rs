@@ -38,7 +38,7 @@ pub(crate) fn of_run(exercise: &Exercise, summary: &Summary, trace: &Trace) -> S
             }
             section {
                 h2 { "Outcome" }
-                (objectives(verdict))
+                (objectives(verdict, *sim_seconds))
                 (totals(summary))
                 figure { (strength(exercise, *sim_seconds, trace)) (legend(sides())) }
             }
@@ -77,10 +77,10 @@ fn tracks(exercise: &Exercise, trace: &Trace) -> Markup {
             path d=(cross) stroke=(side_colour(loss.force)) stroke-width="1.5" pointer-events="none" {}
         }
     };
-    map.draw(exercise, true, marks)
+    map.draw(exercise, true, [marks, html! {}])
 }
 
-fn objectives(verdict: &Verdict) -> Markup {
+fn objectives(verdict: &Verdict, end_s: f64) -> Markup {
     html! {
         @if !verdict.objectives.is_empty() {
             div.scroll { table {
@@ -91,7 +91,7 @@ fn objectives(verdict: &Verdict) -> Markup {
                         td { (objective.taken_s.map_or("never".into(), clock)) }
                         td {
                             (if objective.held { "yes" } else { "no" })
-                            (objective.by_s.map_or(", at the end".into(), |by| format!(", at {}", clock(by))))
+                            (objective.by_s.filter(|&by| by <= end_s).map_or(", at the end".into(), |by| format!(", at {}", clock(by))))
                         }
                     }
                 }

@@ -13,8 +13,7 @@ use crate::Exercise;
 const MARGIN_M: f64 = 100.0;
 
 pub(crate) struct Holding {
-    area: Area,
-    radius_m: f64,
+    area: Option<Area>,
     force: u32,
     enemies: Vec<u32>,
     by: LogicalTime,
@@ -26,31 +25,27 @@ impl Holding {
     pub fn all(exercise: &Exercise, plane: &Plane) -> Vec<Self> {
         let Criteria { side, objectives, .. } = &exercise.criteria;
         let scenario = &exercise.plan.sides[*side].scenario;
-        let holding = |Objective { name, shape, by, is_required }: &Objective| {
-            let area = shape.area(plane)?;
-            Some(Self {
-                radius_m: area.radius(),
-                area,
-                force: scenario.force,
-                enemies: scenario.enemies.clone(),
-                by: by.map_or(LogicalTime::NEVER, |by| LogicalTime::ZERO + by),
-                outcome: ObjectiveOutcome {
-                    name: name.clone(),
-                    required: *is_required,
-                    by_s: by.map(|by| by.as_secs_f64()),
-                    taken_s: None,
-                    held: false,
-                },
-            })
+        let holding = |Objective { name, shape, by, is_required }: &Objective| Self {
+            area: shape.area(plane),
+            force: scenario.force,
+            enemies: scenario.enemies.clone(),
+            by: by.map_or(LogicalTime::NEVER, |by| LogicalTime::ZERO + by),
+            outcome: ObjectiveOutcome {
+                name: name.clone(),
+                required: *is_required,
+                by_s: by.map(|by| by.as_secs_f64()),
+                taken_s: None,
+                held: false,
+            },
         };
-        objectives.iter().filter_map(holding).collect()
+        objectives.iter().map(holding).collect()
     }
 
     /// Takes the force and the place of each platoon that has vehicles left.
     pub fn review(&mut self, time: LogicalTime, platoons: &[(u32, Vec2)]) {
+        let Some(area) = &self.area else { return };
         let is_near = |at: Vec2, margin_m: f64| {
-            at.distance(self.area.centre()) <= self.radius_m + margin_m
-                && self.area.distance(at) <= margin_m
+            at.distance(area.centre()) <= area.radius() + margin_m && area.distance(at) <= margin_m
         };
         let is_contested =
             platoons.iter().any(|(force, at)| self.enemies.contains(force) && is_near(*at, 0.0));
@@ -69,6 +64,7 @@ impl Shape {
     pub fn area(&self, plane: &Plane) -> Option<Area> {
         match self {
             Self::Circle(centre, radius_m) => Some(Area::around(plane.project(*centre), *radius_m)),
+            Self::Lost => None,
             Self::Polygon(all) => {
                 Area::new(&Vec::from_iter(all.iter().map(|&at| plane.project(at))))
             }
@@ -86,8 +82,7 @@ mod tests {
     /// When it was taken and whether it is held, given where the two sides are in each second.
     fn after(places: &[[Vec2; 2]], by_s: i64) -> (Option<f64>, bool) {
         let mut holding = Holding {
-            area: Area::around(THERE, 300.0),
-            radius_m: 300.0,
+            area: Some(Area::around(THERE, 300.0)),
             force: 1,
             enemies: vec![2],
             by: LogicalTime::from_secs(by_s),

@@ -5,7 +5,7 @@ mod verdict;
 
 use std::time::Duration;
 
-use sandtable_c2::{Affiliation, Plan, Side, id_key};
+use sandtable_c2::{Affiliation, OrderedTask, Plan, Side, id_key};
 use sandtable_geo::LatLon;
 use sandtable_input::toml_file::{Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source};
@@ -71,6 +71,8 @@ pub(crate) struct Objective {
 pub(crate) enum Shape {
     Circle(LatLon, f64),
     Polygon(Vec<LatLon>),
+    /// Its name is not in the order, but may be in a task that was refused. It is never held.
+    Lost,
 }
 
 impl Criteria {
@@ -86,8 +88,12 @@ impl Criteria {
         };
         let side = entry.side.as_ref().map(named).transpose()?.unwrap_or_else(|| usual_side(plan));
         let (by, mut objectives) = (deadline(entry.by.as_ref(), file)?, Vec::<Objective>::new());
+        let is_refused =
+            |task: &OrderedTask| task.refusal.is_some() && task.side.is_none_or(|it| it == side);
+        let has_faults =
+            plan.sides[side].tasks().next().is_none() || plan.tasks.iter().any(is_refused);
         for listed in &entry.objective {
-            let objective = listed.read(&plan.sides[side], by, file)?;
+            let objective = listed.read((&plan.sides[side], has_faults), by, file)?;
             if objectives.iter().any(|other| other.name == objective.name) {
                 return Err(error_at(file, &listed.name, "this objective is listed twice"));
             } else if objectives.len() == MAX_OBJECTIVES {
@@ -109,6 +115,7 @@ impl Criteria {
         let objective = |Objective { name, shape, by, is_required }: &Objective| {
             let (circle, corners) = match shape {
                 Shape::Circle(centre, radius_m) => (Some((centre, *radius_m)), None),
+                Shape::Lost => (None, None),
                 Shape::Polygon(all) => {
                     (None, Some(all.iter().map(|it| [it.lat, it.lon]).collect()))
                 }
@@ -146,7 +153,27 @@ impl Criteria {
         format!("{} {aim}{}", plan.sides[self.side].name, limit.unwrap_or_default())
     }
 
-    fn required(&self) -> impl Iterator<Item = &Objective> {
+    /// One for each objective that has no place.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.objectives.iter().filter(|it| matches!(it.shape, Shape::Lost)).map(|it| {
+            let message = format!(
+                "no task that is played has the objective {:?}, so it is never held",
+                it.name
+            );
+            Diagnostic::warning(message)
+                .help("mend the order, or give the objective's `lat` and `lon`")
+        })
+    }
+
+    /// Whether a run that ends at a time stops short of a deadline.
+    pub fn is_due_after(&self, time: Duration) -> bool {
+        match self.required().next() {
+            Some(_) => self.required().any(|objective| objective.by > Some(time)),
+            None => self.by > Some(time),
+        }
+    }
+
+    pub fn required(&self) -> impl Iterator<Item = &Objective> {
         self.objectives.iter().filter(|objective| objective.is_required)
     }
 }
@@ -154,13 +181,13 @@ impl Criteria {
 impl ObjectiveEntry {
     fn read(
         &self,
-        side: &Side,
+        (side, has_faults): (&Side, bool),
         usual_by: Option<Duration>,
         file: &Source,
     ) -> Result<Objective, Diagnostic> {
         let error = |message: &str| error_at(file, &self.name, message);
         let shape = match (self.lat, self.lon, &self.corners) {
-            (None, None, None) => self.find(side, file)?,
+            (None, None, None) => self.find((side, has_faults), file)?,
             (Some(lat), Some(lon), None) => Shape::Circle(LatLon { lat, lon }, USUAL_RADIUS_M),
             (None, None, Some(corners)) if corners.len() >= 3 => {
                 Shape::Polygon(corners.iter().map(|&[lat, lon]| LatLon { lat, lon }).collect())
@@ -171,7 +198,7 @@ impl ObjectiveEntry {
             }
         };
         let shape = match (shape, self.radius_m) {
-            (shape, None) => shape,
+            (shape, None) | (shape @ Shape::Lost, _) => shape,
             (Shape::Circle(at, _), Some(metres)) if metres > 0.0 && metres <= MAX_RADIUS_M => {
                 Shape::Circle(at, metres)
             }
@@ -194,13 +221,13 @@ impl ObjectiveEntry {
     }
 
     /// The objective with its name in the side's orders, or that of the task with its name as id.
-    fn find(&self, side: &Side, file: &Source) -> Result<Shape, Diagnostic> {
+    fn find(&self, (side, has_faults): (&Side, bool), file: &Source) -> Result<Shape, Diagnostic> {
         let (name, key) = (self.name.get_ref(), id_key(self.name.get_ref()));
         let named = side
             .tasks()
             .find(|it| !it.objective_name.is_empty() && id_key(&it.objective_name) == key);
         let task = named.or_else(|| side.tasks().find(|task| id_key(&task.id) == key));
-        task.and_then(Shape::of).ok_or_else(|| {
+        task.and_then(Shape::of).or(has_faults.then_some(Shape::Lost)).ok_or_else(|| {
             let message = format!("{}'s order has no objective or task {name:?}", side.name);
             error_at(file, &self.name, message)
                 .help("give its `lat` and `lon`, or its `corners`")
@@ -222,6 +249,7 @@ impl Shape {
         match self {
             Self::Circle(centre, _) => std::slice::from_ref(centre),
             Self::Polygon(corners) => corners,
+            Self::Lost => &[],
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Whether one run was a success.
 
+use std::time::Duration;
+
 use sandtable_c2::short_id;
 use sandtable_c2_gateway::{Outcome, Status, TaskOutcome};
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,8 @@ pub struct Verdict {
     pub side: String,
     /// Whether it did all that the exercise asks.
     pub success: bool,
+    /// Whether the time limit came before a deadline, so that this is only how things stood by then.
+    pub early: bool,
     /// What it did not do. The words are the same in every run that falls short in that way.
     pub shortfalls: Vec<String>,
     /// How each objective stands.
@@ -39,19 +43,21 @@ impl Verdict {
     /// Such as `Blue fell short: OBJ EAGLE was not held.`
     pub fn sentence(&self) -> String {
         const LISTED: usize = 4;
-        match self.shortfalls.split_at(self.shortfalls.len().min(LISTED)) {
+        let sentence = match self.shortfalls.split_at(self.shortfalls.len().min(LISTED)) {
             ([], _) => format!("{} succeeded.", self.side),
             (all, []) => format!("{} fell short: {}.", self.side, all.join("; ")),
             (first, rest) => {
                 format!("{} fell short: {}; and {} more.", self.side, first.join("; "), rest.len())
             }
-        }
+        };
+        sentence + if self.early { " The run was cut off before the deadline." } else { "" }
     }
 
     pub(crate) fn new(
         exercise: &Exercise,
         outcome: &Outcome,
         objectives: Vec<ObjectiveOutcome>,
+        length: Duration,
     ) -> Self {
         let criteria = &exercise.criteria;
         let missed =
@@ -66,7 +72,14 @@ impl Verdict {
         if let Some(most) = criteria.max_losses.filter(|&most| side.lost > most) {
             shortfalls.push(format!("it lost more than {}", vehicles(most)));
         }
-        Self { side: side.name.clone(), success: shortfalls.is_empty(), shortfalls, objectives }
+        let early = length >= exercise.until() && criteria.is_due_after(length);
+        Self {
+            side: side.name.clone(),
+            success: shortfalls.is_empty(),
+            early,
+            shortfalls,
+            objectives,
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub fn id_key(id: &str) -> Uuid {
 /// A task's id as people are shown it: only the start of a UUID, or the end if the start is all zeros.
 pub fn short_id(id: &str) -> &str {
     match Vec::from_iter(id.split('-'))[..] {
-        ["00000000", _, _, _, _] if id.len() == 36 => {
+        ["00000000", _, _, _, _] if id.len() == 36 && id.contains(|c| c != '0' && c != '-') => {
             id[9..].trim_start_matches(['0', '-']).trim_end_matches("-000000000000")
         }
         [start, _, _, _, _] if id.len() == 36 => start,

@@ -136,7 +136,7 @@ pub fn to_bytes(seed: u64, entries: &[Entry]) -> Vec<u8> {
 /// Like [`read`], given the bytes and what to call them.
 pub fn parse(bytes: &[u8], name: &str) -> io::Result<Vec<Entry>> {
     let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
-    let parse = |(index, line)| {
+    let parse = |(index, line): (usize, &[u8])| {
         let wrong = |cause| io::Error::other(format!("{name}:{}: {cause}", index + 1));
         match serde_json::from_slice(line).map_err(|error| wrong(error.to_string()))? {
             Entry::Start { version, .. } if version > FORMAT_VERSION => {
@@ -145,7 +145,7 @@ pub fn parse(bytes: &[u8], name: &str) -> io::Result<Vec<Entry>> {
             entry => Ok(entry),
         }
     };
-    lines.enumerate().map(parse).collect()
+    lines.enumerate().filter(|(_, line)| !line.trim_ascii().is_empty()).map(parse).collect()
 }
 
 #[cfg(test)]

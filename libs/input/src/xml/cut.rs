@@ -33,7 +33,7 @@ pub fn without(source: &Source, mut offsets: BTreeSet<usize>) -> Result<Source, 
 fn element_length(text: &str) -> Option<usize> {
     let mut reader = Reader::from_str(text);
     match reader.read_event().ok()? {
-        Event::Start(tag) => drop(reader.read_to_end(tag.name()).ok()?),
+        Event::Start(tag) => _ = reader.read_to_end(tag.name()).ok()?,
         Event::Empty(_) => {}
         _ => return None,
     }
