@@ -91,7 +91,17 @@ fn difference_cell(comparison: &Comparison, (index, measure): (usize, &Measure))
     )
 }
 
+/// With more than two plans, the differences do not fit beside them.
 fn means(Findings { plans, comparisons, measures, .. }: &Findings) -> Markup {
+    match plans.len() {
+        ..=2 => means_table(plans, comparisons, measures),
+        _ => {
+            html! { (means_table(plans, &[], measures)) (means_table(&[], comparisons, measures)) }
+        }
+    }
+}
+
+fn means_table(plans: &[Group], comparisons: &[Comparison], measures: &[Measure]) -> Markup {
     html! {
         div.scroll { table.figures {
             tr {
