@@ -24,7 +24,8 @@ mod terrain;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use sandtable_input::Diagnostic;
 
 /// A run makes and drops millions of small messages and lists.
@@ -77,6 +78,11 @@ enum Command {
     Status(status::Arguments),
     /// Pause, resume, step, pace or stop a running federation
     Clock(clock::Arguments),
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        /// The shell that is to read it
+        shell: Shell,
+    },
     /// Be the broker of federations (`run` starts this and those below by itself)
     Broker(sandtable_broker::program::Arguments),
     /// Be the C2 gateway of an exercise
@@ -110,6 +116,10 @@ fn main() -> ExitCode {
         Command::Conformance(arguments) => return arguments.run(),
         Command::Status(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Clock(arguments) => arguments.run().map_err(|error| vec![error]),
+        Command::Completions { shell } => {
+            terminal::print(&completions(shell));
+            Ok(())
+        }
         Command::Broker(arguments) => return arguments.run(),
         Command::C2Gateway(arguments) => return arguments.run(),
         Command::Mas(arguments) => return arguments.run(),
@@ -133,4 +143,10 @@ fn init(folder: &Path) -> Result<(), Diagnostic> {
         folder.display()
     ));
     Ok(())
+}
+
+fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "sandtable", &mut script);
+    String::from_utf8_lossy(&script).into()
 }

@@ -20,6 +20,7 @@ mod live;
 mod outside_input;
 mod outside_tools;
 mod python;
+mod release;
 mod repeatability;
 mod rti;
 mod terrain;
