@@ -13,7 +13,9 @@ fn blue_reaches_its_objectives_and_both_sides_take_losses() {
     let desk = Desk::new();
     let output = desk.call(&["run"]);
     assert_eq!(output.code, Some(0), "{output:#?}");
-    for expected in ["B3    Blue  B Coy", "completed", "× real time", "runs/1: report.html"] {
+    for expected in
+        ["B3    Blue  B Coy", "completed", "× real time", "runs/1: report.html, summary.json"]
+    {
         assert!(output.stdout.contains(expected), "{}", output.stdout);
     }
     let summary = serde_json::from_str(&desk.read("runs/1/summary.json")).unwrap();

@@ -101,6 +101,7 @@ fn a_plan_that_is_no_order_for_the_judged_side_is_refused_before_anything_is_wri
 fn a_plan_that_succeeds_by_trying_less_is_not_called_better() {
     let printed = skirmish().succeed("batch exercise.toml --runs 8 --plan base --plan timid.xml");
     assert!(!printed.contains("\"timid\" is better"), "{printed}");
+    assert!(printed.contains("Neither is plainly better"), "{printed}");
     assert!(
         printed.contains("\"timid\" takes 0.0 objectives in a run, and \"base\" takes 1.0"),
         "{printed}"
