@@ -61,4 +61,5 @@ fn a_second_merge_takes_the_rows_that_the_shards_have_now_and_passes_over_blank_
     desk.write("s2/runs.jsonl", &desk.read("s2/runs.jsonl").replace('\n', "\n \n"));
     desk.succeed("merge s1 s2 s3 --out m");
     assert_eq!(desk.rows("m")[1]["digest"], "played-again");
+    assert_eq!(desk.read("m/runs.jsonl").lines().count(), 8 + 1, "only that row is written again");
 }

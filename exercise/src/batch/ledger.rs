@@ -109,14 +109,21 @@ impl Ledger {
 
     /// By case, and then by seed.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row, Diagnostic>> {
-        self.index.values().map(|&(offset, _)| {
-            let read = || -> io::Result<Row> {
-                let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
-                reader.seek(SeekFrom::Start(offset))?;
-                reader.read_until(b'\n', &mut line)?;
-                Ok(serde_json::from_slice(&line)?)
-            };
-            read().map_err(|error| Diagnostic::io("read", &self.path, &error))
-        })
+        self.index.values().map(|&(offset, _)| self.row_at(offset))
+    }
+
+    /// That of one run, if it holds any.
+    pub fn row(&self, key: Key) -> Result<Option<Row>, Diagnostic> {
+        self.index.get(&key).map(|&(offset, _)| self.row_at(offset)).transpose()
+    }
+
+    fn row_at(&self, offset: u64) -> Result<Row, Diagnostic> {
+        let read = || -> io::Result<Row> {
+            let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
+            reader.seek(SeekFrom::Start(offset))?;
+            reader.read_until(b'\n', &mut line)?;
+            Ok(serde_json::from_slice(&line)?)
+        };
+        read().map_err(|error| Diagnostic::io("read", &self.path, &error))
     }
 }

@@ -55,12 +55,15 @@ fn join(parts: &[Part], out: &Path, replace: bool) -> Result<BatchFolder, Diagno
         names.map(|name| Ok((name.into(), read(name)?.into()))).collect()
     };
     let mut folder = BatchFolder::claim_for(out, &whole, replace, &files)?;
-    let held = BTreeMap::from_iter(folder.ledger.runs());
     for row in parts.iter().flat_map(|part| part.ledger.rows()) {
         let row = row?;
         // A shard may have been played again since an earlier merge, with a CGF that has changed.
-        let is_done_there = held.get(&(row.case, row.seed)) == Some(&false);
-        if matches!(row.fate, Fate::Done(_)) || !is_done_there {
+        let is_news = match (folder.ledger.row((row.case, row.seed))?.map(|it| it.fate), &row.fate)
+        {
+            (Some(Fate::Done(_)), Fate::Failed(_)) => false,
+            (held, fate) => held.as_ref() != Some(fate),
+        };
+        if is_news {
             folder.ledger.append(&row)?;
         }
     }

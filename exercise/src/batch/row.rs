@@ -16,7 +16,7 @@ pub(super) struct Row {
     pub fate: Fate,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Fate {
     Done(Figures),
@@ -25,7 +25,7 @@ pub(super) enum Fate {
 }
 
 /// Of the judged side, unless they say otherwise.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Figures {
     pub digest: String,
     pub success: bool,
