@@ -55,9 +55,9 @@ impl Differences {
         self.0.iter().filter(|&&it| it != 0.0).count()
     }
 
-    /// Whether the interval that is shown leaves out zero.
-    pub fn seem_clear(&self) -> bool {
-        half_width(&self.0, ALPHA).is_some_and(|half| self.mean().abs() > half)
+    /// The t test: whether their interval leaves out zero.
+    pub fn seem_clear(&self, alpha: f64) -> bool {
+        half_width(&self.0, alpha).is_some_and(|half| self.mean().abs() > half)
     }
 
     /// The t test alone is too easily convinced by a few pairs that all differ alike, so the exact sign test
@@ -65,7 +65,7 @@ impl Differences {
     pub fn are_clear(&self, alpha: f64) -> bool {
         let unequal = self.unequal() as u64;
         let against = self.0.iter().filter(|&&it| it * self.mean() < 0.0).count() as u64;
-        half_width(&self.0, alpha).is_some_and(|half| self.mean().abs() > half)
+        self.seem_clear(alpha)
             && Binomial::new(0.5, unequal).is_ok_and(|tosses| 2.0 * tosses.cdf(against) < alpha)
     }
 

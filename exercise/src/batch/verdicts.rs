@@ -9,6 +9,7 @@ use super::group::index_of;
 use super::statistics::{ALPHA, Differences};
 use super::{Group, Measure};
 
+const BY_TASKS: &str = "Each is judged by its own tasks; list the objectives under [success] to hold both to the same.";
 const POOLED: &str = "That is on average over the swept settings.";
 const NO_CHANCE: &str = "Every seed gave the same outcome, so the intervals say nothing of chance. \
     The aggregate CGF has none, and nor has a run in which nobody meets an enemy.";
@@ -71,13 +72,12 @@ impl Judge<'_> {
             let taken = times.filter(|it| matches!(it.0, Measure::Taken(_))).map(|it| it.1.len());
             taken.sum::<usize>() as f64 / plan.values[SUCCESS].len() as f64
         });
-        (self.is_by_tasks && own + LEAST_OBJECTIVES <= theirs).then(|| {
         let [a, b] = [best, other].map(quoted);
-        format!(
-            "But {a} takes {own:.1} objectives in a run, and {b} takes {theirs:.1}. Each is judged by its own \
-             tasks; list the objectives under [success] to hold both to the same."
-        )
-    })
+        (self.is_by_tasks && own + LEAST_OBJECTIVES <= theirs).then(|| {
+            format!(
+                "But {a} takes {own:.1} objectives in a run, and {b} takes {theirs:.1}. {BY_TASKS}"
+            )
+        })
     }
 
     /// The cases in which another plan succeeds more often than the best.
@@ -181,7 +181,7 @@ fn more_runs(differences: &Differences, least: f64, alpha: f64, show: fn(f64) ->
     let size = differences.mean().abs().max(least);
     let more = differences.runs_to_tell(size, alpha);
     let all = more + differences.0.len() as u64;
-    let doubt = match differences.seem_clear() {
+    let doubt = match differences.seem_clear(ALPHA) {
         true => format!(
             "The interval of the difference leaves out zero, but only {} seeds differ. ",
             differences.unequal()

@@ -49,7 +49,7 @@ pub(super) fn run(
         for name in exercise.mas_names() {
             broker.join(&name, |briefing| Mas::on(briefing, atlas.clone()))?;
         }
-        let past = exercise.inputs.past.as_ref().map_or(Duration::ZERO, |past| past.at);
+        let past = exercise.branched_at().unwrap_or_default();
         play(launch, &mut broker, LogicalTime::ZERO + past, record)?;
         Ok(gateway.borrow().outcome())
     };

@@ -22,8 +22,8 @@ pub(crate) fn of_run(exercise: &Exercise, summary: &Summary, trace: &Trace) -> S
     };
     let body = html! {
         p.note { "Seed " (seed) ". Ended at " (clock(*sim_seconds)) ", as " (stop_reason) ". Digest " (digest) "." }
-        @if let Some(past) = &exercise.inputs.past {
-            p.note { "A branch of an earlier run, from " (clock(past.at.as_secs_f64())) " on." }
+        @if let Some(at) = exercise.branched_at() {
+            p.note { "A branch of an earlier run, from " (clock(at.as_secs_f64())) " on." }
         }
         div.verdict.good[verdict.success].bad[!verdict.success] {
             p { (verdict.sentence()) }

@@ -36,9 +36,6 @@ pub(crate) fn share_out_hasty_attacks(agent: &mut Agent) {
         let enemy = sender.context::<HastyAttack>()?.enemy;
         Some((sender.state().situation.position.distance(enemy), sender.id(), enemy))
     }));
-    if attacks.is_empty() && unit.state().attackers.is_empty() {
-        return;
-    }
     let mut attackers = unit.state().attackers.clone();
     attackers.retain(|&id| unit.other(id).context::<HastyAttack>().is_some());
     agent.state_mut().attackers = attackers;

@@ -96,24 +96,24 @@ impl Route {
         })
     }
 
+    /// For each leg, the place on it that is nearest to a point, and how far that is from the point.
+    fn nearest_by_leg(&self, point: Vec2) -> impl Iterator<Item = (f64, f64)> {
+        self.legs().map(move |(place, start, direction, length)| {
+            let along = (point - start).dot(direction).clamp(0.0, length);
+            (place + along, (start + direction * along).distance(point))
+        })
+    }
+
     /// The place nearest to a point. Of several equally near, the first.
     pub fn nearest(&self, point: Vec2) -> f64 {
-        self.legs()
-            .map(|(place, start, direction, length)| {
-                let along = (point - start).dot(direction).clamp(0.0, length);
-                (place + along, (start + direction * along).distance(point))
-            })
+        self.nearest_by_leg(point)
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map_or(0.0, |(place, _)| place)
     }
 
     /// The nearest place on the first leg that comes within a distance of a point.
     pub fn first_within(&self, distance: f64, point: Vec2) -> Option<f64> {
-        self.points.windows(2).zip(&self.distances).find_map(|(ends, place)| {
-            let direction = (ends[1] - ends[0]).direction()?;
-            let along = (point - ends[0]).dot(direction).clamp(0.0, ends[0].distance(ends[1]));
-            ((ends[0] + direction * along).distance(point) <= distance).then_some(place + along)
-        })
+        self.nearest_by_leg(point).find(|&(_, gap)| gap <= distance).map(|(place, _)| place)
     }
 
     /// How far a point is from the route.
