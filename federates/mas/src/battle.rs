@@ -1,5 +1,6 @@
 //! Battle command as a domain of context-based reasoning: what agents share, and what each knows.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::Duration;
@@ -39,7 +40,8 @@ impl Domain for Battle {
 
     fn observe(agent: &mut Agent) {
         agent.state_mut().situation = situation::assess(agent.view());
-        let State { situation, intent, .. } = agent.state_mut();
+        let State { situation, intent, contact, .. } = agent.state_mut();
+        contact.take();
         intent.iter_mut().for_each(|intent| intent.course.follow(situation.position));
     }
 
@@ -121,6 +123,8 @@ pub(crate) struct State {
     /// A platoon has this in place of subordinates.
     pub cgf: Option<CgfAgent>,
     pub situation: Situation,
+    /// Where the enemy is that it has to deal with, once a transition rule has asked in this tick.
+    pub contact: OnceCell<Option<Vec2>>,
     /// Whether it is on an ordered task of its own, which outranks whatever its superior wants.
     pub has_task: bool,
     pub duty: Duty,
@@ -151,6 +155,7 @@ impl State {
             nature: unit.nature,
             cgf,
             situation,
+            contact: OnceCell::new(),
             has_task,
             duty,
             intent,

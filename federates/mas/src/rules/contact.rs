@@ -15,7 +15,7 @@ use crate::situation::{abilities, platoons};
 const SPREAD: f64 = 200.0;
 
 pub(super) fn weaker_enemy(unit: Unit) -> Option<Facts> {
-    let (enemy, group) = contact(unit)?;
+    let (enemy, group) = observed_contact(unit)?;
     let state = unit.state();
     // A commander answers a subordinate that is stopped, however lately it has attacked.
     let is_calm = state.cgf.is_some() && unit.world().now < state.duty.calm_until;
@@ -28,7 +28,7 @@ pub(super) fn weaker_enemy(unit: Unit) -> Option<Facts> {
 }
 
 pub(super) fn stronger_enemy(unit: Unit) -> Option<Facts> {
-    let (enemy, group) = contact(unit)?;
+    let (enemy, group) = observed_contact(unit)?;
     let facts = || Facts::of(unit, enemy, &group);
     match group.outmatches(unit.state().situation.force_value) {
         true => Some(facts()),
@@ -89,6 +89,12 @@ pub(super) fn group_at<'a>(unit: Unit<'a>, place: Vec2) -> Option<Group<'a>> {
         .filter(|group| group.is_in_being(doctrine))
 }
 
+/// For transition rules, between which nothing changes.
+fn observed_contact<'a>(unit: Unit<'a>) -> Option<(Vec2, Group<'a>)> {
+    let enemy = (*unit.state().contact.get_or_init(|| contact(unit).map(|(enemy, _)| enemy)))?;
+    Some((enemy, group_at(unit, enemy)?))
+}
+
 /// A platoon deals with what it meets. A commander deals with what has stopped a subordinate.
 fn contact<'a>(unit: Unit<'a>) -> Option<(Vec2, Group<'a>)> {
     if !unit.state().duty.charge.minds_contact || held_up_by(unit).is_some() {
@@ -116,6 +122,9 @@ fn met(unit: Unit) -> Vec<Vec2> {
     let near = Vec::from_iter(
         world.picture.plots(situation.position, radius).filter(|plot| plot.is_fresh()),
     );
+    if near.is_empty() {
+        return Vec::new();
+    }
     let could_fire = |plot: &Plot| distance(plot) <= plot.guess.reach_m + SPREAD;
     let is_avoided = |plot: &Plot| {
         chain_of_command(unit).any(|unit| unit.state().duty.avoided.contains(&plot.id))

@@ -32,14 +32,15 @@ pub(super) fn enemy_ahead(unit: Unit) -> Option<Facts> {
 pub(super) fn objective_changed(unit: Unit) -> Option<Facts> {
     let (world, intent) = (unit.world(), unit.state().intent.as_ref()?);
     let Work::Brief(brief) = &unit.mission()?.work else { return None };
-    let (route, combat) = (rest(unit)?, &world.doctrine().combat);
+    let combat = &world.doctrine().combat;
+    if intent.assault.is_some() && world.now < intent.planned_at + combat.settle {
+        return None;
+    }
+    let route = rest(unit)?;
     let assault = assault_place(unit, brief, &route).map(|(place, _)| route.point_at(place));
-    let has_settled = world.now >= intent.planned_at + combat.settle;
     let has_changed = match (intent.assault, assault) {
         (None, now) => now.is_some(),
-        (Some(then), now) => {
-            has_settled && now.is_none_or(|now| now.distance(then) > ASSAULT_DRIFT)
-        }
+        (Some(then), now) => now.is_none_or(|now| now.distance(then) > ASSAULT_DRIFT),
     };
     let enemy = has_changed.then(|| world.picture.on(&brief.objective, combat.threat_m))?;
     Some(Facts::new(match enemy.is_in_being(world.doctrine()) {
