@@ -4,8 +4,11 @@
 
 use std::path::Path;
 
-use self::meter::{Outcome, measure, spread, verdict};
+use self::figures::{Outcome, spread, verdict};
+use self::meter::measure;
 
+#[path = "exercises/figures.rs"]
+mod figures;
 #[path = "exercises/meter.rs"]
 mod meter;
 

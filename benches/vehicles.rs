@@ -5,10 +5,13 @@
 
 use std::path::Path;
 
-use self::meter::{Outcome, Reading, measure, spread, verdict};
+use self::figures::{Outcome, spread, verdict};
+use self::meter::{Reading, measure};
 
 #[path = "exercises/crowding.rs"]
 mod crowding;
+#[path = "exercises/figures.rs"]
+mod figures;
 #[path = "exercises/meter.rs"]
 mod meter;
 #[path = "exercises/squares.rs"]

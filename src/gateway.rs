@@ -4,10 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use sandtable_access::{Credentials, ciphers};
 use sandtable_c2_gateway::live::{ADDRESS_FILE, DEFAULT_ADDRESS, Receipt, Standing};
 use sandtable_input::Diagnostic;
 use ureq::Agent;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
+use crate::credentials::gateway_token;
 use crate::setup::RUNS_FOLDER;
 
 /// A gateway answers a `GET` at once.
@@ -18,15 +21,31 @@ const PATIENCE: Duration = Duration::from_mins(10);
 pub struct Gateway {
     url: String,
     agent: Agent,
+    /// With its scheme. It is empty if there is no token.
+    authorization: String,
 }
 
 impl Gateway {
     /// Takes `host:port`, or either of the URLs that `serve` prints.
     pub fn at(address: &str) -> Self {
-        let address = address.trim().trim_start_matches("ws://").trim_start_matches("http://");
+        Self::with(address, "http", TlsConfig::default(), String::new())
+    }
+
+    /// The same for one that has credentials, given the instructor's.
+    pub fn secured(address: &str, credentials: &Credentials) -> Result<Self, Diagnostic> {
+        let authority = Certificate::from_pem(credentials.authority.as_bytes())
+            .map_err(|error| Diagnostic::error(format!("the credentials are damaged: {error}")))?;
+        let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&[authority]));
+        let tls = tls.unversioned_rustls_crypto_provider(ciphers()).build();
+        Ok(Self::with(address, "https", tls, format!("Bearer {}", gateway_token(credentials)?)))
+    }
+
+    fn with(address: &str, scheme: &str, tls: TlsConfig, authorization: String) -> Self {
+        let address = address.trim().split_once("://").map_or(address.trim(), |(_, rest)| rest);
         let config =
             Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
-        Self { url: format!("http://{address}"), agent: config.build().into() }
+        let agent = config.tls_config(tls).build().into();
+        Self { url: format!("{scheme}://{address}"), agent, authorization }
     }
 
     /// The one that serves into a folder.
@@ -62,15 +81,28 @@ impl Gateway {
     }
 
     pub fn standing(&self) -> Result<Standing, Diagnostic> {
-        let request = self.agent.get(&self.url).config().timeout_global(Some(GREETING_PATIENCE));
-        serde_json::from_str(&self.text(request.build().call())?).map_err(|_| self.stranger())
+        let request =
+            self.authorise(self.agent.get(&self.url)).header("Accept", "application/json");
+        let request = request.config().timeout_global(Some(GREETING_PATIENCE));
+        let text = self.text(request.build().call())?;
+        serde_json::from_str(&text).map_err(|_| match serde_json::from_str::<Receipt>(&text) {
+            Ok(refusal) => Diagnostic::error(refusal.message),
+            Err(_) => self.stranger(),
+        })
     }
 
     pub fn send(&self, name: &str, document: &[u8]) -> Result<Receipt, Diagnostic> {
-        let request = self.agent.post(&self.url).query("name", name);
+        let request = self.authorise(self.agent.post(&self.url)).query("name", name);
         let request = request.content_type("application/xml").header("Accept", "application/json");
         let response = request.config().timeout_global(Some(PATIENCE)).build().send(document);
         serde_json::from_str(&self.text(response)?).map_err(|_| self.stranger())
+    }
+
+    fn authorise<B>(&self, request: ureq::RequestBuilder<B>) -> ureq::RequestBuilder<B> {
+        match self.authorization.as_str() {
+            "" => request,
+            value => request.header("Authorization", value),
+        }
     }
 
     fn text(
@@ -85,5 +117,6 @@ impl Gateway {
 
     fn stranger(&self) -> Diagnostic {
         Diagnostic::error(format!("what answers at {} is not a Sandtable gateway", self.url))
+            .help("for one that has credentials, give the instructor's with --credentials")
     }
 }

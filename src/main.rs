@@ -8,9 +8,13 @@ mod check;
 mod clock;
 mod conformance;
 mod convert;
+mod credentials;
 mod doctrine;
 mod explain;
 mod gateway;
+mod health;
+mod host;
+mod join;
 mod progress;
 mod result;
 mod run;
@@ -54,6 +58,15 @@ enum Command {
     Serve(serve::Arguments),
     /// Send documents or a system command to a live exercise
     Send(send::Arguments),
+    /// Hold an exercise as its broker, for parts on any hosts to join; it recovers if any is lost
+    Host(host::Arguments),
+    /// Be one part of an exercise that `host` holds: the gateway, the viewer, a MAS or a CGF
+    Join(join::Arguments),
+    /// Make an exercise's certificates and tokens, or print what people need of them
+    #[command(subcommand)]
+    Credentials(credentials::Command),
+    /// Succeed if the broker answers, and the part with these credentials is joined
+    Health(health::Arguments),
     /// Show a run in a browser: scrub it, and play it either way
     Replay(sandtable_viewer::Arguments),
     /// Say why a unit of a finished run acted as it did
@@ -66,6 +79,9 @@ enum Command {
     Init {
         /// The folder to write it to
         dir: PathBuf,
+        /// Do nothing if the folder holds anything
+        #[arg(long)]
+        if_empty: bool,
     },
     /// Check a doctrine file, and list or draw what is in it
     Doctrine(doctrine::Arguments),
@@ -111,7 +127,19 @@ fn main() -> ExitCode {
         Command::Explain(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Doctrine(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Check(arguments) => return arguments.run(),
-        Command::Init { dir } => init(&dir).map_err(|error| vec![error]),
+        Command::Host(arguments) => arguments.run(),
+        Command::Join(arguments) => match arguments.run() {
+            Ok(status) => return status,
+            Err(errors) => Err(errors),
+        },
+        Command::Credentials(command) => command.run().map_err(|error| vec![error]),
+        Command::Health(arguments) => arguments.run().map_err(|error| vec![error]),
+        Command::Init { dir, if_empty: true }
+            if dir.read_dir().is_ok_and(|mut it| it.next().is_some()) =>
+        {
+            Ok(())
+        }
+        Command::Init { dir, .. } => init(&dir).map_err(|error| vec![error]),
         Command::Terrain(command) => command.run().map_err(|error| vec![error]),
         Command::Conformance(arguments) => return arguments.run(),
         Command::Status(arguments) => arguments.run().map_err(|error| vec![error]),

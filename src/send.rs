@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use sandtable_access::{CREDENTIALS_VARIABLE, Credentials};
 use sandtable_c2::{Command, Kind, Outline};
 use sandtable_c2_gateway::live::{Receipt, Verdict};
 use sandtable_input::{Diagnostic, Source, read_bytes};
@@ -20,8 +21,11 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     command: Option<Plain>,
     /// The gateway's address [default: that of the one live exercise in runs/, or 127.0.0.1:8642]
-    #[arg(long, value_name = "HOST:PORT")]
+    #[arg(long, value_name = "HOST:PORT", env = "SANDTABLE_GATEWAY")]
     to: Option<String>,
+    /// For a gateway that has credentials, which --to must name: the instructor's
+    #[arg(long, value_name = "DIR", env = CREDENTIALS_VARIABLE)]
+    credentials: Option<PathBuf>,
     /// The output folder of a live exercise
     #[arg(long, value_name = "DIR", conflicts_with = "to")]
     run: Option<PathBuf>,
@@ -44,7 +48,10 @@ impl Arguments {
     pub fn run(self) -> Result<ExitCode, Diagnostic> {
         let documents = self.documents()?;
         let gateway = match (&self.to, &self.run) {
-            (Some(address), _) => Gateway::at(address),
+            (Some(address), _) => match &self.credentials {
+                Some(path) => Gateway::secured(address, &Credentials::read(path)?)?,
+                None => Gateway::at(address),
+            },
             (None, Some(folder)) => Gateway::of_run(folder)?,
             (None, None) => Gateway::find()?,
         };

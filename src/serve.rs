@@ -119,7 +119,7 @@ impl Flags {
             Launch::quiet(Mode::fastest_for(branch, &program, &Default::default()), interrupt)
                 .prove(branch)?;
         }
-        let endpoint = Endpoint::open(self.listen)?;
+        let endpoint = Endpoint::open(self.listen, None)?;
         let mut showing = view.map(|_| Showing::open(&self.viewing, &lobby)).transpose()?;
         let folder = self.setup.claim_folder()?;
         let link = showing.as_ref().map(|it| it.viewer().link());

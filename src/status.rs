@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sandtable_broker::explain;
+use sandtable_broker::{absence, explain};
 use sandtable_input::Diagnostic;
 use sandtable_sdk::federate_status::{State, Wait};
 use sandtable_sdk::{FederateStatus, FederationStatus, LogicalTime};
@@ -47,7 +47,21 @@ impl Arguments {
 }
 
 fn describe(status: &FederationStatus) -> String {
+    if let Some(result) = &status.result {
+        let time = LogicalTime::from_micros(status.clock.unwrap_or_default().time_us);
+        let (name, reason) = (&status.name, &result.reason);
+        return match result.failed {
+            true => format!("Federation {name} failed at {time}: {reason}.\n"),
+            false => format!(
+                "Federation {name} ended at {time}, as {reason}. Digest: {}.\n",
+                result.digest
+            ),
+        };
+    }
     let phase = match (&status.stop, status.started) {
+        _ if let Some(words) = absence(status).filter(|_| status.started || status.catching_up) => {
+            format!("; {words}")
+        }
         (Some(reason), _) => format!("; stopping, since {reason}"),
         (None, false) => "; not started".into(),
         (None, true) => String::new(),
@@ -116,6 +130,8 @@ fn to_json(status: &FederationStatus) -> Value {
         "speed": clock.speed,
         "started": status.started,
         "stop": status.stop,
+        "catching_up": status.catching_up,
+        "result": status.result.as_ref().map(|it| json!({ "digest": it.digest, "reason": it.reason, "failed": it.failed })),
         "objects": status.objects,
         "federates": status.federates.iter().map(federate).collect::<Vec<_>>(),
     })

@@ -36,6 +36,14 @@ pub fn await_condition(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// What a command prints, which must succeed.
+#[track_caller]
+pub fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
 /// An empty working folder.
 pub struct Desk(TempDir);
 

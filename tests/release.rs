@@ -4,14 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use crate::harness::{Desk, Process, project};
-
-#[track_caller]
-fn output_of(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
+use crate::harness::{Desk, Process, output_of, project};
 
 /// Returns the folder that it is installed in.
 fn install(desk: &Desk) -> PathBuf {

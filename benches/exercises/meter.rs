@@ -3,14 +3,13 @@
 //! The system gives one peak for all the children that a process has had. So each command is run by a
 //! fresh copy of the benchmark, whose `main` must begin with [`serve`].
 
-use std::error::Error;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use nix::sys::resource::{UsageWho, getrusage};
 
-pub type Outcome<T> = Result<T, Box<dyn Error>>;
+use crate::figures::Outcome;
 
 const AS_METER: &str = "SANDTABLE_BENCH_METER";
 /// The unit that the system gives peak memory in.
@@ -60,15 +59,4 @@ fn keep_to(cores: usize) -> nix::Result<()> {
 #[cfg(not(target_os = "linux"))]
 fn keep_to(_: usize) -> nix::Result<()> {
     Ok(())
-}
-
-/// The least, the median and the greatest.
-pub fn spread(values: impl IntoIterator<Item = f64>) -> [f64; 3] {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    [0, values.len() / 2, values.len() - 1].map(|index| values[index])
-}
-
-pub fn verdict(is_met: bool) -> &'static str {
-    if is_met { "met" } else { "MISSED" }
 }

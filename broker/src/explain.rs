@@ -4,6 +4,31 @@ use sandtable_proto::LogicalTime;
 use sandtable_proto::rti::federate_status::{State, Wait};
 use sandtable_proto::rti::{FederateStatus, FederationStatus};
 
+/// Who must come or catch up before time can move, if that is what holds the federation.
+pub fn absence(status: &FederationStatus) -> Option<String> {
+    let named = |test: &dyn Fn(&FederateStatus) -> bool| {
+        let names =
+            Vec::from_iter(status.federates.iter().filter(|it| test(it)).map(|it| &*it.name));
+        (!names.is_empty()).then(|| names.join(", "))
+    };
+    let is_awaited = |federate: &FederateStatus| {
+        let is_named = |other: &FederateStatus| other.waits_for.contains(&federate.name);
+        let nobody_waits = status.federates.iter().all(|other| other.waits_for.is_empty());
+        federate.state() == State::Absent
+            && !status.started
+            && (nobody_waits || status.federates.iter().any(is_named))
+    };
+    let time = LogicalTime::from_micros(status.clock.unwrap_or_default().time_us);
+    match (named(&|it| it.state() == State::Lost), named(&is_awaited), status.catching_up) {
+        _ if status.result.is_some() => None,
+        (Some(lost), ..) => Some(format!("waiting for {lost} to come back")),
+        (None, Some(absent), true) => Some(format!("waiting for {absent} to come back")),
+        (None, Some(absent), false) => Some(format!("waiting for {absent} to join")),
+        (None, None, true) => Some(format!("catching up with {time} from the journal")),
+        (None, None, false) => None,
+    }
+}
+
 /// A sentence for each group of federates that wait for the same thing.
 pub fn explain(status: &FederationStatus) -> Vec<String> {
     let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
@@ -30,7 +55,8 @@ pub fn explain(status: &FederationStatus) -> Vec<String> {
 
 /// Whether the federation has stopped, and the federate has yet to finish its last step.
 pub(crate) fn delays_end(status: &FederationStatus, federate: &FederateStatus) -> bool {
-    status.stop.is_some() && matches!(federate.state(), State::Working | State::Joining)
+    status.stop.is_some()
+        && matches!(federate.state(), State::Working | State::Joining | State::Lost)
 }
 
 fn cause(status: &FederationStatus, federate: &FederateStatus) -> Option<String> {
@@ -54,6 +80,7 @@ fn situation(federate: &FederateStatus) -> String {
         State::Working => format!("{name} (working at {time})"),
         State::Waiting => format!("{name} (waiting at {time})"),
         State::Joining => format!("{name} (joining)"),
+        State::Lost => format!("{name} (lost at {time})"),
         _ => format!("{name} (not joined)"),
     }
 }

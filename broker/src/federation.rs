@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use bytes::Bytes;
-use sandtable_proto::rti;
+use sandtable_proto::{LogicalTime, rti};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const DEFAULT_NAME: &str = "main";
@@ -20,6 +21,8 @@ pub struct Federation {
     pub(crate) open: bool,
     /// Zero stands for the default.
     pub(crate) queue_bytes: u64,
+    /// Set if it recovers: how long a lost federate is waited for.
+    pub(crate) rejoin: Option<Duration>,
 }
 
 impl Default for Federation {
@@ -49,6 +52,13 @@ impl Federation {
         Self { queue_bytes, ..self }
     }
 
+    /// Makes it recover. A federate that loses its connection is waited for this long, or with
+    /// [`Duration::MAX`] for ever, before it is evicted. If it comes back as a new process, or the broker
+    /// does, the federation is played again from its journal. So the broker needs a folder to write to.
+    pub fn rejoin(self, within: Duration) -> Self {
+        Self { rejoin: Some(within), ..self }
+    }
+
     /// Sets the seed that every federate is told. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -73,6 +83,10 @@ impl Federation {
         self
     }
 
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (&str, &[u8])> + Clone {
+        self.files.iter().map(|(name, contents)| (name.as_str(), &contents[..]))
+    }
+
     pub(crate) fn queue_limit(&self) -> usize {
         let bytes = if self.queue_bytes == 0 { DEFAULT_QUEUE_BYTES } else { self.queue_bytes };
         usize::try_from(bytes).unwrap_or(usize::MAX)
@@ -83,6 +97,11 @@ impl Federation {
         check_name("a federation", &self.name)?;
         if self.roster.is_empty() && !self.open {
             return Err("a federation that is not open needs a federate on its roster".into());
+        }
+        if self.open && self.rejoin.is_some() {
+            return Err(
+                "an open federation cannot recover; put every federate on the roster".into()
+            );
         }
         if let Some(twins) = self.roster.windows(2).find(|pair| pair[0].name == pair[1].name) {
             return Err(format!("the roster has two federates named {:?}", twins[0].name));
@@ -114,25 +133,32 @@ pub(crate) fn check_name(of: &str, name: &str) -> Result<(), String> {
 
 impl From<rti::Federation> for Federation {
     fn from(message: rti::Federation) -> Self {
-        let rti::Federation { name, seed, modules, files, roster, open, queue_bytes } = message;
+        let rti::Federation { name, seed, modules, files, roster, open, queue_bytes, rejoin_us } =
+            message;
+        let rejoin = rejoin_us.map(|micros| match micros {
+            i64::MAX => Duration::MAX,
+            _ => Duration::from_micros(micros.max(0).unsigned_abs()),
+        });
         let convert =
             |rti::RosterEntry { name, audiences, files, settings, optional, essential }| {
                 RosterEntry { name, audiences, files, settings, optional, essential }
             };
         let name = if name.is_empty() { DEFAULT_NAME.into() } else { name };
         let roster = roster.into_iter().map(convert).collect();
-        Self { name, seed, modules, files, roster, open, queue_bytes }
+        Self { name, seed, modules, files, roster, open, queue_bytes, rejoin }
     }
 }
 
 impl From<Federation> for rti::Federation {
     fn from(federation: Federation) -> Self {
-        let Federation { name, seed, modules, files, roster, open, queue_bytes } = federation;
+        let Federation { name, seed, modules, files, roster, open, queue_bytes, rejoin } =
+            federation;
+        let rejoin_us = rejoin.map(|within| (LogicalTime::ZERO + within).as_micros());
         let convert = |RosterEntry { name, audiences, files, settings, optional, essential }| {
             rti::RosterEntry { name, audiences, files, settings, optional, essential }
         };
         let roster = roster.into_iter().map(convert).collect();
-        Self { name, seed, modules, files, roster, open, queue_bytes }
+        Self { name, seed, modules, files, roster, open, queue_bytes, rejoin_us }
     }
 }
 

@@ -3,7 +3,9 @@
 use std::fs;
 use std::num::NonZeroU64;
 use std::path::Path;
+use std::time::Duration;
 
+use sandtable_input::toml_file::{Spanned, error_at, parse_duration};
 use sandtable_input::{Diagnostic, Source, read_bytes, toml_file};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,24 @@ pub const FEDERATION_FILE: &str = "federation.toml";
 
 const FORMAT_VERSION: u32 = 1;
 
+const FOR_EVER: &str = "forever";
+
+/// Reads how long to wait, such as `5m` or `forever`.
+pub fn parse_patience(text: &str) -> Result<Duration, String> {
+    match text {
+        FOR_EVER => Ok(Duration::MAX),
+        _ => parse_duration(text).map_err(|cause| format!("{cause}; or give {FOR_EVER:?}")),
+    }
+}
+
+/// What [`parse_patience`] reads.
+pub fn patience_text(patience: Duration) -> String {
+    match patience {
+        Duration::MAX => FOR_EVER.into(),
+        _ => format!("{}s", patience.as_secs_f64()),
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct FederationFile {
@@ -23,6 +43,7 @@ struct FederationFile {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     open: bool,
     queue_bytes: Option<NonZeroU64>,
+    rejoin: Option<Spanned<String>>,
     #[serde(default)]
     seed: u64,
     fom: Vec<String>,
@@ -36,12 +57,17 @@ struct FederationFile {
 #[doc(hidden)]
 impl Federation {
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let file: FederationFile = toml_file::parse(&Source::read(path)?, FORMAT_VERSION)?;
+        let source = Source::read(path)?;
+        let file: FederationFile = toml_file::parse(&source, FORMAT_VERSION)?;
+        let patience = |text: Spanned<String>| {
+            parse_patience(text.get_ref()).map_err(|cause| error_at(&source, &text, cause))
+        };
         let mut federation = Self {
             name: file.name.unwrap_or_else(|| DEFAULT_NAME.into()),
             seed: file.seed,
             open: file.open,
             queue_bytes: file.queue_bytes.map_or(0, NonZeroU64::get),
+            rejoin: file.rejoin.map(patience).transpose()?,
             ..Self::new()
         };
         let of_federates = file.federate.iter().flat_map(|entry| &entry.files);
@@ -64,6 +90,7 @@ impl Federation {
             name: Some(self.name.clone()),
             open: self.open,
             queue_bytes: NonZeroU64::new(self.queue_bytes),
+            rejoin: self.rejoin.map(|within| Spanned::new(0..0, patience_text(within))),
             seed: self.seed,
             fom: self.modules.clone(),
             files: self.files.keys().filter(|name| !is_named(name)).cloned().collect(),
@@ -72,11 +99,12 @@ impl Federation {
         let text =
             toml::to_string(&file).map_err(|error| Diagnostic::io("write", folder, &error))?;
         fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))?;
-        let files = self.files.iter().map(|(name, contents)| (name.as_str(), &contents[..]));
-        files.chain([(FEDERATION_FILE, text.as_bytes())]).try_for_each(|(name, contents)| {
-            let path = folder.join(name);
-            fs::write(&path, contents).map_err(|error| Diagnostic::io("write", &path, &error))
-        })
+        self.inputs().chain([(FEDERATION_FILE, text.as_bytes())]).try_for_each(
+            |(name, contents)| {
+                let path = folder.join(name);
+                fs::write(&path, contents).map_err(|error| Diagnostic::io("write", &path, &error))
+            },
+        )
     }
 }
 
@@ -89,7 +117,7 @@ mod tests {
         let entry = RosterEntry::new("a").audience("x").file("data").setting("k", "v");
         let saved = Federation::new().seed(u64::MAX).module("fom", "1").file("data", "2");
         let saved = saved.file("note", "3").federate(entry.optional().essential());
-        let saved = saved.name("chess").open().queue_bytes(9);
+        let saved = saved.name("chess").open().queue_bytes(9).rejoin(Duration::MAX);
         let folder = tempfile::tempdir().unwrap();
         saved.save(folder.path()).unwrap();
         let loaded = Federation::load(&folder.path().join(FEDERATION_FILE)).unwrap();

@@ -21,6 +21,14 @@ pub enum Notice {
     Joined { federation: String, federate: String },
     /// A federate has resigned or, if there is an error, been evicted.
     Left { federation: String, federate: String, error: Option<String> },
+    /// A federate of a federation that recovers has lost its connection, and is waited for.
+    Lost { federation: String, federate: String },
+    /// It has gone on with its session.
+    Resumed { federation: String, federate: String },
+    /// The federation is played again from its journal, up to this time.
+    Recovering { federation: String, time_us: i64, cause: String },
+    /// It has got there, with all the same as before.
+    Recovered { federation: String },
     /// Time has moved on. Only a supervised broker says so.
     Progress { federation: String, time_us: i64 },
     /// Federates have waited a while for one that does not go on.
@@ -51,6 +59,18 @@ impl Notice {
             Self::Joined { federation, federate } => info!(federation, "{federate} joined"),
             Self::Left { federation, error: Some(error), .. } => warn!(federation, "{error}"),
             Self::Left { federation, federate, .. } => info!(federation, "{federate} resigned"),
+            Self::Lost { federation, federate } => {
+                warn!(federation, "{federate} is lost, and is waited for")
+            }
+            Self::Resumed { federation, federate } => info!(federation, "{federate} is back"),
+            Self::Recovering { federation, time_us, cause } => {
+                warn!(
+                    federation,
+                    "{cause}; playing again up to {}",
+                    LogicalTime::from_micros(*time_us)
+                );
+            }
+            Self::Recovered { federation } => info!(federation, "caught up"),
             Self::Progress { .. } => {}
             Self::Stalled { federation, cause } => warn!(federation, "stalled: {cause}"),
             Self::Moving { federation } => info!(federation, "moving again"),

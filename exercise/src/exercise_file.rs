@@ -11,6 +11,7 @@ use sandtable_input::{Diagnostic, Source};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::branch::BranchEntry;
+use crate::hosting::WhenLost;
 use crate::success::SuccessEntry;
 use crate::{Backend, Program};
 
@@ -43,6 +44,8 @@ pub(crate) struct ExerciseFile<S = Spanned<String>> {
     pub cgf_folder: Option<String>,
     #[serde(default)]
     pub cgf_per_side: bool,
+    pub rejoin: Option<S>,
+    pub when_lost: Option<WhenLost>,
     #[serde(default)]
     pub known_enemy: Vec<EnemyEntry>,
     #[serde(default)]

@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use sandtable_broker::parse_patience;
 use sandtable_c2_gateway::{
     Annex, Dossier, EXERCISE_FILE, EXERCISE_VERSION, FragmentEntry, Settings,
 };
 use sandtable_fom::SANDTABLE_MODULE;
 use sandtable_gis::{Layer, is_terrain};
-use sandtable_input::toml_file::error_at;
+use sandtable_input::toml_file::{Spanned, error_at};
 use sandtable_input::{Diagnostic, Source};
 use sandtable_mas::tables::{DOCTRINE_FILE, ORGANISATION_FILE, Tables};
 
 use crate::branch::Past;
 use crate::exercise_file::{ExerciseFile, YEAR, period};
 use crate::files::{InputFile, Origin};
+use crate::hosting::WhenLost;
 use crate::success::SuccessEntry;
 use crate::terrain::Store;
 use crate::{Backend, Overrides, OwnCgf, Setting, setting};
@@ -60,6 +62,9 @@ pub(crate) struct Inputs {
     pub visibility_m: f64,
     pub backend: Backend,
     pub cgf_per_side: bool,
+    /// Across hosts: how long a lost federate is waited for, and what happens then.
+    pub rejoin: Option<Duration>,
+    pub when_lost: Option<WhenLost>,
     pub success: SuccessEntry,
     /// Other orders for the judged side, by name.
     pub plans: BTreeMap<String, InputFile>,
@@ -209,6 +214,8 @@ impl Inputs {
             visibility_m: DEFAULT_VISIBILITY_M,
             backend: Backend::Own(OwnCgf::default()),
             cgf_per_side: false,
+            rejoin: None,
+            when_lost: None,
             success: SuccessEntry::default(),
             plans: BTreeMap::new(),
             past: None,
@@ -227,9 +234,14 @@ impl Inputs {
         let read_all = |names: &[_]| {
             names.iter().map(|name| origin.read(source, name)).collect::<Result<Vec<_>, _>>()
         };
+        let patience = |text: &Spanned<String>| {
+            parse_patience(text.get_ref()).map_err(|cause| error_at(source, text, cause))
+        };
         let mut inputs = Self {
             backend: file.backend(source, origin.folder())?.unwrap_or(self.backend),
             cgf_per_side: file.cgf_per_side,
+            rejoin: file.rejoin.as_ref().map(patience).transpose()?,
+            when_lost: file.when_lost,
             name: file.name,
             seed: file.seed.unwrap_or(self.seed),
             documents: read_all(&file.documents)?,

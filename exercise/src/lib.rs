@@ -12,6 +12,7 @@ mod doctrine;
 mod exercise;
 mod exercise_file;
 mod files;
+pub mod hosting;
 mod inputs;
 mod launch;
 mod listing;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use sandtable_battlespace::{Surroundings, audience};
+use sandtable_broker::patience_text;
 use sandtable_c2_gateway::{Annex, EXERCISE_FILE, EXERCISE_VERSION};
 use sandtable_input::Diagnostic;
 use sandtable_proto::rti;
@@ -17,12 +18,14 @@ use crate::inputs::TABLE_FILES;
 use crate::{Backend, Exercise, terrain};
 
 pub(crate) const GATEWAY: &str = "c2-gateway";
+/// What the name of each MAS begins with.
+pub(crate) const MAS: &str = "mas-";
 const CGF: &str = "cgf";
 
 impl Exercise {
     /// The name of each side's MAS.
     pub(crate) fn mas_names(&self) -> impl Iterator<Item = String> {
-        self.plan.sides.iter().map(|side| format!("mas-{}", side.key))
+        self.plan.sides.iter().map(|side| format!("{MAS}{}", side.key))
     }
 
     /// The name of the one CGF, or of each side's.
@@ -154,6 +157,8 @@ impl Exercise {
             cgf_command,
             cgf_folder,
             cgf_per_side: self.inputs.cgf_per_side,
+            rejoin: self.inputs.rejoin.map(patience_text),
+            when_lost: self.inputs.when_lost,
             known_enemy,
             suspected_enemy,
             fragmentary_order,

@@ -53,6 +53,23 @@ impl RunFolder {
         Ok(folder)
     }
 
+    /// Takes a folder for a run that may have begun there already. `save` puts the inputs in a folder, which
+    /// then is the run's whole or not at all.
+    pub(crate) fn claim_or_resume(
+        path: &Path,
+        save: impl FnOnce(&Path) -> Result<(), Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let folder = Self(path.into());
+        if !folder.federation_file().exists() {
+            let (inputs, draft) = (folder.inputs(), folder.inputs().with_extension("unfinished"));
+            let _ = fs::remove_dir(&inputs);
+            Self::claim(path, false).and_then(|_| save(&draft))?;
+            fs::rename(draft, &inputs)
+                .map_err(|error| Diagnostic::io("create", &inputs, &error))?;
+        }
+        Ok(folder)
+    }
+
     /// Takes the first of `parent/1`, `parent/2` and so on that does not exist.
     pub fn next_in(parent: &Path) -> Result<Self, Diagnostic> {
         Self::claim(&make_next(parent)?, false)

@@ -25,7 +25,7 @@ use crate::harness::{Desk, Output, Process};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Two blue platoons, and red trucks far to the north of them.
-fn scenario() -> String {
+pub fn scenario() -> String {
     let units = [
         unit("A", BLUE_PLATOON, "", (0.0, 0.0)),
         unit("B", BLUE_PLATOON, "", (1.0, 0.0)),
@@ -34,7 +34,7 @@ fn scenario() -> String {
     wrap("C2SIMInitializationBody", &units)
 }
 
-fn order(id: &str, taskee: &str, verb: &str, to: (f64, f64)) -> String {
+pub fn order(id: &str, taskee: &str, verb: &str, to: (f64, f64)) -> String {
     wrap("OrderBody", &[task(id, taskee, verb, &[to], "")])
 }
 
@@ -70,15 +70,7 @@ impl Server {
 
     /// The error is what the server said.
     fn try_to_connect(&self, query: &str) -> Result<Client, String> {
-        let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        match tungstenite::client(format!("ws://{}/{query}", self.address), stream) {
-            Ok((socket, _)) => Ok(Client { socket, documents: Vec::new() }),
-            Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(response))) => {
-                Err(response.status().to_string())
-            }
-            Err(other) => panic!("{other}"),
-        }
+        Client::connect(&self.address, query)
     }
 
     /// With `sandtable send`.
@@ -123,13 +115,25 @@ impl Server {
     }
 }
 
-struct Client {
+pub struct Client {
     socket: WebSocket<TcpStream>,
     /// All that it has got, but for receipts.
-    documents: Vec<String>,
+    pub documents: Vec<String>,
 }
 
 impl Client {
+    pub fn connect(address: &str, query: &str) -> Result<Self, String> {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        match tungstenite::client(format!("ws://{address}/{query}"), stream) {
+            Ok((socket, _)) => Ok(Self { socket, documents: Vec::new() }),
+            Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(response))) => {
+                Err(response.status().to_string())
+            }
+            Err(other) => panic!("{other}"),
+        }
+    }
+
     /// The error is the reason for the close.
     fn next(&mut self) -> Result<String, String> {
         let text = match self.socket.read().map_err(|error| error.to_string())? {
@@ -143,7 +147,7 @@ impl Client {
     }
 
     /// Returns the receipt's status, message, time and errors.
-    fn send(&mut self, document: &str) -> String {
+    pub fn send(&mut self, document: &str) -> String {
         self.socket.send(Message::text(document)).unwrap();
         let mut texts = std::iter::repeat_with(|| self.next().unwrap());
         let receipt = texts.find(|text| text.starts_with("<Receipt")).unwrap();
@@ -152,7 +156,7 @@ impl Client {
         Vec::from_iter(parts.map(|part| part.text())).join("; ")
     }
 
-    fn reports(&self) -> Vec<Report> {
+    pub fn reports(&self) -> Vec<Report> {
         self.documents.iter().flat_map(|text| reports_in(text)).collect()
     }
 
@@ -170,7 +174,7 @@ impl Client {
     }
 
     /// Reads all that is left, and returns the reason for the close.
-    fn drain(&mut self) -> String {
+    pub fn drain(&mut self) -> String {
         std::iter::repeat_with(|| self.next()).find_map(Result::err).unwrap()
     }
 

@@ -15,13 +15,22 @@ impl Core {
     /// Stamps an interaction just after the latest grant, or after the paced time if the federates
     /// have kept up with it. Acknowledge it only once the journal holds its record.
     pub fn handle_injection(&mut self, injection: Injection) -> Result<LogicalTime, String> {
+        self.handle_injection_after(self.now(), injection)
+    }
+
+    /// The same just after a later time, up to which the federation is being played again.
+    pub(crate) fn handle_injection_after(
+        &mut self,
+        now: LogicalTime,
+        injection: Injection,
+    ) -> Result<LogicalTime, String> {
         if let Some((handle, _)) = self.federates().find(|(_, federate)| self.is_full(federate)) {
             return Err(format!("the queue of {} is full; try again later", self.name(handle)));
         }
         if self.outside_bytes > self.federation.queue_limit() {
             return Err("too much input is waiting for time to move; try again later".into());
         }
-        let time = self.now() + Duration::from_micros(1);
+        let time = now + Duration::from_micros(1);
         self.inject_at(time, injection)?;
         self.advance();
         Ok(time)

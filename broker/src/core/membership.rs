@@ -104,7 +104,8 @@ impl Core {
             }
         }
         let (seed, catalogue) = (self.federation.seed, Some(self.catalogue.clone()));
-        let welcome = Some(Welcome { handle, seed, catalogue, settings, first_object });
+        let welcome =
+            Some(Welcome { handle, seed, catalogue, settings, first_object, ..Welcome::default() });
         self.send(handle, Down { welcome, ..Down::default() });
     }
 

@@ -180,12 +180,22 @@ impl Core {
         &self.federation
     }
 
+    /// The time up to which all is final. A stop takes effect there.
+    pub(crate) fn frontier(&self) -> LogicalTime {
+        self.frontier.time
+    }
+
+    /// Has the edge journal something of its own, in its place among the core's records.
+    pub(crate) fn handle_entry(&mut self, entry: Entry) {
+        self.records.push_back(Record::Journal(entry));
+    }
+
     fn end(&mut self, reason: String, failed: bool) {
         let (time_us, digest) = (self.frontier.time.as_micros(), self.digest.to_string());
         self.ending = Some(Ending { time_us, digest, reason, failed });
     }
 
-    fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.stop.is_some() || self.ending.is_some()
     }
 

@@ -19,7 +19,7 @@ pub(super) struct Eviction {
 }
 
 impl Core {
-    /// Takes a line of the journal, before any federate has joined.
+    /// Takes a line of the journal, before its time has come.
     pub fn handle_replay(&mut self, entry: Entry) -> Result<(), String> {
         let stamp = |time_us, round| Stamp { time: LogicalTime::from_micros(time_us), round };
         match entry {
@@ -44,7 +44,7 @@ impl Core {
                 let (joins_before, stamp) = (federate.joins_due.len(), stamp(time_us, round));
                 federate.evictions_due.push_back(Eviction { steps, joins_before, stamp, cause });
             }
-            Entry::End { time_us, reason, failed: false, .. }
+            Entry::End { time_us, reason, failed: false, .. } | Entry::Stop { time_us, reason }
                 if !OWN_REASONS.contains(&&*reason) =>
             {
                 let time = LogicalTime::from_micros(time_us);
@@ -53,6 +53,8 @@ impl Core {
             Entry::Start { .. }
             | Entry::Prelude { .. }
             | Entry::Digest { .. }
+            | Entry::Clock { .. }
+            | Entry::Stop { .. }
             | Entry::End { .. } => {}
         }
         Ok(())

@@ -32,6 +32,7 @@ impl Core {
             stop: self.stop.clone(),
             objects: self.objects.len() as u64,
             federates: self.federates().map(describe).collect(),
+            ..FederationStatus::default()
         }
     }
 

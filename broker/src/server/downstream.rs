@@ -7,10 +7,7 @@ use std::task::{Context, Poll};
 use bytes::Bytes;
 use h2::SendStream;
 use http::HeaderMap;
-use sandtable_proto::rti::Down;
 use tonic::Status;
-
-use crate::wire::grpc;
 
 /// Sending never waits, and a stream that has broken is no error here: its session tells the core.
 pub(super) struct Downstream {
@@ -23,8 +20,9 @@ impl Downstream {
         Self { stream: Mutex::new(stream), has_ended: AtomicBool::new(false) }
     }
 
-    pub fn send(&self, frame: &Down) {
-        let _ = self.lock().send_data(grpc::encode(frame), false);
+    /// Takes an encoded frame.
+    pub fn send(&self, frame: Bytes) {
+        let _ = self.lock().send_data(frame, false);
     }
 
     pub fn end(&self, status: &Status) {

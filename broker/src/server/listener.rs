@@ -3,6 +3,7 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use sandtable_access::{Door, notice_silence};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tonic::service::Routes;
@@ -16,7 +17,7 @@ const RETRY: Duration = Duration::from_millis(500);
 
 /// Serves until `end`, and returns what that came to.
 pub(crate) async fn listen<T>(
-    listener: TcpListener,
+    (listener, door): (TcpListener, Door),
     broker: &Broker,
     routes: Routes,
     end: impl Future<Output = T>,
@@ -30,7 +31,12 @@ pub(crate) async fn listen<T>(
             Some(served) = connections.join_next() => tracing::debug!(?served, "a connection closed"),
             accepted = listener.accept() => match accepted {
                 Ok((socket, _)) => {
-                    connections.spawn(connection::serve(socket, broker.clone(), routes.clone()));
+                    if broker.options().credentials.is_some() {
+                        let _ = notice_silence(&socket);
+                    }
+                    let (broker, routes) = (broker.clone(), routes.clone());
+                    let serve = |visit| connection::serve(visit, broker, routes);
+                    connections.spawn(door.clone().attend(socket, serve));
                 }
                 Err(error) => {
                     tracing::warn!("cannot accept a connection: {error}");

@@ -1,32 +1,40 @@
 //! The gRPC server around the cores of a broker's federations.
 
 mod call;
+mod caller;
 mod clock;
 mod connection;
 mod downstream;
 mod execution;
+mod line;
 mod listener;
 mod metrics;
 mod routes;
 mod service;
 mod session;
 mod stall;
+mod steward;
 mod vigil;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use http::HeaderMap;
+use sandtable_access::{Credentials, Pass, Right};
 use sandtable_input::Diagnostic;
 use sandtable_proto::rti::FederationStatus;
 use tokio::sync::Notify;
+use tonic::Status;
 
+use self::caller::Caller;
 pub(crate) use self::clock::Clock;
 use self::execution::Execution;
 pub(crate) use self::listener::listen;
 pub(crate) use self::routes::routes;
+pub use self::steward::Steward;
 use self::vigil::Vigil;
-use crate::{Archive, Core, Notice};
+use crate::{Core, Notice};
 
 /// Each takes a thread.
 const MAX_FEDERATIONS: usize = 1024;
@@ -38,6 +46,12 @@ pub(crate) struct Options {
     pub clock: Clock,
     pub stall_after: Duration,
     pub reports_progress: bool,
+    pub credentials: Option<Credentials>,
+    pub steward: Option<Arc<dyn Steward>>,
+    /// Whether a federation that has ended can still be asked about.
+    pub keeps_the_ended: bool,
+    /// Tells this broker's recordings from those that an earlier one wrote to the same files.
+    pub edition: u64,
 }
 
 /// Why a federation was not added.
@@ -61,6 +75,8 @@ struct Shared {
 #[derive(Default)]
 struct State {
     executions: Vec<Arc<Execution>>,
+    /// The last to end, if the broker keeps that.
+    ended: Option<Arc<Execution>>,
     /// Why the last federation that failed did so.
     failure: Option<String>,
     is_closing: bool,
@@ -89,9 +105,8 @@ impl Broker {
                 (1_u64..).map(|number| out.join(number.to_string())).find(|path| !path.exists())
             }
         });
-        let archive = folder.as_ref().map(|folder| Archive::create(folder, &core));
-        let archive = archive.transpose().map_err(Refusal::Unable)?;
-        let execution = Arc::new(Execution::new(core, archive, self.0.options.clock));
+        let execution = Execution::new(core, folder.clone(), &self.0.options);
+        let execution = Arc::new(execution.map_err(Refusal::Unable)?);
         let (broker, supervised) = (self.clone(), execution.clone());
         std::thread::Builder::new().spawn(move || broker.supervise(&supervised)).map_err(
             |error| Refusal::Unable(Diagnostic::error(format!("cannot start a thread: {error}"))),
@@ -100,13 +115,12 @@ impl Broker {
         Ok(Notice::Created { federation, folder })
     }
 
-    /// Fails every federation, and takes no more.
+    /// Fails every federation, and takes no more. One that recovers is taken up by the next broker.
     pub fn close(&self, reason: &str) {
         let mut state = self.lock();
         state.is_closing = true;
-        for execution in &state.executions {
-            execution.with_core(|core| core.handle_failure(reason.into()));
-        }
+        state.ended = None;
+        state.executions.iter().for_each(|execution| execution.suspend(reason));
         self.0.changed.notify_one();
     }
 
@@ -129,6 +143,8 @@ impl Broker {
         let ending = execution.supervise(&self.0.options);
         let mut state = self.lock();
         state.executions.retain(|other| !Arc::ptr_eq(other, execution));
+        state.ended =
+            (self.0.options.keeps_the_ended && !state.is_closing).then(|| execution.clone());
         if ending.failed {
             state.failure = Some(ending.reason);
         }
@@ -138,7 +154,7 @@ impl Broker {
     /// The federation of a name. The empty name stands for the only one.
     fn find(&self, name: &str) -> Result<Arc<Execution>, String> {
         let state = self.lock();
-        let running: Vec<_> = state.running().collect();
+        let running = self.shown(&state);
         let names =
             || running.iter().map(|e| format!("{:?}", e.name)).collect::<Vec<_>>().join(", ");
         match (running.iter().find(|execution| execution.name == name), &running[..]) {
@@ -150,12 +166,47 @@ impl Broker {
         }
     }
 
+    fn is_closing(&self) -> bool {
+        self.lock().is_closing
+    }
+
     fn vigil(&self) -> &Vigil {
         &self.0.vigil
     }
 
+    fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    fn identify(&self, headers: &HeaderMap, pass: &Pass) -> Result<Caller, Status> {
+        Caller::identify(self.0.options.credentials.as_ref(), headers, pass)
+    }
+
+    /// The name under which a caller joins, given the one that it has asked for.
+    fn name_for(&self, caller: &Caller, wanted: &str) -> Result<String, Status> {
+        caller.needs(Right::Join)?;
+        let guest = caller.name().unwrap_or(wanted);
+        let own =
+            self.0.options.steward.as_ref().map_or(Some(guest.into()), |it| it.federate_of(guest));
+        let is_own = wanted.is_empty() || wanted == guest || own.as_deref() == Some(wanted);
+        match own {
+            _ if !is_own => Err(Status::permission_denied(format!(
+                "{guest} has no right to the name {wanted:?}"
+            ))),
+            Some(own) => Ok(own),
+            None => Err(Status::out_of_range(format!("the federation has no part for {guest}"))),
+        }
+    }
+
     fn statuses(&self) -> Vec<FederationStatus> {
-        self.lock().running().map(|execution| execution.status()).collect()
+        self.shown(&self.lock()).iter().map(|execution| execution.status()).collect()
+    }
+
+    fn shown<'a>(&self, state: &'a State) -> Vec<&'a Arc<Execution>> {
+        match self.0.options.keeps_the_ended {
+            true => state.executions.iter().chain(&state.ended).collect(),
+            false => state.running().collect(),
+        }
     }
 
     /// Taken before the lock of any execution.

@@ -3,12 +3,14 @@
 mod batcher;
 pub mod grpc;
 mod rows;
+mod unconfirmed;
 
 use sandtable_proto::rti::Batch;
 use sandtable_proto::rti::batch::Kind;
 
 pub use self::batcher::{Batcher, Header, select};
 pub use self::rows::{Row, rows};
+pub use self::unconfirmed::Unconfirmed;
 
 /// A larger frame is refused.
 pub const MAX_FRAME_BYTES: usize = 64 << 20;

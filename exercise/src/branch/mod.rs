@@ -21,8 +21,8 @@ use sandtable_recording::journal::{self, Entry};
 use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE, Recording};
 use sandtable_sdk::{Federation, LogicalTime};
 
-pub(crate) use self::past::{BranchEntry, PAST_FILE, Past};
-use self::past::{document_in, input, time_of};
+pub(crate) use self::past::{BranchEntry, PAST_FILE, Past, document_in};
+use self::past::{input, time_of};
 use crate::files::InputFile;
 use crate::inputs::{DEFAULT_SETTINGS, Inputs};
 use crate::live::Remarks;
@@ -225,7 +225,12 @@ impl Exercise {
     /// The dossier as the gateway has it after the first entries of the past.
     pub(crate) fn dossier_after(&self, entries: usize) -> Dossier {
         let past = self.inputs.past.iter().flat_map(|past| &past.entries).take(entries);
-        let documents = past.filter_map(|entry| Some((document_in(entry)?, time_of(entry))));
+        self.dossier_with(past)
+    }
+
+    /// The same after some entries of a journal.
+    pub(crate) fn dossier_with<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> Dossier {
+        let documents = entries.filter_map(|entry| Some((document_in(entry)?, time_of(entry))));
         documents.fold(self.inputs.dossier(), |dossier, (document, time)| {
             dossier.with_document(document, time, self.tables.equipment())
         })

@@ -90,7 +90,7 @@ pub(super) fn time_of(entry: &Entry) -> LogicalTime {
 }
 
 /// The document for the gateway that an entry holds, if any.
-pub(super) fn document_in(entry: &Entry) -> Option<Source> {
+pub(crate) fn document_in(entry: &Entry) -> Option<Source> {
     let Entry::Input { audience, parameters, .. } = entry else { return None };
     let (protocol, data) = (parameters.get("UserProtocolID")?, parameters.get("SignalData")?);
     match Receiver::default().take(["", audience], &protocol.0, &data.0).ok()?? {

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use sandtable_proto::rti::federate_status::State;
-use sandtable_sdk::{Connection, Error};
+use sandtable_sdk::{Connection, Dial, Error};
 
 pub(super) struct CatchingUp {
     pub address: SocketAddr,
@@ -14,7 +14,7 @@ pub(super) struct CatchingUp {
 impl CatchingUp {
     /// The broker must be paused at zero.
     pub fn start(address: SocketAddr, to: Duration) -> Result<Self, Error> {
-        let mut broker = Connection::open(&address.to_string())?;
+        let mut broker = Dial::new(&address.to_string()).open()?;
         broker.step(Some(to))?;
         Ok(Self { address, broker })
     }

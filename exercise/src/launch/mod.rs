@@ -108,31 +108,9 @@ impl<'a> Launch<'a> {
         folder: Option<&RunFolder>,
     ) -> Result<Played, Diagnostic> {
         let (started, mut trace) = (Instant::now(), Trace::of(exercise));
-        let result = self.execute(exercise, folder, &mut |catalogue, record| match record {
-            Record::Step(step) => trace.take(catalogue, step).map_err(|error| error.to_string()),
-            Record::Journal(_) => Ok(()),
-        });
-        let (ending, mut outcome) = result.map_err(|cause| failure(&cause, folder))?;
-        outcome.warnings.splice(0..0, exercise.diagnostics().iter().map(Diagnostic::brief));
-        let end = LogicalTime::from_micros(ending.time_us);
-        let summary = Summary {
-            version: FORMAT_VERSION,
-            name: exercise.name(),
-            seed: exercise.inputs.seed,
-            branched_s: exercise.branched_at().map(|at| at.as_secs()),
-            digest: ending.digest,
-            sim_seconds: end.as_secs_f64(),
-            wall_seconds: started.elapsed().as_secs_f64(),
-            stop_reason: ending.reason,
-            verdict: Verdict::new(
-                exercise,
-                &outcome,
-                trace.objectives(end),
-                end.since(LogicalTime::ZERO),
-            ),
-            outcome,
-        };
-        Ok(Played { summary, trace })
+        let result = self.execute(exercise, folder, &mut tracing_into(&mut trace));
+        let result = result.map_err(|cause| failure(&cause, folder))?;
+        Ok(Played::new(exercise, result, trace, started))
     }
 
     pub(crate) fn execute(
@@ -166,7 +144,54 @@ impl<'a> Launch<'a> {
     }
 }
 
+fn tracing_into(trace: &mut Trace) -> impl FnMut(&Catalogue, &Record) -> Result<(), String> {
+    |catalogue, record| match record {
+        Record::Step(step) => trace.take(catalogue, step).map_err(|error| error.to_string()),
+        Record::Journal(_) => Ok(()),
+    }
+}
+
 impl Played {
+    fn new(
+        exercise: &Exercise,
+        (ending, mut outcome): (Ending, Outcome),
+        mut trace: Trace,
+        started: Instant,
+    ) -> Self {
+        outcome.warnings.splice(0..0, exercise.diagnostics().iter().map(Diagnostic::brief));
+        let end = LogicalTime::from_micros(ending.time_us);
+        let summary = Summary {
+            version: FORMAT_VERSION,
+            name: exercise.name(),
+            seed: exercise.inputs.seed,
+            branched_s: exercise.branched_at().map(|at| at.as_secs()),
+            digest: ending.digest,
+            sim_seconds: end.as_secs_f64(),
+            wall_seconds: started.elapsed().as_secs_f64(),
+            stop_reason: ending.reason,
+            verdict: Verdict::new(
+                exercise,
+                &outcome,
+                trace.objectives(end),
+                end.since(LogicalTime::ZERO),
+            ),
+            outcome,
+        };
+        Self { summary, trace }
+    }
+
+    /// One whose broker has closed its recording in a folder.
+    pub fn read(
+        exercise: &Exercise,
+        folder: &RunFolder,
+        result: (Ending, Outcome),
+        started: Instant,
+    ) -> Result<Self, String> {
+        let mut trace = Trace::of(exercise);
+        processes::read_back(folder, &mut tracing_into(&mut trace))?;
+        Ok(Self::new(exercise, result, trace, started))
+    }
+
     /// The summary comes last, as the mark of a whole run.
     pub fn write(self, exercise: &Exercise, folder: &RunFolder) -> Result<Summary, Diagnostic> {
         let (page, path) = (report::of_run(exercise, &self.summary, &self.trace), folder.report());

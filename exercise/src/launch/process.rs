@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use sandtable_access::CREDENTIALS_VARIABLE;
 
 /// How much of the end of its standard error is kept.
 const LAST_WORDS_BYTES: usize = 2000;
@@ -27,6 +28,8 @@ impl Process {
     /// it in good order.
     pub fn spawn(command: &mut Command) -> Result<Self, String> {
         let program = command.get_program().to_string_lossy().into_owned();
+        // The parts of a local run meet in plain text, whatever other exercise the user has credentials for.
+        command.env_remove(CREDENTIALS_VARIABLE);
         // A supervised broker gives up when this standard input closes, even if we are killed.
         let command = command.stdin(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         let mut child =

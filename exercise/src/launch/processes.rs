@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use sandtable_broker::{Ending, Notice, Record};
 use sandtable_c2_gateway::live::Hub;
-use sandtable_c2_gateway::{Gateway, Outcome};
+use sandtable_c2_gateway::{Gateway, Herald, Outcome};
 use sandtable_input::Diagnostic;
 use sandtable_recording::{Part, Tail, journal};
-use sandtable_sdk::{Connection, LogicalTime};
+use sandtable_sdk::{Dial, LogicalTime};
 
 use super::catching_up::CatchingUp;
 use super::child::{Child, discard, read_json};
@@ -40,7 +40,7 @@ pub(super) fn run(
 }
 
 /// The broker has written its records, and they are read a step at a time.
-fn read_back(folder: &RunFolder, witness: Witness) -> Result<(), String> {
+pub(super) fn read_back(folder: &RunFolder, witness: Witness) -> Result<(), String> {
     let unreadable = |error: io::Error| Diagnostic::io("read back", folder.path(), &error).message;
     let (mut tail, mut catalogue) =
         (Tail::open(&folder.recording()).map_err(unreadable)?, Default::default());
@@ -279,8 +279,9 @@ fn held_past(launch: &Launch, exercise: &Exercise) -> Option<Duration> {
 }
 
 fn be_the_gateway(broker: SocketAddr, hub: Hub, reports: &Path) -> Result<Outcome, String> {
-    let build = |briefing: &_| Ok(Gateway::new(briefing, Some(reports))?.with_hub(hub));
-    let gateway = Connection::open(&broker.to_string()).and_then(|mut it| it.run(GATEWAY, build));
+    let build =
+        |briefing: &_| Ok(Gateway::new(briefing, Some(reports))?.with_herald(Herald::new(hub)));
+    let gateway = Dial::new(&broker.to_string()).open().and_then(|mut it| it.run(GATEWAY, build));
     gateway.map(|gateway| gateway.outcome()).map_err(|error| error.to_string())
 }
 

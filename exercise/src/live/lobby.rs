@@ -139,7 +139,7 @@ impl Lobby {
     }
 
     /// The exercise as it would start now.
-    pub(super) fn exercise(&self) -> Result<Exercise, Vec<Diagnostic>> {
+    pub(crate) fn exercise(&self) -> Result<Exercise, Vec<Diagnostic>> {
         self.branch.clone().map_or_else(|| rehearse(self.inputs.clone(), true), Ok)
     }
 

@@ -23,8 +23,9 @@ use sandtable_input::Diagnostic;
 
 pub use self::lobby::Lobby;
 pub(crate) use self::remarks::Remarks;
-use self::session::{Sent, Session};
+pub(crate) use self::session::{Sent, Session};
 pub use self::showing::Showing;
+pub(crate) use self::showing::verbs_of;
 use crate::{RunFolder, Summary};
 
 /// How often the interrupt and the run are looked at.

@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use sandtable_c2::{Command, Kind, Outline};
 use sandtable_c2_gateway::live::{Bytes, ClientId, Hub, Receipt, Verdict};
 use sandtable_input::{Diagnostic, Source};
-use sandtable_sdk::LogicalTime;
+use sandtable_recording::journal::Entry;
+use sandtable_sdk::{Connection, LogicalTime};
 
 use super::lobby::has_an_order;
 use super::remarks::{Remarks, acceptance, failure, passed_on, refusal};
 use super::stage::{Crew, Stage};
 use super::waiting::Waiting;
 use super::{Lobby, Service};
+use crate::branch::document_in;
 use crate::files::InputFile;
+use crate::inputs::Inputs;
 use crate::{Exercise, RunFolder, Summary};
 
 /// A sender's name for a document is cut to so many characters.
@@ -22,7 +26,7 @@ const MAX_NAME_LENGTH: usize = 100;
 
 /// Where a document comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sent {
+pub(crate) enum Sent {
     /// Through the endpoint: by WebSocket, or else by HTTP.
     ByClient(Option<ClientId>),
     /// From the viewer, or the program itself. Such an order does not start the exercise.
@@ -33,11 +37,9 @@ pub(super) enum Sent {
 
 type Answer = Result<Receipt, Receipt>;
 
-pub(super) struct Session<'a> {
-    service: &'a Service<'a>,
+pub(crate) struct Session {
     hub: Hub,
-    folder: &'a RunFolder,
-    stalls: Sender<String>,
+    folder: RunFolder,
     phase: Phase,
     /// By fingerprint, the name of each document that has been accepted.
     accepted: BTreeMap<u128, String>,
@@ -50,20 +52,45 @@ enum Phase {
     Running(Box<Stage>),
 }
 
-impl<'a> Session<'a> {
-    pub fn new(
-        service: &'a Service,
+impl Session {
+    pub(super) fn new(
+        service: &Service,
         lobby: Lobby,
         hub: Hub,
-        folder: &'a RunFolder,
+        folder: &RunFolder,
         stalls: Sender<String>,
     ) -> Self {
-        let (speed, is_held, first) = (service.speed, service.is_held, lobby.clone());
-        let waiting = Waiting { lobby: lobby.clone(), first, speed, is_held, journal: None };
-        let (phase, (accepted, names)) = (Phase::Waiting(waiting.into()), Default::default());
+        let crew = Crew {
+            program: service.program.clone(),
+            speed: service.speed,
+            hub: hub.clone(),
+            stalls,
+        };
+        let (is_held, first) = (service.is_held, lobby.clone());
+        let waiting = Waiting { lobby: lobby.clone(), first, crew, is_held, journal: None };
+        Self::of(Phase::Waiting(waiting.into()), hub, folder, &lobby.inputs)
+    }
+
+    /// For a federation that is running already, with what its journal has so far. It has no clients of its own.
+    pub fn attend(
+        exercise: &Arc<Exercise>,
+        broker: Connection,
+        journal: &[Entry],
+        folder: &RunFolder,
+    ) -> Self {
+        let stage = Stage::attend(exercise.clone(), broker, journal);
         let mut session =
-            Self { service, hub, folder, stalls, phase, accepted, names, is_stopped: false };
-        session.begin_with(&lobby);
+            Self::of(Phase::Running(stage.into()), Hub::default(), folder, &exercise.inputs);
+        for document in journal.iter().filter_map(document_in) {
+            session.remember(&Outline::read(&document), document.name());
+        }
+        session
+    }
+
+    fn of(phase: Phase, hub: Hub, folder: &RunFolder, inputs: &Inputs) -> Self {
+        let (folder, (accepted, names)) = (folder.clone(), Default::default());
+        let mut session = Self { hub, folder, phase, accepted, names, is_stopped: false };
+        session.begin_with(inputs);
         session.announce();
         session
     }
@@ -107,10 +134,10 @@ impl<'a> Session<'a> {
         let (lobby, remarks) =
             (waiting.lobby.with_draft(name, document.is_some().then(|| file.clone())))
                 .map_err(|remarks| refusal("that cannot be played", remarks))?;
-        waiting.journal(&file, self.folder)?;
+        waiting.journal(&file, &self.folder)?;
         waiting.lobby = lobby.clone();
         document.into_iter().for_each(|text| self.hub.relay(text.into(), None));
-        self.begin_with(&lobby);
+        self.begin_with(&lobby.inputs);
         self.announce();
         Ok(acceptance(LogicalTime::ZERO, "done", remarks))
     }
@@ -129,7 +156,7 @@ impl<'a> Session<'a> {
 
     /// Plays a branch up to where it leaves its run. It then goes on, unless it is held.
     pub fn take_up_branch(&mut self) -> Result<(), Diagnostic> {
-        let is_held = self.service.is_held;
+        let is_held = matches!(&self.phase, Phase::Waiting(waiting) if waiting.is_held);
         let stage = self.start().map_err(|refusal| Diagnostic::error(refusal.message))?;
         if !is_held && !stage.is_over() {
             stage.resume()?;
@@ -164,15 +191,15 @@ impl<'a> Session<'a> {
     pub fn finish(self) -> Result<Option<Summary>, Diagnostic> {
         match self.phase {
             Phase::Waiting(_) => Ok(None),
-            Phase::Running(stage) => stage.finish(self.folder).map(Some),
+            Phase::Running(stage) => stage.finish(&self.folder).map(Some),
         }
     }
 
     /// Takes the exercise's own files as if they had been sent.
-    fn begin_with(&mut self, lobby: &Lobby) {
+    fn begin_with(&mut self, inputs: &Inputs) {
         self.hub.forget_scenarios();
         self.accepted.clear();
-        for file in lobby.inputs.documents.iter().chain(&lobby.inputs.fragments) {
+        for file in inputs.documents.iter().chain(&inputs.fragments) {
             let outline = Outline::read(&file.source);
             if let Some((Kind::Scenario, _)) = outline.identity {
                 self.hub.keep_scenario(file.bytes.clone().into());
@@ -245,7 +272,7 @@ impl<'a> Session<'a> {
                 }
                 let (lobby, remarks) =
                     waiting.lobby.with(file.clone(), outline).map_err(unplayable)?;
-                waiting.journal(&file, self.folder)?;
+                waiting.journal(&file, &self.folder)?;
                 waiting.lobby = lobby;
                 if waiting.is_held || !has_an_order(outline) || !matches!(from, Sent::ByClient(_)) {
                     return Ok(acceptance(LogicalTime::ZERO, waiting.state(), remarks));
@@ -280,15 +307,15 @@ impl<'a> Session<'a> {
             }
             (_, Phase::Waiting(waiting)) => {
                 if *command != Command::Stop || waiting.journal.is_some() {
-                    waiting.journal(file, self.folder)?;
+                    waiting.journal(file, &self.folder)?;
                 }
                 match command {
                     Command::Pause => waiting.is_held = true,
-                    Command::Speed(speed) => waiting.speed = *speed,
+                    Command::Speed(speed) => waiting.crew.speed = *speed,
                     Command::Reset => {
                         let first = waiting.first.clone();
                         waiting.lobby = first.clone();
-                        self.begin_with(&first);
+                        self.begin_with(&first.inputs);
                     }
                     _ => {}
                 }
@@ -304,13 +331,8 @@ impl<'a> Session<'a> {
         if let Phase::Waiting(waiting) = &self.phase {
             let exercise = (waiting.lobby.exercise())
                 .map_err(|errors| refusal("the exercise cannot start", errors))?;
-            let crew = Crew {
-                program: self.service.program.clone(),
-                speed: waiting.speed,
-                hub: self.hub.clone(),
-                stalls: self.stalls.clone(),
-            };
-            self.phase = Phase::Running(Stage::open(exercise, crew, self.folder).into());
+            let crew = waiting.crew.clone();
+            self.phase = Phase::Running(Stage::open(exercise, crew, &self.folder).into());
         }
         match &mut self.phase {
             Phase::Running(stage) => Ok(stage),

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use sandtable_c2_gateway::live::{Receipt, Verdict};
 use sandtable_input::Diagnostic;
+use sandtable_mas::tables::Tables;
 use sandtable_terrain::Terrain;
 use sandtable_viewer::{Answer, Host, Options, Preview, Request, Viewer};
 
@@ -51,12 +52,7 @@ impl Showing {
     /// Shows the terrain round the lobby's units or, if it has none, all of it.
     pub fn open(options: &Options, lobby: &Lobby) -> Result<Self, Diagnostic> {
         let (tables, layers) = (lobby.inputs.parse_tables()?, &lobby.inputs.terrain);
-        let exact = tables
-            .verbs()
-            .filter_map(|verb| Some((verb, tables.meaning(verb).filter(|it| !it.is_approximate)?)));
-        let mut verbs =
-            Vec::from_iter(exact.map(|(verb, it)| (verb.to_owned(), it.mission.to_owned())));
-        verbs.dedup_by(|a, b| a.1 == b.1);
+        let verbs = verbs_of(&tables);
         let places = Vec::from_iter(lobby.plan.iter().flat_map(terrain::units));
         let terrain =
             (!layers.is_empty()).then(|| sandtable_gis::prepare(layers, &places)).transpose()?;
@@ -101,37 +97,9 @@ impl Showing {
         tell: &dyn Fn(Event),
     ) {
         while let Ok((request, reply)) = self.calls.try_recv() {
-            let mut send = |name: String, bytes: Vec<u8>, from| {
-                let (name, receipt) = session.take(Some(&name), bytes.into(), from);
-                tell(Event::Answered { name: &name, receipt: &receipt });
-                receipt
-            };
-            let Receipt { status, message, errors, warnings, .. } = match request {
-                Request::Send(name, bytes) => send(name, bytes, Sent::FromHere),
-                Request::Reinforce(name, text) => send(name, text.into(), Sent::AsReinforcement),
-                Request::Redraft(name, text) => {
-                    session.redraft(&name, text).unwrap_or_else(|refusal| refusal)
-                }
-                Request::Save => match session
-                    .exercise()
-                    .and_then(|it| save(it, folder.path()).map_err(|it| vec![it]))
-                {
-                    Ok(message) => Receipt::new(Verdict::Accepted, message).with(
-                        session.lobby().is_none().then(|| Diagnostic::warning(LEFT_OUT)).as_slice(),
-                    ),
-                    Err(errors) => {
-                        Receipt::new(Verdict::Refused, "it cannot be saved").with(&errors)
-                    }
-                },
-            };
+            let answer = session.answer(request, folder, tell);
             self.update(session, folder);
-            let _ = reply.send(Answer {
-                is_done: status != Verdict::Refused,
-                message,
-                errors,
-                warnings,
-                link: None,
-            });
+            let _ = reply.send(answer);
         }
     }
 
@@ -143,6 +111,44 @@ impl Showing {
             sides: sides.map(|side| (side.scenario.clone(), side.order.clone())).collect(),
         });
     }
+}
+
+impl Session {
+    /// Does what a viewer has asked for.
+    pub fn answer(&mut self, request: Request, folder: &RunFolder, tell: &dyn Fn(Event)) -> Answer {
+        let mut send = |name: String, bytes: Vec<u8>, from| {
+            let (name, receipt) = self.take(Some(&name), bytes.into(), from);
+            tell(Event::Answered { name: &name, receipt: &receipt });
+            receipt
+        };
+        let Receipt { status, message, errors, warnings, .. } = match request {
+            Request::Send(name, bytes) => send(name, bytes, Sent::FromHere),
+            Request::Reinforce(name, text) => send(name, text.into(), Sent::AsReinforcement),
+            Request::Redraft(name, text) => {
+                self.redraft(&name, text).unwrap_or_else(|refusal| refusal)
+            }
+            Request::Save => match self
+                .exercise()
+                .and_then(|it| save(it, folder.path()).map_err(|it| vec![it]))
+            {
+                Ok(message) => Receipt::new(Verdict::Accepted, message)
+                    .with(self.lobby().is_none().then(|| Diagnostic::warning(LEFT_OUT)).as_slice()),
+                Err(errors) => Receipt::new(Verdict::Refused, "it cannot be saved").with(&errors),
+            },
+        };
+        Answer { is_done: status != Verdict::Refused, message, errors, warnings, link: None }
+    }
+}
+
+/// The verbs that a viewer offers, each with the mission that it means.
+pub(crate) fn verbs_of(tables: &Tables) -> Vec<(String, String)> {
+    let exact = tables
+        .verbs()
+        .filter_map(|verb| Some((verb, tables.meaning(verb).filter(|it| !it.is_approximate)?)));
+    let mut verbs =
+        Vec::from_iter(exact.map(|(verb, it)| (verb.to_owned(), it.mission.to_owned())));
+    verbs.dedup_by(|a, b| a.1 == b.1);
+    verbs
 }
 
 /// Into the first of `saved`, `saved-2` and so on that is free. Returns what to tell the user.

@@ -13,7 +13,8 @@ use sandtable_c2_gateway::live::Hub;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_proto::c2::Document;
 use sandtable_proto::c2::message::Body;
-use sandtable_sdk::{Connection, LogicalTime};
+use sandtable_recording::journal::Entry;
+use sandtable_sdk::{Connection, Dial, LogicalTime};
 
 use super::remarks::Remarks;
 use crate::files::InputFile;
@@ -31,10 +32,12 @@ pub(super) struct Stage {
     diagnostics: Vec<Diagnostic>,
     later_warnings: Vec<String>,
     is_cut_off: Arc<AtomicBool>,
-    run: JoinHandle<Result<Played, Diagnostic>>,
+    /// Unset if the run is not this stage's to launch and finish.
+    run: Option<JoinHandle<Result<Played, Diagnostic>>>,
 }
 
 /// What a run is started with, besides its exercise.
+#[derive(Clone)]
 pub(super) struct Crew {
     pub program: PathBuf,
     pub speed: f64,
@@ -64,12 +67,29 @@ impl Stage {
             .as_ref()
             .and_then(|_| dossier.plan(exercise.tables.equipment()).ok());
         Self {
-            broker: address.recv().ok().and_then(|it| Connection::open(&it.to_string()).ok()),
+            broker: address.recv().ok().and_then(|it| Dial::new(&it.to_string()).open().ok()),
             dossier,
             diagnostics: later
                 .map_or_else(|| exercise.plan.diagnostics.clone(), |it| exercise.remarks_on(&it)),
             later_warnings: Vec::new(),
             exercise,
+            is_cut_off,
+            run: Some(run),
+        }
+    }
+
+    /// For a federation that is running already, with what its journal has so far.
+    pub fn attend(exercise: Arc<Exercise>, broker: Connection, journal: &[Entry]) -> Self {
+        let dossier = exercise.dossier_with(journal.iter());
+        let plan = dossier.plan(exercise.tables.equipment());
+        let diagnostics = plan.map(|plan| exercise.remarks_on(&plan)).unwrap_or_default();
+        let (later_warnings, is_cut_off, run) = Default::default();
+        Self {
+            exercise,
+            broker: Some(broker),
+            dossier,
+            diagnostics,
+            later_warnings,
             is_cut_off,
             run,
         }
@@ -148,12 +168,13 @@ impl Stage {
     }
 
     pub fn is_over(&self) -> bool {
-        self.run.is_finished()
+        self.run.as_ref().is_some_and(JoinHandle::is_finished)
     }
 
     /// Waits for the end, and writes the summary.
     pub fn finish(self, folder: &RunFolder) -> Result<Summary, Diagnostic> {
-        let ended = self.run.join().map_err(|_| Diagnostic::error("the run's supervisor failed"));
+        let ended = self.run.and_then(|run| run.join().ok());
+        let ended = ended.ok_or_else(|| Diagnostic::error("the run's supervisor failed"));
         let mut played = ended??;
         played.summary.outcome.warnings.extend(self.later_warnings);
         played.write(&self.exercise, folder)

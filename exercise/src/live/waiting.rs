@@ -6,6 +6,7 @@ use sandtable_recording::journal::{Entry, Hex, Journal};
 
 use super::Lobby;
 use super::remarks::failure;
+use super::stage::Crew;
 use crate::RunFolder;
 use crate::files::InputFile;
 
@@ -13,7 +14,7 @@ pub(super) struct Waiting {
     pub lobby: Lobby,
     /// What a reset goes back to.
     pub first: Lobby,
-    pub speed: f64,
+    pub crew: Crew,
     pub is_held: bool,
     /// Made when the first document is accepted.
     pub journal: Option<Journal>,

@@ -8,6 +8,7 @@ mod annex;
 mod dossier;
 mod exchange;
 mod forces;
+mod herald;
 pub mod live;
 mod outcome;
 mod reporter;
@@ -24,14 +25,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sandtable_c2::report;
 use sandtable_input::Diagnostic;
 use sandtable_sdk::program::Seat;
-use sandtable_sdk::{Briefing, Failure, Federate, Inbox, Next, Outbox, Timing};
+use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
 pub use crate::annex::{
     Annex, EXERCISE_FILE, EXERCISE_VERSION, EnemyEntry, FragmentEntry, OverrideEntry,
 };
 pub use crate::dossier::Dossier;
-use crate::exchange::Exchange;
-use crate::live::Hub;
+use crate::exchange::{Addressee, Exchange};
+pub use crate::herald::Herald;
 pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear};
 use crate::reporter::Bulletin;
 pub use crate::settings::Settings;
@@ -64,7 +65,8 @@ impl Arguments {
 pub struct Gateway {
     /// A hub looks into it, for the picture that a newcomer gets.
     exchange: Arc<Mutex<Exchange>>,
-    hub: Option<Hub>,
+    herald: Option<Herald>,
+    repeats_until: Option<LogicalTime>,
     folder: Option<PathBuf>,
     written: u64,
 }
@@ -79,13 +81,14 @@ impl Gateway {
                 .map_err(|error| Diagnostic::io("create", folder, &error).message)?;
         }
         let exchange = Arc::new(Mutex::new(Exchange::new(briefing)?));
-        Ok(Self { exchange, hub: None, folder: reports.map(PathBuf::from), written: 0 })
+        let (folder, repeats_until) = (reports.map(PathBuf::from), briefing.repeats_until());
+        Ok(Self { exchange, herald: None, repeats_until, folder, written: 0 })
     }
 
     /// Has it send its reports to a hub's clients too.
-    pub fn with_hub(self, hub: Hub) -> Self {
-        hub.attach(self.exchange.clone());
-        Self { hub: Some(hub), ..self }
+    pub fn with_herald(self, mut herald: Herald) -> Self {
+        herald.begin(&self.exchange, self.repeats_until);
+        Self { herald: Some(herald), ..self }
     }
 
     /// How tasks, sides and units stood at the last step.
@@ -93,12 +96,28 @@ impl Gateway {
         lock(&self.exchange).outcome()
     }
 
-    fn file(&mut self, title: &str, document: &str) -> Result<(), Failure> {
-        let Some(folder) = &self.folder else { return Ok(()) };
-        self.written += 1;
-        let path = folder.join(format!("{:06}-{title}.xml", self.written));
-        let write = || fs::File::create_new(&path)?.write_all(document.as_bytes());
-        Ok(write().map_err(|error: io::Error| Diagnostic::io("write", &path, &error).message)?)
+    /// Writes them, and says whether any is new. When the federation is played again, the folder may have them.
+    fn file(&mut self, bulletins: &[Bulletin], sides: &[Addressee]) -> Result<bool, Failure> {
+        let Some(folder) = &self.folder else { return Ok(true) };
+        let mut is_new = false;
+        for Bulletin { side, topic, reports } in bulletins {
+            let title = format!("{}-{}", side.map_or(NO_SIDE, |it| &sides[it].key), topic.name());
+            for document in report::write(reports, sides[side.unwrap_or(0)].dialect) {
+                self.written += 1;
+                let path = folder.join(format!("{:06}-{title}.xml", self.written));
+                let written = match self.repeats_until {
+                    None => fs::File::create_new(&path)
+                        .and_then(|mut it| it.write_all(document.as_bytes())),
+                    Some(_) if fs::read(&path).is_ok_and(|it| it == document.as_bytes()) => {
+                        continue;
+                    }
+                    Some(_) => fs::write(&path, document),
+                };
+                written.map_err(|error| Diagnostic::io("write", &path, &error).message)?;
+                is_new = true;
+            }
+        }
+        Ok(is_new)
     }
 }
 
@@ -117,18 +136,26 @@ impl Federate for Gateway {
 
     fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
         let mut exchange = lock(&self.exchange);
-        let (next, bulletins) = (exchange.step(inbox, outbox)?, exchange.take_bulletins());
-        if bulletins.is_empty() || (self.folder.is_none() && self.hub.is_none()) {
-            return Ok(next);
-        }
-        let sides = exchange.addressees();
+        let next = exchange.step(inbox, outbox)?;
+        let (bulletins, documents) = (exchange.take_bulletins(), exchange.take_documents());
+        let has_readers = self.folder.is_some() || self.herald.is_some();
+        let sides = (has_readers && !bulletins.is_empty()).then(|| exchange.addressees());
         drop(exchange);
-        for Bulletin { side, topic, reports } in &bulletins {
-            let title = format!("{}-{}", side.map_or(NO_SIDE, |it| &sides[it].key), topic.name());
-            let documents = report::write(reports, sides[side.unwrap_or(0)].dialect);
-            documents.iter().try_for_each(|document| self.file(&title, document))?;
+        let is_new = sides.as_ref().map(|sides| self.file(&bulletins, sides)).transpose()?;
+        if let Some(herald) = &mut self.herald {
+            if herald.count(inbox.time()) {
+                documents.into_iter().for_each(|text| herald.hub.hear(text));
+                let sides = sides.filter(|_| is_new == Some(true));
+                sides.iter().for_each(|sides| herald.hub.publish(&bulletins, sides));
+            }
+            if let Next::AdvanceTo(time) = next {
+                herald.show_if_caught_up(&self.exchange, time);
+            }
         }
-        self.hub.iter().for_each(|hub| hub.publish(&bulletins, &sides));
         Ok(next)
+    }
+
+    fn parting_note(&self) -> Vec<u8> {
+        serde_json::to_vec(&self.outcome()).unwrap_or_default()
     }
 }

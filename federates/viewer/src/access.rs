@@ -1,6 +1,6 @@
 //! Who may see and do what. A link holds a key, and the key says who has it.
 
-use sandtable_input::Diagnostic;
+use sandtable_access::Secret;
 
 /// The RPR FOM has thirty forces, from 1.
 const FORCES: usize = 30;
@@ -30,33 +30,34 @@ impl Role {
 }
 
 /// The instructor's, and then each force's.
-pub(crate) struct Keys(Vec<String>);
+pub(crate) struct Keys(Vec<Secret>);
 
 impl Keys {
-    pub fn new() -> Result<Self, Diagnostic> {
-        let mut keys = [[0; 16]; 1 + FORCES];
-        getrandom::fill(keys.as_flattened_mut()).map_err(|error| {
-            Diagnostic::error(format!("cannot make the viewer's keys: {error}"))
-        })?;
-        Ok(Self(keys.map(hex::encode).into()))
+    /// The same secret gives the same keys, so links outlast a viewer that is restarted.
+    pub fn of(secret: &Secret) -> Self {
+        Self((0..=FORCES).map(|force| secret.derive(&format!("viewer/{force}"))).collect())
     }
 
     pub fn instructor(&self) -> &str {
-        &self.0[0]
+        self.0[0].reveal()
     }
 
     /// It is empty for a force that cannot be.
     pub fn of_force(&self, force: u32) -> &str {
-        self.0.get(force as usize).filter(|_| force > 0).map_or("", String::as_str)
+        self.0.get(force as usize).filter(|_| force > 0).map_or("", Secret::reveal)
     }
 
     pub fn role(&self, key: &str) -> Option<Role> {
-        // Every byte is looked at, so that the time taken does not tell how many are right.
-        let differences =
-            |own: &String| own.bytes().zip(key.bytes()).fold(0, |sum, (a, b)| sum | (a ^ b));
-        match self.0.iter().position(|own| own.len() == key.len() && differences(own) == 0)? {
+        match self.0.iter().position(|own| own.matches(key))? {
             0 => Some(Role::Instructor),
             force => Some(Role::Trainee(force as u32)),
         }
+    }
+
+    /// For a viewer at a URL with no path.
+    pub fn links(&self, base: &str) -> String {
+        let [own, blue, red] = [self.instructor(), self.of_force(1), self.of_force(2)]
+            .map(|key| format!("{base}/{key}/"));
+        format!("Viewer        {own}\nBlue trainee  {blue}\nRed trainee   {red}\n")
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use sandtable_input::Diagnostic;
 use sandtable_proto::c2;
 use sandtable_terrain::Terrain;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Holds a live exercise.
 pub trait Host: Send + Sync {
@@ -37,7 +37,7 @@ pub enum Request {
 }
 
 /// What has come of a request.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Answer {
     /// Whether it was done, now or before.
     pub is_done: bool,

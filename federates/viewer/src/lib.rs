@@ -21,6 +21,7 @@ use std::sync::{
     Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
 };
 
+use sandtable_access::{Credentials, Secret};
 use sandtable_gis::Backdrop;
 use sandtable_input::Diagnostic;
 use sandtable_sdk::Connection;
@@ -49,6 +50,8 @@ struct Shared {
     folder: OnceLock<PathBuf>,
     history: RwLock<History>,
     progress: Mutex<Progress>,
+    /// What keeps the exercise from going on, in words.
+    hindrance: Mutex<Option<String>>,
     /// Set while the run is under way.
     broker: Mutex<Option<Connection>>,
     drafts: Mutex<Drafts>,
@@ -57,20 +60,30 @@ struct Shared {
 impl Viewer {
     /// One with nothing to show so far. Without a host, no orders can be given.
     pub fn open(options: &Options, host: Option<Box<dyn Host>>) -> Result<Self, Diagnostic> {
+        Self::open_with(options, host, None)
+    }
+
+    /// The same. With credentials it speaks TLS, and its links are those of [`links`].
+    pub fn open_with(
+        options: &Options,
+        host: Option<Box<dyn Host>>,
+        credentials: Option<&Credentials>,
+    ) -> Result<Self, Diagnostic> {
         let shared = Arc::new(Shared {
-            keys: Keys::new()?,
+            keys: Keys::of(&credentials.map_or_else(Secret::random, secret_in)?),
             backdrop: options.backdrop.as_deref().map(Backdrop::read).transpose()?,
             host,
             brancher: OnceLock::new(),
             folder: OnceLock::new(),
             history: RwLock::default(),
             progress: Mutex::default(),
+            hindrance: Mutex::default(),
             broker: Mutex::default(),
             drafts: Mutex::default(),
         });
         let addresses = (options.view_listen, SocketAddr::from((Ipv4Addr::LOCALHOST, 0)));
         Ok(Self {
-            server: Server::start(addresses, web::routes(shared.clone()), async {})?,
+            server: Server::start(addresses, credentials, web::routes(shared.clone()), async {})?,
             shared,
         })
     }
@@ -85,6 +98,17 @@ impl Viewer {
     pub fn follow(&self, folder: &Path) {
         self.shared.folder.get_or_init(|| folder.into());
         Follower::new(folder, Arc::downgrade(&self.shared)).spawn();
+    }
+
+    /// Shows the run of a broker on any host, through that broker's restarts too.
+    pub fn follow_broker(&self, broker: Connection) {
+        *lock(&self.shared.broker) = Some(broker);
+        Follower::new(Path::new(""), Arc::downgrade(&self.shared)).spawn_remote();
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.server.address()
     }
 
     /// Shows the run in a folder, or a recording by itself. One that is under way is followed.
@@ -102,28 +126,36 @@ impl Viewer {
 
     /// The instructor's.
     pub fn link(&self) -> String {
-        self.link_with(self.shared.keys.instructor())
-    }
-
-    fn link_with(&self, key: &str) -> String {
-        format!("http://{}/{key}/", self.server.address())
+        format!("http://{}/{}/", self.address(), self.shared.keys.instructor())
     }
 
     /// Says where it is to be found, and opens the instructor's link if there is a desktop.
     pub fn announce(&self, options: &Options) -> String {
-        let (keys, instructor) = (&self.shared.keys, self.link());
         let has_desktop = cfg!(target_os = "macos")
             || ["DISPLAY", "WAYLAND_DISPLAY"]
                 .iter()
                 .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
         if has_desktop && !options.no_browser {
-            let url = instructor.clone();
+            let url = self.link();
             // The link is printed too, so a browser that will not start is no failure.
             std::thread::spawn(move || webbrowser::open(&url));
         }
-        let [blue, red] = [1, 2].map(|force| self.link_with(keys.of_force(force)));
-        format!("Viewer        {instructor}\nBlue trainee  {blue}\nRed trainee   {red}\n")
+        self.shared.keys.links(&format!("http://{}", self.address()))
     }
+}
+
+/// The links to the viewer that goes with some credentials, given the `host:port` that people reach it at.
+pub fn links(credentials: &Credentials, address: &str) -> Result<String, Diagnostic> {
+    Ok(Keys::of(&secret_in(credentials)?).links(&format!("https://{address}")))
+}
+
+fn secret_in(credentials: &Credentials) -> Result<Secret, Diagnostic> {
+    credentials.viewer_secret.clone().ok_or_else(|| {
+        Diagnostic::error(format!(
+            "the credentials of {} have no keys to the viewer",
+            credentials.name
+        ))
+    })
 }
 
 impl Shared {

@@ -11,6 +11,7 @@
  * @property {boolean} branches Whether a branch can be started from it.
  * @property {number} picture A force, or zero for ground truth.
  * @property {"setup" | "running" | "paused" | "ended" | "cut_short"} phase
+ * @property {string | null} hindrance What keeps the exercise from going on, such as a lost federate.
  * @property {number} head The latest time that can be shown.
  * @property {number | null} speed Null for as fast as possible.
  * @property {number | null} start In seconds since 1970.

@@ -9,7 +9,7 @@ use sandtable_fom::radio;
 use sandtable_fom::rpr::{self, Value};
 use sandtable_sdk::federate_status::State;
 use sandtable_sdk::{
-    Briefing, Class, Connection, Error, Failure, Federate, FederateStatus, Inbox, Kind,
+    Briefing, Class, Connection, Dial, Error, Failure, Federate, FederateStatus, Inbox, Kind,
     LogicalTime, Message, Next, ObjectId, Outbox, Timing,
 };
 
@@ -62,9 +62,9 @@ impl Examiner {
         if pace == Pace::Halting {
             thread::sleep(LATE_JOIN);
         }
-        let control = Connection::open(address)?;
+        let control = Dial::new(address).open()?;
         let build = |briefing: &Briefing| Self::new(briefing, script, pace, control);
-        Ok(Connection::open(address)?.run(EXAMINER, build)?.notes)
+        Ok(Dial::new(address).open()?.run(EXAMINER, build)?.notes)
     }
 
     fn new(

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use sandtable_broker::{Ending, Notice};
 use sandtable_exercise::Process;
-use sandtable_sdk::{Connection, Error, LogicalTime};
+use sandtable_sdk::{Dial, Error, LogicalTime};
 
 use crate::examiner::{Examiner, Notes, Pace, STOP_REASON};
 use crate::script::Script;
@@ -123,7 +123,7 @@ impl<'a> Sitting<'a> {
         };
         let address = address.to_string();
         let trouble = |error: Error| Halt::Trouble(format!("cannot set a trial up: {error}"));
-        let mut connection = Connection::open(&address).map_err(trouble)?;
+        let mut connection = Dial::new(&address).open().map_err(trouble)?;
         connection.create(roster::federation(script)).map_err(trouble)?;
         for (name, _) in roster::seats(script) {
             let mut command = self.examination.candidate.command(self.examination.sandtable);

@@ -68,7 +68,23 @@ pub enum Entry {
         /// The digest.
         digest: String,
     },
-    /// The last line of a run whose broker lived to its end.
+    /// The clock of a federation that recovers has been set.
+    Clock {
+        /// Where it is paused, or else where it was then.
+        time_us: i64,
+        /// Whether it is paused.
+        paused: bool,
+        /// A multiple of real time, or none for as fast as possible.
+        speed: Option<f64>,
+    },
+    /// A federation that recovers has been told to stop.
+    Stop {
+        /// The logical time at which it does.
+        time_us: i64,
+        /// Why.
+        reason: String,
+    },
+    /// The last line of a run whose broker lived to its end. One that failed may have been taken up again.
     End {
         /// The logical time reached.
         time_us: i64,
@@ -107,14 +123,27 @@ impl Journal {
         {
             return File::options().append(true).open(path).map(Self);
         }
-        let mut journal = Self(File::create_new(path)?);
+        let mut journal = Self(File::options().append(true).create_new(true).open(path)?);
         journal.append(&start)?;
+        Ok(journal)
+    }
+
+    /// Goes on with a journal, less any last line that has no end.
+    pub fn resume(path: &Path, seed: u64) -> io::Result<Self> {
+        let whole = fs::read(path)?.iter().rposition(|&byte| byte == b'\n').map_or(0, |it| it + 1);
+        let mut journal = Self(File::options().append(true).open(path)?);
+        journal.0.set_len(whole as u64)?;
+        if whole == 0 {
+            journal.append(&Entry::Start { version: FORMAT_VERSION, seed })?;
+        }
         Ok(journal)
     }
 
     /// Adds a line. What came from outside is on the disk when this returns, since nothing could make it again.
     pub fn append(&mut self, entry: &Entry) -> io::Result<()> {
-        self.0.write_all(&entry.to_line())?;
+        let whole = self.0.metadata()?.len();
+        // Half a line, on a disk that has filled up, would spoil the next.
+        self.0.write_all(&entry.to_line()).inspect_err(|_| drop(self.0.set_len(whole)))?;
         match entry {
             Entry::Start { .. } | Entry::Digest { .. } | Entry::End { .. } => Ok(()),
             _ => self.0.sync_data(),
@@ -175,8 +204,10 @@ mod tests {
         let mut journal = Journal::create(&path, 3).unwrap();
         journal.append(&input).unwrap();
         journal.0.write_all(b"{\"entry\":\"inp").unwrap();
-        assert_eq!(read(&path).unwrap(), [Entry::Start { version: 1, seed: 3 }, input]);
-        journal.0.write_all(b"\n").unwrap();
-        assert!(read(&path).unwrap_err().to_string().contains("journal:3: "));
+        assert_eq!(read(&path).unwrap(), [Entry::Start { version: 1, seed: 3 }, input.clone()]);
+        Journal::resume(&path, 3).unwrap().append(&input).unwrap();
+        assert_eq!(read(&path).unwrap()[1..], [input.clone(), input]);
+        journal.0.write_all(b"{\"entry\":\"inp\n").unwrap();
+        assert!(read(&path).unwrap_err().to_string().contains("journal:4: "));
     }
 }

@@ -3,10 +3,12 @@
 
 pub mod journal;
 mod read;
+mod repair;
 mod tail;
 mod write;
 
-pub use read::{Recording, repair};
+pub use read::Recording;
+pub use repair::{repair, rewrite, seal};
 pub use tail::{Part, Tail};
 pub use write::Recorder;
 

@@ -9,7 +9,7 @@ use prost::Message;
 use sandtable_proto::rti::{Catalogue, RecordedStep};
 
 use crate::write::io_error;
-use crate::{CATALOGUE_TOPIC, FORMAT_VERSION, METADATA, Recorder};
+use crate::{CATALOGUE_TOPIC, FORMAT_VERSION, METADATA};
 
 /// A recording, opened for reading. One that was cut short reads as far as it goes.
 pub struct Recording {
@@ -70,53 +70,4 @@ impl Recording {
 
 fn messages(bytes: &[u8]) -> io::Result<MessageStream<'_>> {
     MessageStream::new_with_options(bytes, Options::IgnoreEndMagic.into()).map_err(io_error)
-}
-
-/// Gives a recording whose writer was killed the index that other MCAP readers need.
-pub fn repair(path: &Path) -> io::Result<()> {
-    let recording = Recording::open(path)?;
-    if recording.is_finished() {
-        return Ok(());
-    }
-    let draft = path.with_extension("repairing");
-    let inputs = recording.inputs.iter().map(|(name, data)| (name.as_str(), data.as_slice()));
-    let mut recorder = Recorder::create(&draft, recording.seed, &recording.catalogue, inputs)?;
-    for step in recording.steps()? {
-        recorder.write(&step?)?;
-    }
-    recorder.finish()?;
-    fs::rename(draft, path)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn step(time_us: i64) -> RecordedStep {
-        RecordedStep { time_us, sender: "a".into(), ..Default::default() }
-    }
-
-    #[test]
-    fn a_recording_cut_anywhere_keeps_its_flushed_steps() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("whole.mcap");
-        let inputs = [("order.xml", &b"<order/>"[..])];
-        let mut recorder = Recorder::create(&path, 7, &Catalogue::default(), inputs).unwrap();
-        recorder.write(&step(1)).unwrap();
-        recorder.flush().unwrap();
-        let flushed = fs::read(&path).unwrap().len();
-        recorder.write(&step(2)).unwrap();
-        recorder.finish().unwrap();
-        let whole = fs::read(&path).unwrap();
-
-        for length in (flushed..whole.len()).step_by(97).chain([whole.len()]) {
-            fs::write(&path, &whole[..length]).unwrap();
-            repair(&path).unwrap();
-            let recording = Recording::open(&path).unwrap();
-            let steps: Vec<_> = recording.steps().unwrap().map(Result::unwrap).collect();
-            assert!(recording.is_finished());
-            assert_eq!((recording.seed, &recording.inputs["order.xml"][..]), (7, inputs[0].1));
-            assert!(steps == [step(1), step(2)] || (steps == [step(1)] && length < whole.len()));
-        }
-    }
 }

@@ -29,7 +29,7 @@ pub enum Part {
 
 /// A place in a recording.
 pub struct Tail {
-    file: File,
+    file: Box<dyn Read + Send>,
     reader: LinearReader,
     is_ours: bool,
     has_catalogue: bool,
@@ -38,9 +38,28 @@ pub struct Tail {
 impl Tail {
     /// At the start of a file.
     pub fn open(path: &Path) -> io::Result<Self> {
+        File::open(path).map(Self::of)
+    }
+
+    /// At the start of bytes that may run out for a while.
+    pub fn of(file: impl Read + Send + 'static) -> Self {
         let options = LinearReaderOptions::default().with_record_length_limit(MAX_RECORD_BYTES);
         let reader = LinearReader::new_with_options(options);
-        Ok(Self { file: File::open(path)?, reader, is_ours: false, has_catalogue: false })
+        Self { file: Box::new(file), reader, is_ours: false, has_catalogue: false }
+    }
+
+    /// The steps that have been written so far.
+    pub fn into_steps(mut self) -> impl Iterator<Item = io::Result<RecordedStep>> + Send {
+        std::iter::from_fn(move || {
+            loop {
+                match self.poll().transpose()? {
+                    Ok(Part::Step(step)) => return Some(Ok(step)),
+                    Ok(Part::End) => return None,
+                    Ok(_) => {}
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+        })
     }
 
     /// The next part, or none if it has not been written so far.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use sandtable_proto::rti::{self, Catalogue};
 
-use crate::Error;
+use crate::{Error, LogicalTime};
 
 /// What a federate is told when it joins.
 #[derive(Debug, Default)]
@@ -12,6 +12,7 @@ pub struct Briefing {
     pub(crate) seed: u64,
     pub(crate) catalogue: Arc<Catalogue>,
     pub(crate) settings: BTreeMap<String, String>,
+    pub(crate) repeats_until: Option<LogicalTime>,
     pub(crate) files: Vec<(String, Vec<u8>)>,
 }
 
@@ -24,6 +25,12 @@ impl Briefing {
     /// The seed of the run.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// Set if the federation is being played again. The steps up to this time have been taken before, so
+    /// whatever they do outside the federation has been done.
+    pub fn repeats_until(&self) -> Option<LogicalTime> {
+        self.repeats_until
     }
 
     /// A setting from the federate's roster entry.

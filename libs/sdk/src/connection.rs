@@ -1,34 +1,42 @@
 use std::time::Duration;
 
+use bytes::Bytes;
 use prost::Message;
 use sandtable_proto::rti::clock_request::Command;
 use sandtable_proto::rti::{
-    self, ClockRequest, CreateReply, Down, Empty, EndReply, EndRequest, InjectReply, StatusReply,
-    StatusRequest,
+    self, ClockRequest, CreateReply, Down, Empty, EndReply, EndRequest, InjectReply, Petition,
+    PetitionReply, RecordingPiece, RecordingRequest, StatusReply, StatusRequest,
 };
 use tonic::{Code, Status};
 
-use crate::grpc::{Call, Channel};
+use crate::dial::Line;
+use crate::grpc::PATIENCE;
+use crate::link::{Link, Memory};
 use crate::session::Session;
 use crate::{
-    Briefing, Clock, Error, Failure, Federate, Federation, FederationStatus, Injection, LogicalTime,
+    Briefing, Clock, Dial, Error, Failure, Federate, Federation, FederationStatus, Injection,
+    LogicalTime,
 };
 
-/// A gRPC connection to a broker.
+/// A large order takes a while to check.
+const PETITION_PATIENCE: Duration = Duration::from_mins(10);
+
+/// A gRPC connection to a broker. If it has been lost, the next call makes it anew.
 ///
 /// Its calls block. From async code, use it on a thread of its own.
 pub struct Connection {
-    channel: Channel,
+    line: Line,
     federation: String,
 }
 
 impl Connection {
-    /// Connects to the broker at `host:port`.
+    /// Connects to the broker at `host:port`, as [`Dial::from_environment`] has it.
     pub fn open(address: &str) -> Result<Self, Error> {
-        let channel = Channel::open(address.trim_start_matches("http://")).map_err(|status| {
-            Error::Connection(format!("cannot reach a broker at {address}: {}", status.message()))
-        })?;
-        Ok(Self { channel, federation: String::new() })
+        Dial::from_environment(address).open()
+    }
+
+    pub(crate) fn new(line: Line) -> Self {
+        Self { line, federation: String::new() }
     }
 
     /// Names the federation that later calls are for. That is needed only if the broker has several.
@@ -40,7 +48,7 @@ impl Connection {
     /// and changes nothing in the broker, if one of that name is running; so each federate may try.
     pub fn create(&mut self, federation: Federation) -> Result<bool, Error> {
         let federation = rti::Federation::from(federation);
-        let is_new = match self.channel.unary::<CreateReply>("Create", &federation) {
+        let is_new = match self.call::<CreateReply>("Create", &federation, PATIENCE) {
             Ok(_) => true,
             Err(status) if status.code() == Code::AlreadyExists => false,
             Err(status) if status.code() == Code::InvalidArgument => {
@@ -53,27 +61,30 @@ impl Connection {
     }
 
     /// Joins under a name, builds the federate from its briefing, and runs it until it has resigned.
-    /// Returns the federate as it then is.
+    /// Returns the federate as it then is. With credentials, the empty name stands for their own.
+    ///
+    /// If the federation is played again, this ends with [`Error::Restarted`]: see [`Connection::attend`].
     pub fn run<F: Federate>(
         &mut self,
         name: &str,
         build: impl FnOnce(&Briefing) -> Result<F, Failure>,
     ) -> Result<F, Error> {
-        let (mut session, join) = Session::join(&self.federation, name);
-        let mut call = self.channel.call("Session", &join, false).map_err(from_status)?;
-        let mut federate = match build(&greeting(&mut session, &mut call)?) {
-            Ok(federate) => federate,
-            Err(failure) => {
-                session.fail(&failure);
-                let answer = exchange(&mut session, &mut call).err();
-                return Err(answer.unwrap_or_else(|| Error::Evicted(failure.to_string())));
+        self.take_part(name, &mut Memory::default(), build)
+    }
+
+    /// Like [`Connection::run`], but builds the federate anew each time that the federation is played again.
+    pub fn attend<F: Federate>(
+        &mut self,
+        name: &str,
+        mut build: impl FnMut(&Briefing) -> Result<F, Failure>,
+    ) -> Result<F, Error> {
+        let mut memory = Memory::default();
+        loop {
+            match self.take_part(name, &mut memory, &mut build) {
+                Err(restart @ Error::Restarted(_)) => self.line.tell(&restart.to_string()),
+                result => return result,
             }
-        };
-        session.enter(&federate);
-        while let Some(frame) = exchange(&mut session, &mut call)? {
-            session.handle_frame(frame, &mut federate)?;
         }
-        Ok(federate)
     }
 
     /// Brings in an interaction from outside, and returns the time that it was stamped with. By then
@@ -124,8 +135,47 @@ impl Connection {
 
     /// Where each federate is and who waits for whom: in the federation named, or else in all.
     pub fn status(&mut self) -> Result<Vec<FederationStatus>, Error> {
-        let request = StatusRequest { federation: self.federation.clone() };
-        self.ask("GetStatus", &request).map(|reply: StatusReply| reply.federations)
+        self.status_reply().map(|reply| reply.federations)
+    }
+
+    #[doc(hidden)]
+    pub fn status_reply(&mut self) -> Result<StatusReply, Error> {
+        self.ask("GetStatus", &StatusRequest { federation: self.federation.clone() })
+    }
+
+    #[doc(hidden)]
+    pub fn read_recording(&mut self, offset: u64) -> Result<RecordingPiece, Error> {
+        self.ask("ReadRecording", &RecordingRequest { federation: self.federation.clone(), offset })
+    }
+
+    #[doc(hidden)]
+    pub fn submit(&mut self, subject: &str, name: &str, body: Bytes) -> Result<Bytes, Error> {
+        let petition = Petition { subject: subject.into(), name: name.into(), body };
+        let reply = self.call::<PetitionReply>("Submit", &petition, PETITION_PATIENCE);
+        reply.map(|reply| reply.body).map_err(from_status)
+    }
+
+    fn take_part<F: Federate>(
+        &mut self,
+        name: &str,
+        memory: &mut Memory,
+        build: impl FnOnce(&Briefing) -> Result<F, Failure>,
+    ) -> Result<F, Error> {
+        let (mut session, join) = Session::join(&self.federation, name);
+        let mut link = Link::new(&mut self.line, memory, join);
+        let mut federate = match build(&greeting(&mut session, &mut link)?) {
+            Ok(federate) => federate,
+            Err(failure) => {
+                session.fail(&failure);
+                let answer = exchange(&mut session, &mut link).err();
+                return Err(answer.unwrap_or_else(|| Error::Evicted(failure.to_string())));
+            }
+        };
+        session.enter(&federate);
+        while let Some(frame) = exchange(&mut session, &mut link)? {
+            session.handle_frame(frame, &mut federate)?;
+        }
+        Ok(federate)
     }
 
     fn set_clock(&mut self, command: Command) -> Result<Clock, Error> {
@@ -144,12 +194,22 @@ impl Connection {
         method: &str,
         request: &impl Message,
     ) -> Result<Reply, Error> {
-        self.channel.unary(method, request).map_err(from_status)
+        self.call(method, request, PATIENCE).map_err(from_status)
+    }
+
+    /// A call is never made twice, since the first may have had its effect.
+    fn call<Reply: Message + Default>(
+        &mut self,
+        method: &str,
+        request: &impl Message,
+        patience: Duration,
+    ) -> Result<Reply, Status> {
+        self.line.channel()?.unary(method, request, patience)
     }
 }
 
-fn greeting(session: &mut Session, call: &mut Call<'_>) -> Result<Briefing, Error> {
-    while let Some(frame) = exchange(session, call)? {
+fn greeting(session: &mut Session, link: &mut Link<'_>) -> Result<Briefing, Error> {
+    while let Some(frame) = exchange(session, link)? {
         if let Some(briefing) = session.handle_greeting(frame)? {
             return Ok(briefing);
         }
@@ -158,11 +218,13 @@ fn greeting(session: &mut Session, call: &mut Call<'_>) -> Result<Briefing, Erro
 }
 
 /// Sends what is ready and waits for a frame. The broker ends the stream after a resignation.
-fn exchange(session: &mut Session, call: &mut Call<'_>) -> Result<Option<Down>, Error> {
+fn exchange(session: &mut Session, link: &mut Link<'_>) -> Result<Option<Down>, Error> {
     while let Some(frame) = session.poll_frame() {
-        call.send(&frame);
+        link.send(&frame);
     }
-    call.receive().map_err(|status| match status.code() {
+    link.receive().map_err(|status| match status.code() {
+        Code::DataLoss => Error::Restarted(status.message().into()),
+        Code::OutOfRange => Error::Unneeded(status.message().into()),
         Code::InvalidArgument => Error::Evicted(status.message().into()),
         _ => from_status(status),
     })
@@ -171,9 +233,13 @@ fn exchange(session: &mut Session, call: &mut Call<'_>) -> Result<Option<Down>, 
 fn from_status(status: Status) -> Error {
     let message = status.message().to_owned();
     match status.code() {
-        Code::FailedPrecondition | Code::NotFound | Code::InvalidArgument | Code::OutOfRange => {
-            Error::Refused(message)
-        }
+        Code::FailedPrecondition
+        | Code::NotFound
+        | Code::InvalidArgument
+        | Code::OutOfRange
+        | Code::Unauthenticated
+        | Code::PermissionDenied
+        | Code::Unimplemented => Error::Refused(message),
         Code::Aborted => Error::Failed(message),
         _ => Error::Connection(format!("the connection to the broker was lost: {message}")),
     }

@@ -20,4 +20,10 @@ pub enum Error {
     /// The federation ended as failed.
     #[error("{0}")]
     Failed(String),
+    /// The federation is being played again from its journal. Join it with a new federate.
+    #[error("the federation is played again: {0}")]
+    Restarted(String),
+    /// A federation that recovers has ended before this federate came, or has no part for it.
+    #[error("{0}")]
+    Unneeded(String),
 }

@@ -26,25 +26,42 @@ pub trait Federate {
         inbox.keep_for_next_step();
         Ok(())
     }
-}
 
-impl<F: Federate + ?Sized> Federate for &mut F {
-    fn timing(&self) -> Timing {
-        (**self).timing()
-    }
-
-    fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
-        (**self).start(outbox)
-    }
-
-    fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
-        (**self).step(inbox, outbox)
-    }
-
-    fn receive(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<(), Failure> {
-        (**self).receive(inbox, outbox)
+    /// What it hands the program that holds the broker, as it resigns.
+    #[doc(hidden)]
+    fn parting_note(&self) -> Vec<u8> {
+        Vec::new()
     }
 }
+
+macro_rules! forward {
+    ($pointer:ty) => {
+        impl<F: Federate + ?Sized> Federate for $pointer {
+            fn timing(&self) -> Timing {
+                (**self).timing()
+            }
+
+            fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
+                (**self).start(outbox)
+            }
+
+            fn step(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<Next, Failure> {
+                (**self).step(inbox, outbox)
+            }
+
+            fn receive(&mut self, inbox: &Inbox, outbox: &mut Outbox) -> Result<(), Failure> {
+                (**self).receive(inbox, outbox)
+            }
+
+            fn parting_note(&self) -> Vec<u8> {
+                (**self).parting_note()
+            }
+        }
+    };
+}
+
+forward!(&mut F);
+forward!(Box<F>);
 
 /// When a federate wants its next step.
 ///

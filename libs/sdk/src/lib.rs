@@ -43,10 +43,12 @@
 
 mod briefing;
 mod connection;
+mod dial;
 mod error;
 mod federate;
 mod grpc;
 mod inbox;
+mod link;
 mod local;
 mod outbox;
 #[doc(hidden)]
@@ -56,6 +58,7 @@ mod timing;
 
 pub use briefing::{Briefing, Class, Member};
 pub use connection::Connection;
+pub use dial::Dial;
 pub use error::{Error, Failure};
 pub use federate::{Federate, Next};
 pub use inbox::{Inbox, Kind, Message, ObjectId, Point};

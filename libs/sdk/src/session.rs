@@ -28,7 +28,8 @@ pub(crate) struct Session {
 impl Session {
     /// A session, and the frame that opens its stream.
     pub fn join(federation: &str, name: &str) -> (Self, Up) {
-        let join = Some(Join { federate: name.into(), federation: federation.into() });
+        let join =
+            Some(Join { federate: name.into(), federation: federation.into(), ..Join::default() });
         (Self { frames_sent: 1, ..Self::default() }, Up { number: 1, join, ..Up::default() })
     }
 
@@ -47,6 +48,7 @@ impl Session {
             seed: welcome.seed,
             catalogue: self.inbox.catalogue.clone(),
             settings: welcome.settings,
+            repeats_until: welcome.repeats_until_us.map(LogicalTime::from_micros),
             files: mem::take(&mut self.files),
         };
         self.outbox = Outbox::new(briefing.name(), welcome.first_object);
@@ -82,7 +84,7 @@ impl Session {
         self.inbox.batches.clear();
         self.inbox.points.clear();
         match request {
-            Ok(request) => self.finish_turn(request),
+            Ok(request) => self.finish_turn(request, federate),
             Err(failure) => self.fail(&failure),
         }
         Ok(())
@@ -127,8 +129,11 @@ impl Session {
         Ok(Request::Resume(Empty {}))
     }
 
-    fn finish_turn(&mut self, request: Request) {
+    fn finish_turn(&mut self, request: Request, federate: &dyn Federate) {
         let mut last = self.outbox.take();
+        if let Request::Resign(_) = request {
+            last.parting_note = federate.parting_note().into();
+        }
         let (earlier, batches) = wire::into_frames(mem::take(&mut last.batches));
         for batches in earlier {
             self.send(Up { batches, ..Up::default() });

@@ -39,6 +39,8 @@ pub(crate) struct Exchange {
     /// Until then a side may not have answered its latest fragmentary order.
     unanswered_until: LogicalTime,
     reporter: Reporter,
+    /// The text of the documents that have come in this step.
+    documents: Vec<String>,
     /// A reinforcement takes some frames to appear, so then the CGF is not checked for missing platoons.
     is_reinforced: bool,
     /// Why orders from outside could not be read.
@@ -83,6 +85,7 @@ impl Exchange {
             unanswered_until: LogicalTime::ZERO,
             is_reinforced: false,
             reporter: Reporter::new(plan.start),
+            documents: Vec::new(),
         };
         exchange.list_tasks(plan.tasks, 0..usize::MAX);
         Ok(exchange)
@@ -90,6 +93,10 @@ impl Exchange {
 
     pub fn take_bulletins(&mut self) -> Vec<Bulletin> {
         self.reporter.take_bulletins()
+    }
+
+    pub fn take_documents(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.documents)
     }
 
     /// How things stand, for someone who has missed the bulletins so far.

@@ -16,6 +16,7 @@ impl Exchange {
         document: Document,
         outbox: &mut Outbox,
     ) -> Result<(), Failure> {
+        self.documents.push(document.xml.clone());
         let source = Source::new(document.name, document.xml);
         let outline = Outline::read(&source);
         match (outline.command, outline.identity) {

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex};
 
 use axum::body::Bytes;
 use axum::extract::ws::{Message, Utf8Bytes, close_code};
+use sandtable_input::Source;
 use serde::{Deserialize, Serialize};
 
 use super::mailbox::Mailbox;
 use super::view::View;
+use super::{Receipt, Submission, Verdict};
 use crate::exchange::{Addressee, Exchange};
 use crate::lock;
 use crate::reporter::Bulletin;
@@ -44,6 +46,15 @@ struct State {
     exchange: Option<Arc<Mutex<Exchange>>>,
     state: String,
     is_closed: bool,
+    /// Set if documents are taken in elsewhere, so that the federate has to pass them on.
+    passing: Option<Vec<Passing>>,
+}
+
+/// A client's document that is on its way through the broker to the federate.
+struct Passing {
+    text: String,
+    sender: Option<ClientId>,
+    is_relayed: bool,
 }
 
 impl Hub {
@@ -64,9 +75,49 @@ impl Hub {
         lock(&self.0).scenarios.push(frame(document));
     }
 
+    /// Whether any is kept.
+    pub fn has_scenarios(&self) -> bool {
+        !lock(&self.0).scenarios.is_empty()
+    }
+
     /// Keeps those from later clients.
     pub fn forget_scenarios(&self) {
         lock(&self.0).scenarios.clear();
+    }
+
+    /// Has the federate relay each document as it takes effect, whoever has sent it in.
+    pub fn relay_what_is_heard(&self) {
+        lock(&self.0).passing.get_or_insert_default();
+    }
+
+    /// Then hands a client's document in, and relays it once: here or from the federate, whichever is first.
+    pub fn hand_in(&self, submission: &Submission, send: impl FnOnce() -> Receipt) -> Receipt {
+        let Submission { bytes, sender, .. } = submission;
+        let Ok(source) = Source::decode("", bytes) else { return send() };
+        let passing = Passing { text: source.text().into(), sender: *sender, is_relayed: false };
+        lock(&self.0).passing.get_or_insert_default().push(passing);
+        let (receipt, mut state) = (send(), lock(&self.0));
+        let all = state.passing.get_or_insert_default();
+        if let Some(index) = all.iter().position(|it| !it.is_relayed) {
+            all[index].is_relayed = true;
+            if receipt.status != Verdict::Accepted {
+                all.remove(index);
+            }
+            if matches!(receipt.status, Verdict::Accepted | Verdict::Ignored) {
+                state.relay(&frame(bytes.clone()), *sender);
+            }
+        }
+        receipt
+    }
+
+    /// Takes a document that has reached the federate.
+    pub(crate) fn hear(&self, text: String) {
+        let mut state = lock(&self.0);
+        let Some(all) = &mut state.passing else { return };
+        let own = all.iter().position(|it| it.text == text).map(|index| all.remove(index));
+        if !own.as_ref().is_some_and(|it| it.is_relayed) {
+            state.relay(&Message::text(text), own.and_then(|it| it.sender));
+        }
     }
 
     /// Sets [`Standing::state`].
@@ -113,12 +164,21 @@ impl Hub {
     }
 
     /// Only now are the sides known, so those who asked for one that is not there are sent away.
-    pub(crate) fn attach(&self, exchange: Arc<Mutex<Exchange>>) {
+    /// If the first exchange has been `catching_up`, those who have waited for it get its picture.
+    pub(crate) fn attach(&self, exchange: Arc<Mutex<Exchange>>, catching_up: bool) {
         let mut state = lock(&self.0);
         let sides = lock(&exchange).addressees();
         state.clients.retain(|_, (view, mailbox)| {
             view.side(&sides).inspect_err(|cause| mailbox.close(close_code::POLICY, cause)).is_ok()
         });
+        if catching_up && state.exchange.is_none() {
+            let picture = lock(&exchange).picture();
+            for (view, mailbox) in state.clients.values() {
+                view.documents(&picture, &sides)
+                    .into_iter()
+                    .for_each(|it| mailbox.greet(Message::text(it)));
+            }
+        }
         state.exchange = Some(exchange);
     }
 

@@ -14,6 +14,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 pub use axum::body::Bytes;
+use sandtable_access::Credentials;
 use sandtable_input::Diagnostic;
 use sandtable_web::Server;
 use tokio::sync::oneshot;
@@ -54,13 +55,27 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// With no address it takes [`DEFAULT_ADDRESS`] or, if that is in use, any free port.
-    pub fn open(address: Option<SocketAddr>) -> Result<Self, Diagnostic> {
+    /// With credentials it speaks TLS, and wants their token of each client.
+    pub fn open(
+        address: Option<SocketAddr>,
+        credentials: Option<&Credentials>,
+    ) -> Result<Self, Diagnostic> {
+        let token = |credentials: &Credentials| {
+            let lack = || {
+                Diagnostic::error(format!(
+                    "the credentials of {} are not a gateway's",
+                    credentials.name
+                ))
+            };
+            credentials.gateway_token.clone().ok_or_else(lack)
+        };
         let (hub, (sender, submissions)) = (Hub::default(), mpsc::channel());
-        let (routes, lingering) = web::routes(hub.clone(), sender);
+        let (routes, lingering) =
+            web::routes(hub.clone(), sender, credentials.map(token).transpose()?);
         Ok(Self {
             hub,
             submissions,
-            server: Server::start((address, DEFAULT_ADDRESS), routes, lingering)?,
+            server: Server::start((address, DEFAULT_ADDRESS), credentials, routes, lingering)?,
         })
     }
 

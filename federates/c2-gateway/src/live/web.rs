@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
 
-use axum::Router;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade, close_code};
@@ -12,8 +11,10 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
+use sandtable_access::{Pass, Secret};
 use sandtable_input::MAX_FILE_BYTES;
 use sandtable_web::{FAREWELL, is_from_another_origin};
 use tokio::sync::{mpsc, oneshot};
@@ -38,13 +39,44 @@ struct Door {
 pub(super) fn routes(
     hub: Hub,
     submissions: Sender<Submission>,
+    token: Option<Secret>,
 ) -> (Router, impl Future<Output = ()>) {
     let (_presence, mut absence) = mpsc::channel(1);
     let routes = Router::new()
         .fallback(get(visit).post(post))
         .layer(middleware::from_fn(keep_web_pages_out))
+        .layer(middleware::from_fn_with_state(token, keep_strangers_out))
         .with_state(Door { hub, submissions, _presence });
     (routes, async move { absence.recv().await.unwrap_or_default() })
+}
+
+/// The token may be in the query too, for the clients that can set nothing but a URL.
+async fn keep_strangers_out(
+    State(token): State<Option<Secret>>,
+    Extension(pass): Extension<Pass>,
+    Query(query): Query<BTreeMap<String, String>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let header = request.headers().get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
+    let shown =
+        header.and_then(|it| it.strip_prefix("Bearer ")).or(query.get("token").map(String::as_str));
+    let refusal = match (token, shown) {
+        (Some(_), None) => {
+            "the gateway needs a token: as `Authorization: Bearer TOKEN`, or `?token=TOKEN`"
+        }
+        (Some(token), Some(shown)) if !token.matches(shown) => "that is not the gateway's token",
+        _ => {
+            pass.approve();
+            return next.run(request).await;
+        }
+    };
+    let response = respond(
+        StatusCode::UNAUTHORIZED,
+        &Receipt::new(Verdict::Refused, refusal),
+        request.headers(),
+    );
+    ([(header::WWW_AUTHENTICATE, "Bearer")], response).into_response()
 }
 
 async fn keep_web_pages_out(request: Request, next: Next) -> Response {

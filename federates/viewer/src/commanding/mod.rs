@@ -44,7 +44,7 @@ impl Shared {
         match (&self.host, lock(&self.progress).phase) {
             (_, Phase::Ended | Phase::CutShort) => Err(Answer::refused("the exercise has ended")),
             (None, _) => Err(Answer::refused(
-                "only a live exercise takes that; start one with `sandtable serve --view`",
+                "only a live exercise takes that; start one with `sandtable serve --view` or `sandtable host --live`",
             )),
             (Some(host), phase) => Ok((&**host, phase != Phase::Setup)),
         }

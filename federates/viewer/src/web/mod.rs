@@ -4,12 +4,14 @@ mod questions;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::routing::{any, get};
+use axum::routing::any;
+use axum::{Extension, Router};
+use sandtable_access::Pass;
 use sandtable_input::MAX_FILE_BYTES;
 use sandtable_web::is_from_another_origin;
 use serde::Serialize;
@@ -17,7 +19,7 @@ use serde::de::DeserializeOwned;
 
 use self::questions::Question;
 use crate::access::Role;
-use crate::{Answer, Request, Shared};
+use crate::{Answer, Request, Shared, lock};
 
 #[derive(rust_embed::Embed)]
 #[folder = "web"]
@@ -25,45 +27,57 @@ struct Page;
 
 /// Nothing comes from elsewhere, no markup can run as script, and no other page may frame this one.
 const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'";
-const NO_KEY: &str =
-    "This is Sandtable's viewer. Open one of the links that it printed when it started.\n";
+const NO_KEY: &str = "This is Sandtable's viewer. Open one of its links: those that it printed, or those of `sandtable credentials links`.\n";
 
 pub(crate) fn routes(shared: Arc<Shared>) -> Router {
     Router::new()
-        .route(
-            "/{key}",
-            get(async |Path(key): Path<String>| {
-                match key.bytes().all(|it| it.is_ascii_hexdigit()) {
-                    true => Redirect::temporary(&format!("/{key}/")).into_response(),
-                    false => (StatusCode::NOT_FOUND, NO_KEY).into_response(),
-                }
-            }),
-        )
         .fallback(any(handle))
         .layer(DefaultBodyLimit::max(MAX_FILE_BYTES as usize))
+        .layer(middleware::from_fn_with_state(shared.clone(), keep_strangers_out))
         .with_state(shared)
+}
+
+/// Before any body is read.
+async fn keep_strangers_out(
+    State(shared): State<Arc<Shared>>,
+    Extension(pass): Extension<Pass>,
+    mut request: axum::extract::Request,
+    next: Next,
+) -> Response {
+    let mut parts = request.uri().path().trim_start_matches('/').split('/');
+    let (key, rest) = (parts.next().unwrap_or_default(), parts.next());
+    match (shared.keys.role(key), rest) {
+        (None, _) => (StatusCode::NOT_FOUND, NO_KEY).into_response(),
+        (Some(_), None) => Redirect::temporary(&format!("/{key}/")).into_response(),
+        (Some(role), Some(_)) => {
+            pass.approve();
+            request.extensions_mut().insert(role);
+            next.run(request).await
+        }
+    }
 }
 
 /// The work is done on a thread of the pool, since it may draw a tile or wait for the gateway.
 async fn handle(
     State(shared): State<Arc<Shared>>,
+    Extension(role): Extension<Role>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
     body: Bytes,
 ) -> Response {
     let respond = move || {
-        let (key, path) = uri.path().trim_start_matches('/').split_once('/').unwrap_or_default();
-        match (shared.keys.role(key), method, path.strip_prefix("api/")) {
-            (None, ..) => (StatusCode::NOT_FOUND, NO_KEY).into_response(),
+        let (_, path) = uri.path().trim_start_matches('/').split_once('/').unwrap_or_default();
+        match (method, path.strip_prefix("api/")) {
             _ if is_from_another_origin(&headers) => {
                 forbid("a page of another origin may not do that")
             }
-            (Some(_), Method::GET, None) => asset(path),
-            (Some(role), Method::GET, Some(name)) => {
-                Question { shared: &shared, role, uri: &uri }.answer(name)
+            (Method::GET, None) => asset(path),
+            (Method::GET, Some(name)) => {
+                let hindrance = lock(&shared.hindrance).clone();
+                Question { shared: &shared, role, uri: &uri, hindrance }.answer(name)
             }
-            (Some(role), Method::POST, Some(name)) => act(&shared, role, name, &uri, &body),
+            (Method::POST, Some(name)) => act(&shared, role, name, &uri, &body),
             _ => StatusCode::METHOD_NOT_ALLOWED.into_response(),
         }
     };

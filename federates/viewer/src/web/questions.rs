@@ -44,6 +44,7 @@ pub(super) struct Question<'a> {
     pub shared: &'a Shared,
     pub role: Role,
     pub uri: &'a Uri,
+    pub hindrance: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -107,7 +108,7 @@ impl Question<'_> {
     }
 
     fn status(&self, history: &History, picture: Picture, progress: Progress) -> Value {
-        let is_instructor = self.role == Role::Instructor;
+        let (is_instructor, hindrance) = (self.role == Role::Instructor, &self.hindrance);
         let side = |(force, side): (u32, &crate::history::Side)| json!({ "force": force, "name": side.name, "key": is_instructor.then(|| self.shared.keys.of_force(force)) });
         json!({
             "name": history.name,
@@ -116,6 +117,7 @@ impl Question<'_> {
             "branches": is_instructor && self.shared.branching().is_some(),
             "picture": if let Picture::Of(force) = picture { force } else { 0 },
             "phase": progress.phase,
+            "hindrance": hindrance,
             "head": progress.head,
             "speed": progress.speed,
             "start": history.start,

@@ -31,10 +31,13 @@ export function showPicture(force) {
 
 function update() {
   if (!state.status) return;
-  const { name, instructor, sides, picture, phase, start } = state.status;
+  const { name, instructor, sides, picture, phase, hindrance, start } = state.status;
   const isLookingBack = isUnderWay() && state.time !== null;
-  setText(byId("phase"), isLookingBack ? "Looking back" : PHASES[phase]);
-  byId("phase").className = `pill ${isLookingBack ? "" : phase}`;
+  const isWaiting = isUnderWay() && hindrance !== null;
+  setText(byId("phase"), isLookingBack ? "Looking back" : isWaiting ? "Waiting" : PHASES[phase]);
+  byId("phase").className = `pill ${isLookingBack ? "" : isWaiting ? "paused" : phase}`;
+  setText(byId("hindrance"), hindrance ?? "");
+  byId("hindrance").hidden = hindrance === null;
   setText(byId("dtg"), start === null ? "" : dateTimeGroup(start + state.scene.time));
   setText(byId("elapsed"), elapsed(state.scene.time));
   if (!hasChanged(name, sides, picture, phase)) return;

@@ -4,6 +4,7 @@
 //! costs it two system calls, a write and a read, which is what bare TCP costs.
 
 mod socket;
+mod tls;
 
 use std::error::Error;
 use std::io;
@@ -15,7 +16,8 @@ use std::time::Duration;
 use bytes::Bytes;
 use h2::client::{Builder, Connection, SendRequest};
 use h2::{RecvStream, SendStream};
-use http::HeaderMap;
+use http::header::AUTHORIZATION;
+use http::{HeaderMap, HeaderValue};
 use prost::Message;
 use sandtable_broker::wire::grpc::{Decoder, encode};
 use sandtable_broker::wire::{FRAME_BYTES, WINDOW_BYTES};
@@ -23,13 +25,16 @@ use sandtable_proto::rti::rti_server::SERVICE_NAME;
 use tonic::{Code, Status};
 
 use self::socket::{Permit, Socket};
+pub(crate) use self::tls::Tls;
 
 /// How long a broker may take to accept a connection, and to begin answering a call.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
 /// An HTTP/2 connection to a broker.
 pub(crate) struct Channel {
-    address: String,
+    /// Of every call, up to the method's name.
+    prefix: String,
+    authorization: Option<HeaderValue>,
     /// The one that `connection` has, for its timeout.
     stream: TcpStream,
     permit: Permit,
@@ -40,11 +45,15 @@ pub(crate) struct Channel {
 }
 
 impl Channel {
-    pub fn open(address: &str) -> Result<Self, Status> {
+    pub fn open(address: &str, tls: Option<&Tls>) -> Result<Self, Status> {
         let (stream, permit) =
             (connect(address).map_err(|error| broken(&error))?, Permit::default());
-        let socket =
-            Socket::new(stream.try_clone().map_err(|error| broken(&error))?, permit.clone());
+        let own = stream.try_clone().map_err(|error| broken(&error))?;
+        let (own, scheme) = match tls {
+            Some(tls) => (tls.secure(own)?, "https"),
+            None => (Box::new(own) as _, "http"),
+        };
+        let socket = Socket::new(own, permit.clone());
         let handshake = Builder::new()
             .initial_window_size(WINDOW_BYTES)
             .initial_connection_window_size(WINDOW_BYTES)
@@ -56,7 +65,25 @@ impl Channel {
             return Err(Status::unavailable("the handshake did not finish"));
         };
         let (requests, connection) = shaken.map_err(|error| broken(&error))?;
-        Ok(Self { address: address.into(), stream, permit, connection, end: None, requests })
+        let prefix = format!("{scheme}://{address}/{SERVICE_NAME}/");
+        let authorization = tls.map(|tls| tls.authorization.clone());
+        Ok(Self { prefix, authorization, stream, permit, connection, end: None, requests })
+    }
+
+    /// Whether a call made now could get through. The broker may have hung up since the last.
+    pub fn is_alive(&mut self) -> bool {
+        loop {
+            let peeked =
+                self.stream.set_nonblocking(true).and_then(|()| self.stream.peek(&mut [0]));
+            match (peeked, self.stream.set_nonblocking(false), &self.end) {
+                (Ok(1..), Ok(()), None) => {
+                    self.permit.give();
+                    self.drive();
+                }
+                (Err(error), Ok(()), None) => return error.kind() == io::ErrorKind::WouldBlock,
+                _ => return false,
+            }
+        }
     }
 
     /// Makes a call with one message each way.
@@ -64,38 +91,51 @@ impl Channel {
         &mut self,
         method: &str,
         request: &impl Message,
+        patience: Duration,
     ) -> Result<Reply, Status> {
-        let mut call = self.call(method, request, true)?;
-        let reply = call.receive()?.ok_or_else(|| Status::internal("it sent no reply"))?;
-        call.receive::<Reply>().map(|_| reply)
+        let mut call = self.begin(method, (encode(request), true), patience)?;
+        let reply = call.receive(self)?.ok_or_else(|| Status::internal("it sent no reply"))?;
+        call.receive::<Reply>(self).map(|_| reply)
     }
 
-    /// Begins a call, which then has all the time that it needs.
-    pub fn call(
+    /// Begins a session, which then has all the time that it needs.
+    pub fn session(&mut self, first: &impl Message) -> Result<Call, Status> {
+        let call = self.begin("Session", (encode(first), false), PATIENCE)?;
+        self.stream.set_read_timeout(None).map_err(|error| broken(&error)).map(|()| call)
+    }
+
+    /// Tells the broker at once that a call is given up, even if the connection is kept.
+    pub fn cancel(&mut self, mut call: Call) {
+        call.up.send_reset(h2::Reason::CANCEL);
+        self.drive();
+    }
+
+    fn begin(
         &mut self,
         method: &str,
-        first: &impl Message,
-        is_last: bool,
-    ) -> Result<Call<'_>, Status> {
-        let request =
-            http::Request::post(format!("http://{}/{SERVICE_NAME}/{method}", self.address))
-                .header("content-type", "application/grpc")
-                .header("te", "trailers")
-                .body(())
-                .map_err(|error| broken(&error))?;
-        self.stream.set_read_timeout(Some(PATIENCE)).map_err(|error| broken(&error))?;
+        (first, is_last): (Bytes, bool),
+        patience: Duration,
+    ) -> Result<Call, Status> {
+        let mut request = http::Request::post(format!("{}{method}", self.prefix))
+            .header("content-type", "application/grpc")
+            .header("te", "trailers")
+            .body(())
+            .map_err(|error| broken(&error))?;
+        request
+            .headers_mut()
+            .extend(self.authorization.clone().map(|value| (AUTHORIZATION, value)));
+        self.stream.set_read_timeout(Some(patience)).map_err(|error| broken(&error))?;
         let mut requests = self.requests.clone();
         self.wait(|context| requests.poll_ready(context))?;
         let (mut response, mut up) =
             requests.send_request(request, false).map_err(|error| broken(&error))?;
-        up.send_data(encode(first), is_last).map_err(|error| broken(&error))?;
+        up.send_data(first, is_last).map_err(|error| broken(&error))?;
         let (head, down) = self.wait(|context| Pin::new(&mut response).poll(context))?.into_parts();
         if head.headers.contains_key(Status::GRPC_STATUS) {
             verdict(&head.headers)?;
         }
-        self.stream.set_read_timeout(None).map_err(|error| broken(&error))?;
         // The values of one object, sent in many frames, may come down in one that is over the limit.
-        Ok(Call { channel: self, up, down, decoder: Decoder::new(usize::MAX) })
+        Ok(Call { up, down, decoder: Decoder::new(usize::MAX) })
     }
 
     /// Sends what is queued, and reads until `poll` is ready.
@@ -132,42 +172,37 @@ impl Channel {
 }
 
 /// A call under way.
-pub(crate) struct Call<'a> {
-    channel: &'a mut Channel,
+pub(crate) struct Call {
     up: SendStream<Bytes>,
     down: RecvStream,
     decoder: Decoder,
 }
 
-impl Call<'_> {
-    /// Queues a message, which goes out with the next `receive`. If the call has broken, that says why.
-    pub fn send(&mut self, message: &impl Message) {
-        let _ = self.up.send_data(encode(message), false);
+impl Call {
+    /// Queues an encoded message, which goes out with the next `receive`. If the call has broken, that says why.
+    pub fn send(&mut self, message: Bytes) {
+        let _ = self.up.send_data(message, false);
     }
 
     /// Waits for the next message, or for the call to end well.
-    pub fn receive<M: Message + Default>(&mut self) -> Result<Option<M>, Status> {
+    pub fn receive<M: Message + Default>(
+        &mut self,
+        channel: &mut Channel,
+    ) -> Result<Option<M>, Status> {
         loop {
             if let Some(message) = self.decoder.poll_message().map_err(Status::internal)? {
-                return M::decode(message).map(Some).map_err(|error| broken(&error));
+                return M::decode(message)
+                    .map(Some)
+                    .map_err(|error| Status::internal(error.to_string()));
             }
             let down = &mut self.down;
-            let Some(data) = self.channel.wait(|cx| down.poll_data(cx).map(Option::transpose))?
-            else {
-                let trailers = self.channel.wait(|context| down.poll_trailers(context))?;
+            let Some(data) = channel.wait(|cx| down.poll_data(cx).map(Option::transpose))? else {
+                let trailers = channel.wait(|context| down.poll_trailers(context))?;
                 return verdict(&trailers.unwrap_or_default()).map(|()| None);
             };
             let _ = down.flow_control().release_capacity(data.len());
             self.decoder.handle_data(data);
         }
-    }
-}
-
-/// Tells the broker at once, even if the connection is kept: a federate may have panicked.
-impl Drop for Call<'_> {
-    fn drop(&mut self) {
-        self.up.send_reset(h2::Reason::CANCEL);
-        self.channel.drive();
     }
 }
 

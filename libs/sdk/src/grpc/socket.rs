@@ -1,7 +1,6 @@
 //! A blocking socket in the shape that `h2` wants.
 
-use std::io::{self, BufRead, BufReader, IoSlice, Write};
-use std::net::TcpStream;
+use std::io::{self, BufRead, BufReader, IoSlice, Read, Write};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,9 +11,14 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 /// The most that one read takes.
 const BUFFER_BYTES: usize = 256 << 10;
 
+/// A connection, with TLS or without.
+pub(super) trait Stream: Read + Write + Send + Sync {}
+
+impl<T: Read + Write + Send + Sync> Stream for T {}
+
 /// Writes block. A read blocks if it has been permitted, and is otherwise not ready.
 pub(super) struct Socket {
-    reader: BufReader<TcpStream>,
+    reader: BufReader<Box<dyn Stream>>,
     permit: Permit,
 }
 
@@ -29,13 +33,13 @@ impl Permit {
 }
 
 impl Socket {
-    pub fn new(stream: TcpStream, permit: Permit) -> Self {
+    pub fn new(stream: Box<dyn Stream>, permit: Permit) -> Self {
         Self { reader: BufReader::with_capacity(BUFFER_BYTES, stream), permit }
     }
 }
 
 /// A signal, or a debugger that attaches, interrupts a call that is then simply made again.
-fn persist<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn persist<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
         match call() {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -73,7 +77,8 @@ impl AsyncWrite for Socket {
         _: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        Poll::Ready(persist(|| self.reader.get_ref().write(bytes)))
+        let stream = self.get_mut().reader.get_mut();
+        Poll::Ready(persist(|| stream.write(bytes)))
     }
 
     fn poll_write_vectored(
@@ -81,7 +86,7 @@ impl AsyncWrite for Socket {
         _: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        let mut stream = self.reader.get_ref();
+        let stream = self.get_mut().reader.get_mut();
         // A plain write is the cheaper system call, and a small frame comes in one slice.
         Poll::Ready(persist(|| match slices {
             [only] => stream.write(only),
@@ -94,7 +99,8 @@ impl AsyncWrite for Socket {
     }
 
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
+        let stream = self.get_mut().reader.get_mut();
+        Poll::Ready(persist(|| stream.flush()))
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {

@@ -1,5 +1,7 @@
 //! Reads a recording into the history as it grows, and the clock from its broker.
 
+mod remote;
+
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -7,10 +9,11 @@ use std::sync::Weak;
 use std::time::Duration;
 use std::{fs, thread};
 
+use sandtable_broker::absence;
 use sandtable_broker::program::ADDRESS_FILE;
 use sandtable_input::Diagnostic;
 use sandtable_recording::{Part, RECORDING_FILE, Tail};
-use sandtable_sdk::{Clock, Connection, LogicalTime};
+use sandtable_sdk::{Clock, Dial, LogicalTime};
 use serde::Serialize;
 
 use crate::history::{History, Scribe};
@@ -98,14 +101,7 @@ impl Follower {
                 if is_damaged || self.has_ended || (clock.is_none() && last.is_some()) {
                     return self.finish(&shared);
                 }
-                if let Some(Clock { paused, speed, .. }) = clock {
-                    // What the clock showed a period ago has been flushed, and so read.
-                    let head = last.map_or(0.0, |it: Clock| {
-                        LogicalTime::from_micros(it.time_us).as_secs_f64()
-                    });
-                    let phase = if paused { Phase::Paused } else { Phase::Running };
-                    *lock(&shared.progress) = Progress { phase, head, speed };
-                }
+                clock.inspect(|&clock| show_clock(&shared, clock, last));
                 last = clock;
                 drop(shared);
                 thread::sleep(PERIOD);
@@ -116,18 +112,24 @@ impl Follower {
     fn clock(&self, shared: &Shared) -> Option<Clock> {
         let mut broker = lock(&shared.broker);
         if broker.is_none() {
-            *broker =
-                Connection::open(fs::read_to_string(self.folder.join(ADDRESS_FILE)).ok()?.trim())
-                    .ok();
+            let address = fs::read_to_string(self.folder.join(ADDRESS_FILE)).ok()?;
+            *broker = Dial::new(address.trim()).open().ok();
         }
-        broker.as_mut()?.status().ok()?.first()?.clock
+        let status = broker.as_mut()?.status().ok()?.into_iter().next()?;
+        *lock(&shared.hindrance) = absence(&status).filter(|_| status.started);
+        status.clock
     }
 
     fn finish(&mut self, shared: &Shared) {
         *lock(&shared.broker) = None;
+        *lock(&shared.hindrance) = None;
+        self.show_the_end(shared, self.has_ended);
+    }
+
+    fn show_the_end(&mut self, shared: &Shared, is_whole: bool) {
         self.pending.take().into_iter().for_each(|history| *shared.write() = history);
         let (head, phase) =
-            (shared.read().end, if self.has_ended { Phase::Ended } else { Phase::CutShort });
+            (shared.read().end, if is_whole { Phase::Ended } else { Phase::CutShort });
         *lock(&shared.progress) = Progress { phase, head, speed: None };
     }
 
@@ -175,4 +177,11 @@ impl Follower {
         }
         Ok(())
     }
+}
+
+/// What the clock showed a period ago has been flushed, and so read.
+fn show_clock(shared: &Shared, Clock { paused, speed, .. }: Clock, last: Option<Clock>) {
+    let head = last.map_or(0.0, |it| LogicalTime::from_micros(it.time_us).as_secs_f64());
+    let phase = if paused { Phase::Paused } else { Phase::Running };
+    *lock(&shared.progress) = Progress { phase, head, speed };
 }
