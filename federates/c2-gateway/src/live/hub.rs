@@ -152,7 +152,7 @@ impl Hub {
         }
         let greeting =
             state.scenarios.iter().cloned().chain(picture.into_iter().map(Message::text));
-        greeting.for_each(|message| mailbox.greet(message));
+        greeting.filter(|_| !view.wants_only_news).for_each(|message| mailbox.greet(message));
         state.joined += 1;
         let id = ClientId(state.joined);
         state.clients.insert(id, (view, mailbox.clone()));
@@ -173,7 +173,7 @@ impl Hub {
         });
         if catching_up && state.exchange.is_none() {
             let picture = lock(&exchange).picture();
-            for (view, mailbox) in state.clients.values() {
+            for (view, mailbox) in state.clients.values().filter(|(it, _)| !it.wants_only_news) {
                 view.documents(&picture, &sides)
                     .into_iter()
                     .for_each(|it| mailbox.greet(Message::text(it)));

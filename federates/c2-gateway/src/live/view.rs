@@ -16,6 +16,8 @@ pub(super) struct View {
     /// In lower case: a side's name or key, or [`TRUTH`]. With none it is the first friendly side's.
     picture: Option<String>,
     dialect: Option<Dialect>,
+    /// It has been here before, and wants neither the scenarios nor the picture so far.
+    pub wants_only_news: bool,
 }
 
 impl View {
@@ -26,6 +28,8 @@ impl View {
             match key.as_str() {
                 "picture" | "side" => view.picture = Some(value.trim().to_lowercase()),
                 "dialect" => view.dialect = Some(value.parse()?),
+                "only" if value == "news" => view.wants_only_news = true,
+                "only" => return Err(format!("`only` takes `news`, and not {value:?}")),
                 _ => {}
             }
         }

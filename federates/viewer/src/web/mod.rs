@@ -4,7 +4,7 @@ mod questions;
 
 use std::sync::Arc;
 
-use axum::body::Bytes;
+use axum::body::{Bytes, HttpBody};
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
@@ -49,6 +49,9 @@ async fn keep_strangers_out(
     match (shared.keys.role(key), rest) {
         (None, _) => (StatusCode::NOT_FOUND, NO_KEY).into_response(),
         (Some(_), None) => Redirect::temporary(&format!("/{key}/")).into_response(),
+        _ if request.body().size_hint().lower() > MAX_FILE_BYTES => {
+            StatusCode::PAYLOAD_TOO_LARGE.into_response()
+        }
         (Some(role), Some(_)) => {
             pass.approve();
             request.extensions_mut().insert(role);

@@ -16,6 +16,7 @@ from ._errors import (
     FailedError,
     RefusedError,
     SetupError,
+    UnneededError,
 )
 from ._federate import Federate, Next
 from ._federation import Federation, RosterEntry
@@ -23,7 +24,7 @@ from ._inbox import Announced, Inbox, Synchronised
 from ._local import Finish, LocalBroker
 from ._message import Discovery, Interaction, Message, ObjectId, Removal, Update, UpdateRequest
 from ._outbox import EVERYONE, Object, Outbox
-from ._status import Clock, FederateStatus, FederationStatus, State, Wait
+from ._status import Clock, FederateStatus, FederationStatus, Result, State, Wait
 from ._time import LogicalTime
 from ._timing import Timing
 
@@ -56,11 +57,13 @@ __all__ = [
     "Outbox",
     "RefusedError",
     "Removal",
+    "Result",
     "RosterEntry",
     "SetupError",
     "State",
     "Synchronised",
     "Timing",
+    "UnneededError",
     "Update",
     "UpdateRequest",
     "Wait",

@@ -3,6 +3,7 @@ from dataclasses import dataclass, field
 
 from . import _proto
 from ._errors import SetupError
+from ._time import LogicalTime
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,9 @@ class Briefing:
     files: Mapping[str, bytes] = field(repr=False)
     """The files of its roster entry, in that entry's order."""
     _classes: Sequence[Class] = field(repr=False)
+    repeats_until: LogicalTime | None = None
+    """Set if the federation is being played again. The steps up to this time have been taken
+    before, so whatever they do outside the federation has been done."""
 
     def setting(self, key: str) -> str:
         """A setting that the federate cannot do without."""

@@ -1,14 +1,17 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 
 from . import _proto
 from ._briefing import Briefing
-from ._channel import Channel
+from ._channel import Channel, RestartedError
+from ._credentials import CREDENTIALS_VARIABLE, read_credentials
 from ._errors import BrokerConnectionError, refused
 from ._federation import Federation, encode_federation, encode_injection
+from ._link import Link, Memory
 from ._outbox import EVERYONE
 from ._session import F, Session
 from ._status import Clock, FederationStatus, decode_clock, decode_status
@@ -22,9 +25,28 @@ class Connection:
     `asyncio.to_thread`.
     """
 
-    def __init__(self, address: str, federation: str = "") -> None:
-        """Connects to the broker at `host:port`. If that has several federations, name one."""
-        self._channel = Channel(address)
+    def __init__(
+        self,
+        address: str,
+        federation: str = "",
+        *,
+        credentials: str | os.PathLike[str] | None = None,
+        patience: timedelta | None = None,
+    ) -> None:
+        """Connects to the broker at `host:port`. If that has several federations, name one.
+
+        With `credentials`, a `credentials.json` or its folder, it speaks TLS and shows a token.
+        `patience` is how long it waits for a broker that is not there. By default it does not,
+        except that a federate of a federation that recovers waits for ever. If no credentials
+        are given and `SANDTABLE_CREDENTIALS` names some, it takes those, and waits for ever.
+        """
+        if credentials is None and (credentials := os.environ.get(CREDENTIALS_VARIABLE) or None):
+            patience = timedelta.max if patience is None else patience
+        self._channel = Channel(
+            address,
+            None if credentials is None else read_credentials(credentials),
+            None if patience is None else patience.total_seconds(),
+        )
         self._federation = federation
 
     def close(self) -> None:
@@ -51,21 +73,13 @@ class Connection:
         """Joins under a name, builds the federate from its briefing, and runs it until it resigns.
 
         Returns the federate as it then is. An exception in it, Ctrl-C included, goes to the broker
-        as the cause of its eviction and is then raised again.
+        as the cause of its eviction and is then raised again. If the federation recovers, `build`
+        is called again each time that it is played again.
         """
-        session = Session(build)
-        with closing(self._channel.stream()) as stream:
-            try:
-                stream.send(session.join(self._federation, name))
-                for frame in stream:
-                    for answer in session.handle_frame(frame):
-                        stream.send(answer)
-            except BaseException as error:
-                stream.give_up(session.fail(error))
-                raise
-        if not session.has_started:
-            raise BrokerConnectionError(f"the broker hung up before the first step of {name}")
-        return session.federate
+        memory = Memory()
+        while True:
+            with suppress(RestartedError):
+                return self._take_part(name, build, memory)
 
     def inject(
         self,
@@ -115,6 +129,20 @@ class Connection:
         """Where each federate is and who waits for whom: in the federation named, or in all."""
         reply = self._channel.ask("GetStatus", _proto.StatusRequest(federation=self._federation))
         return list(map(decode_status, _proto.StatusReply.FromString(reply).federations))
+
+    def _take_part(self, name: str, build: Callable[[Briefing], F], memory: Memory) -> F:
+        session = Session(build)
+        with closing(Link(self._channel, memory, session.join(self._federation, name))) as link:
+            try:
+                for frame in link:
+                    for answer in session.handle_frame(frame):
+                        link.send(answer)
+            except BaseException as error:
+                link.give_up(session.fail(error))
+                raise
+        if not session.has_started:
+            raise BrokerConnectionError(f"the broker hung up before the first step of {name}")
+        return session.federate
 
     def _set_clock(self, request: _proto.ClockRequest) -> Clock:
         request.federation = self._federation

@@ -22,5 +22,9 @@ class FailedError(Error):
     """The federation ended as failed."""
 
 
+class UnneededError(Error):
+    """A federation that recovers has ended before this federate came, or has no part for it."""
+
+
 def refused(cause: str) -> RefusedError:
     return RefusedError(f"the broker refused: {cause}")

@@ -1,8 +1,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import timedelta
 
 from . import _proto
 from ._errors import SetupError
+from ._time import micros_of
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Federation:
     """Inputs by name. They go into the recording, and to the federates whose entries name them."""
     queue_bytes: int | None = None
     """How much may wait for one federate before its senders are held back. By default 16 MiB."""
+    rejoin: timedelta | None = None
+    """Makes it recover: a lost federate is waited for this long. `timedelta.max` is for ever."""
 
 
 def encode_federation(federation: Federation) -> _proto.Federation:
@@ -54,6 +58,7 @@ def encode_federation(federation: Federation) -> _proto.Federation:
         roster=map(_encode_entry, federation.roster),
         open=federation.open,
         queue_bytes=federation.queue_bytes or 0,
+        rejoin_us=None if federation.rejoin is None else micros_of(federation.rejoin),
     )
 
 

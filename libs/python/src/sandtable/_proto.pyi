@@ -31,6 +31,7 @@ class Up(_message.Message):
     REGISTER_POINTS_FIELD_NUMBER: _builtins.int
     ACHIEVE_POINTS_FIELD_NUMBER: _builtins.int
     TIMING_FIELD_NUMBER: _builtins.int
+    PARTING_NOTE_FIELD_NUMBER: _builtins.int
     ENTER_FIELD_NUMBER: _builtins.int
     ADVANCE_FIELD_NUMBER: _builtins.int
     RECEIVE_FIELD_NUMBER: _builtins.int
@@ -38,6 +39,7 @@ class Up(_message.Message):
     RESIGN_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
+    parting_note: _builtins.bytes
     failure: _builtins.str
     @_builtins.property
     def join(self) -> Global___Join: ...
@@ -74,6 +76,7 @@ class Up(_message.Message):
         register_points: _abc.Iterable[Global___PointRegistration] | None = ...,
         achieve_points: _abc.Iterable[Global___PointAchievement] | None = ...,
         timing: Global___Timing | None = ...,
+        parting_note: _builtins.bytes = ...,
         enter: Global___Timing | None = ...,
         advance: Global___Advance | None = ...,
         receive: Global___Empty | None = ...,
@@ -83,7 +86,7 @@ class Up(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "enter", b"enter", "failure", b"failure", "join", b"join", "receive", b"receive", "request", b"request", "resign", b"resign", "resume", b"resume", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["achieve_points", b"achieve_points", "advance", b"advance", "batches", b"batches", "enter", b"enter", "failure", b"failure", "join", b"join", "number", b"number", "publish", b"publish", "receive", b"receive", "register_points", b"register_points", "request", b"request", "resign", b"resign", "resume", b"resume", "subscribe", b"subscribe", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["achieve_points", b"achieve_points", "advance", b"advance", "batches", b"batches", "enter", b"enter", "failure", b"failure", "join", b"join", "number", b"number", "parting_note", b"parting_note", "publish", b"publish", "receive", b"receive", "register_points", b"register_points", "request", b"request", "resign", b"resign", "resume", b"resume", "subscribe", b"subscribe", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["enter", "advance", "receive", "resume", "resign", "failure"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
@@ -110,23 +113,76 @@ Global___Empty: _TypeAlias = Empty  # noqa: Y015
 class Join(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class MarksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     FEDERATE_FIELD_NUMBER: _builtins.int
     FEDERATION_FIELD_NUMBER: _builtins.int
+    RESUMPTION_FIELD_NUMBER: _builtins.int
+    MARKS_FIELD_NUMBER: _builtins.int
+    REACHED_US_FIELD_NUMBER: _builtins.int
     federate: _builtins.str
     federation: _builtins.str
+    reached_us: _builtins.int
+    @_builtins.property
+    def resumption(self) -> Global___Resumption: ...
+    @_builtins.property
+    def marks(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     def __init__(
         self,
         *,
         federate: _builtins.str = ...,
         federation: _builtins.str = ...,
+        resumption: Global___Resumption | None = ...,
+        marks: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        reached_us: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["resumption", b"resumption"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["federate", b"federate", "federation", b"federation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["federate", b"federate", "federation", b"federation", "marks", b"marks", "reached_us", b"reached_us", "resumption", b"resumption"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Join: _TypeAlias = Join  # noqa: Y015
+
+@_typing.final
+class Resumption(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TICKET_FIELD_NUMBER: _builtins.int
+    RECEIVED_FIELD_NUMBER: _builtins.int
+    ticket: _builtins.int
+    received: _builtins.int
+    def __init__(
+        self,
+        *,
+        ticket: _builtins.int = ...,
+        received: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["received", b"received", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Resumption: _TypeAlias = Resumption  # noqa: Y015
 
 @_typing.final
 class Timing(_message.Message):
@@ -372,7 +428,11 @@ class Down(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
     NEWCOMERS_FIELD_NUMBER: _builtins.int
+    TICKET_FIELD_NUMBER: _builtins.int
+    RESUMED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
+    ticket: _builtins.int
+    resumed: _builtins.int
     @_builtins.property
     def file(self) -> Global___FilePiece: ...
     @_builtins.property
@@ -395,12 +455,16 @@ class Down(_message.Message):
         turn: Global___Turn | None = ...,
         points: _abc.Iterable[Global___PointNotice] | None = ...,
         newcomers: _abc.Iterable[_builtins.str] | None = ...,
+        ticket: _builtins.int = ...,
+        resumed: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "turn", b"turn", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_resumed", b"_resumed", "file", b"file", "resumed", b"resumed", "turn", b"turn", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batches", b"batches", "file", b"file", "newcomers", b"newcomers", "number", b"number", "points", b"points", "turn", b"turn", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_resumed", b"_resumed", "batches", b"batches", "file", b"file", "newcomers", b"newcomers", "number", b"number", "points", b"points", "resumed", b"resumed", "ticket", b"ticket", "turn", b"turn", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__resumed: _TypeAlias = _typing.Literal["resumed"]  # noqa: Y015
+    _WhichOneofArgType__resumed: _TypeAlias = _typing.Literal["_resumed", b"_resumed"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__resumed) -> _WhichOneofReturnType__resumed | None: ...
 
 Global___Down: _TypeAlias = Down  # noqa: Y015
 
@@ -450,18 +514,43 @@ class Welcome(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class MarksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     HANDLE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     CATALOGUE_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     FIRST_OBJECT_FIELD_NUMBER: _builtins.int
+    MARKS_FIELD_NUMBER: _builtins.int
+    REPEATS_UNTIL_US_FIELD_NUMBER: _builtins.int
     handle: _builtins.int
     seed: _builtins.int
     first_object: _builtins.int
+    repeats_until_us: _builtins.int
     @_builtins.property
     def catalogue(self) -> Global___Catalogue: ...
     @_builtins.property
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    @_builtins.property
+    def marks(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     def __init__(
         self,
         *,
@@ -470,12 +559,16 @@ class Welcome(_message.Message):
         catalogue: Global___Catalogue | None = ...,
         settings: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         first_object: _builtins.int = ...,
+        marks: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        repeats_until_us: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["catalogue", b"catalogue"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_repeats_until_us", b"_repeats_until_us", "catalogue", b"catalogue", "repeats_until_us", b"repeats_until_us"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["catalogue", b"catalogue", "first_object", b"first_object", "handle", b"handle", "seed", b"seed", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_repeats_until_us", b"_repeats_until_us", "catalogue", b"catalogue", "first_object", b"first_object", "handle", b"handle", "marks", b"marks", "repeats_until_us", b"repeats_until_us", "seed", b"seed", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__repeats_until_us: _TypeAlias = _typing.Literal["repeats_until_us"]  # noqa: Y015
+    _WhichOneofArgType__repeats_until_us: _TypeAlias = _typing.Literal["_repeats_until_us", b"_repeats_until_us"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__repeats_until_us) -> _WhichOneofReturnType__repeats_until_us | None: ...
 
 Global___Welcome: _TypeAlias = Welcome  # noqa: Y015
 
@@ -610,10 +703,12 @@ class Federation(_message.Message):
     ROSTER_FIELD_NUMBER: _builtins.int
     OPEN_FIELD_NUMBER: _builtins.int
     QUEUE_BYTES_FIELD_NUMBER: _builtins.int
+    REJOIN_US_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     seed: _builtins.int
     open: _builtins.bool
     queue_bytes: _builtins.int
+    rejoin_us: _builtins.int
     @_builtins.property
     def modules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -630,12 +725,15 @@ class Federation(_message.Message):
         roster: _abc.Iterable[Global___RosterEntry] | None = ...,
         open: _builtins.bool = ...,
         queue_bytes: _builtins.int = ...,
+        rejoin_us: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rejoin_us", b"_rejoin_us", "rejoin_us", b"rejoin_us"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "modules", b"modules", "name", b"name", "open", b"open", "queue_bytes", b"queue_bytes", "roster", b"roster", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rejoin_us", b"_rejoin_us", "files", b"files", "modules", b"modules", "name", b"name", "open", b"open", "queue_bytes", b"queue_bytes", "rejoin_us", b"rejoin_us", "roster", b"roster", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__rejoin_us: _TypeAlias = _typing.Literal["rejoin_us"]  # noqa: Y015
+    _WhichOneofArgType__rejoin_us: _TypeAlias = _typing.Literal["_rejoin_us", b"_rejoin_us"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rejoin_us) -> _WhichOneofReturnType__rejoin_us | None: ...
 
 Global___Federation: _TypeAlias = Federation  # noqa: Y015
 
@@ -903,16 +1001,19 @@ class StatusReply(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     FEDERATIONS_FIELD_NUMBER: _builtins.int
+    CALLER_FIELD_NUMBER: _builtins.int
+    caller: _builtins.str
     @_builtins.property
     def federations(self) -> _containers.RepeatedCompositeFieldContainer[Global___FederationStatus]: ...
     def __init__(
         self,
         *,
         federations: _abc.Iterable[Global___FederationStatus] | None = ...,
+        caller: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["federations", b"federations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "federations", b"federations"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -922,20 +1023,48 @@ Global___StatusReply: _TypeAlias = StatusReply  # noqa: Y015
 class FederationStatus(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class Result(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DIGEST_FIELD_NUMBER: _builtins.int
+        REASON_FIELD_NUMBER: _builtins.int
+        FAILED_FIELD_NUMBER: _builtins.int
+        digest: _builtins.str
+        reason: _builtins.str
+        failed: _builtins.bool
+        def __init__(
+            self,
+            *,
+            digest: _builtins.str = ...,
+            reason: _builtins.str = ...,
+            failed: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["digest", b"digest", "failed", b"failed", "reason", b"reason"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NAME_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     STARTED_FIELD_NUMBER: _builtins.int
     STOP_FIELD_NUMBER: _builtins.int
     OBJECTS_FIELD_NUMBER: _builtins.int
     FEDERATES_FIELD_NUMBER: _builtins.int
+    CATCHING_UP_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     started: _builtins.bool
     stop: _builtins.str
     objects: _builtins.int
+    catching_up: _builtins.bool
     @_builtins.property
     def clock(self) -> Global___Clock: ...
     @_builtins.property
     def federates(self) -> _containers.RepeatedCompositeFieldContainer[Global___FederateStatus]: ...
+    @_builtins.property
+    def result(self) -> Global___FederationStatus.Result: ...
     def __init__(
         self,
         *,
@@ -945,10 +1074,12 @@ class FederationStatus(_message.Message):
         stop: _builtins.str | None = ...,
         objects: _builtins.int = ...,
         federates: _abc.Iterable[Global___FederateStatus] | None = ...,
+        catching_up: _builtins.bool = ...,
+        result: Global___FederationStatus.Result | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_stop", b"_stop", "clock", b"clock", "stop", b"stop"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_stop", b"_stop", "clock", b"clock", "result", b"result", "stop", b"stop"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stop", b"_stop", "clock", b"clock", "federates", b"federates", "name", b"name", "objects", b"objects", "started", b"started", "stop", b"stop"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stop", b"_stop", "catching_up", b"catching_up", "clock", b"clock", "federates", b"federates", "name", b"name", "objects", b"objects", "result", b"result", "started", b"started", "stop", b"stop"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__stop: _TypeAlias = _typing.Literal["stop"]  # noqa: Y015
     _WhichOneofArgType__stop: _TypeAlias = _typing.Literal["_stop", b"_stop"]  # noqa: Y015
@@ -973,6 +1104,7 @@ class FederateStatus(_message.Message):
         STATE_WAITING: FederateStatus._State.ValueType  # 4
         STATE_RESIGNED: FederateStatus._State.ValueType  # 5
         STATE_EVICTED: FederateStatus._State.ValueType  # 6
+        STATE_LOST: FederateStatus._State.ValueType  # 7
 
     class State(_State, metaclass=_StateEnumTypeWrapper): ...
     STATE_UNSPECIFIED: FederateStatus.State.ValueType  # 0
@@ -982,6 +1114,7 @@ class FederateStatus(_message.Message):
     STATE_WAITING: FederateStatus.State.ValueType  # 4
     STATE_RESIGNED: FederateStatus.State.ValueType  # 5
     STATE_EVICTED: FederateStatus.State.ValueType  # 6
+    STATE_LOST: FederateStatus.State.ValueType  # 7
 
     class _Wait:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -1071,6 +1204,94 @@ class FederateStatus(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__requested_us) -> _WhichOneofReturnType__requested_us | None: ...
 
 Global___FederateStatus: _TypeAlias = FederateStatus  # noqa: Y015
+
+@_typing.final
+class RecordingRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FEDERATION_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    federation: _builtins.str
+    offset: _builtins.int
+    def __init__(
+        self,
+        *,
+        federation: _builtins.str = ...,
+        offset: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["federation", b"federation", "offset", b"offset"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordingRequest: _TypeAlias = RecordingRequest  # noqa: Y015
+
+@_typing.final
+class RecordingPiece(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATA_FIELD_NUMBER: _builtins.int
+    EDITION_FIELD_NUMBER: _builtins.int
+    data: _builtins.bytes
+    edition: _builtins.int
+    def __init__(
+        self,
+        *,
+        data: _builtins.bytes = ...,
+        edition: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "edition", b"edition"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordingPiece: _TypeAlias = RecordingPiece  # noqa: Y015
+
+@_typing.final
+class Petition(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    BODY_FIELD_NUMBER: _builtins.int
+    subject: _builtins.str
+    name: _builtins.str
+    body: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        subject: _builtins.str = ...,
+        name: _builtins.str = ...,
+        body: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "name", b"name", "subject", b"subject"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Petition: _TypeAlias = Petition  # noqa: Y015
+
+@_typing.final
+class PetitionReply(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BODY_FIELD_NUMBER: _builtins.int
+    body: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        body: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PetitionReply: _TypeAlias = PetitionReply  # noqa: Y015
 
 @_typing.final
 class Command(_message.Message):

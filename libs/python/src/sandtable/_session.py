@@ -10,6 +10,7 @@ from ._federate import Federate, Next
 from ._inbox import Announced, Synchronised, decode_point, decode_turn
 from ._message import Message, decode_batch
 from ._outbox import Outbox
+from ._time import LogicalTime
 from ._timing import encode_timing
 
 F = TypeVar("F", bound=Federate, covariant=True)
@@ -73,7 +74,10 @@ class Session(Generic[F]):
         files = {file: b"".join(pieces) for file, pieces in self._files.items()}
         self._files.clear()
         self._outbox = Outbox(name, welcome.first_object)
-        self.federate = self._build(Briefing(name, welcome.seed, settings, files, self._classes))
+        is_repeat = welcome.HasField("repeats_until_us")
+        until = LogicalTime(welcome.repeats_until_us) if is_repeat else None
+        briefing = Briefing(name, welcome.seed, settings, files, self._classes, until)
+        self.federate = self._build(briefing)
         if not isinstance(self.federate, Federate):
             raise TypeError(f"build must return a Federate, not {self.federate!r}")
         return _proto.Up(enter=encode_timing(self.federate.timing()))

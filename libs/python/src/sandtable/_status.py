@@ -30,6 +30,8 @@ class State(Enum):
     WAITING = _proto.FederateStatus.STATE_WAITING
     RESIGNED = _proto.FederateStatus.STATE_RESIGNED
     EVICTED = _proto.FederateStatus.STATE_EVICTED
+    LOST = _proto.FederateStatus.STATE_LOST
+    """It has lost its connection, and is waited for."""
 
     @classmethod
     def _missing_(cls, value: object) -> "State":
@@ -81,6 +83,15 @@ class FederateStatus:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Result:
+    """How a federation has ended."""
+
+    digest: str
+    reason: str
+    failed: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class FederationStatus:
     """Where each federate is, and who waits for whom."""
 
@@ -92,6 +103,10 @@ class FederationStatus:
     objects: int
     federates: Mapping[str, FederateStatus]
     """By name."""
+    catching_up: bool = False
+    """It is being played again, up to the clock's time."""
+    result: Result | None = None
+    """Set once it is over. Only a broker that stays shows such a federation."""
 
 
 def decode_clock(clock: _proto.Clock) -> Clock:
@@ -107,7 +122,13 @@ def decode_status(status: _proto.FederationStatus) -> FederationStatus:
         stop_reason=status.stop if status.HasField("stop") else None,
         objects=status.objects,
         federates={federate.name: _decode_federate(federate) for federate in status.federates},
+        catching_up=status.catching_up,
+        result=_decode_result(status.result) if status.HasField("result") else None,
     )
+
+
+def _decode_result(it: _proto.FederationStatus.Result) -> Result:
+    return Result(digest=it.digest, reason=it.reason, failed=it.failed)
 
 
 def _decode_federate(it: _proto.FederateStatus) -> FederateStatus:

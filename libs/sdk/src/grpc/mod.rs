@@ -223,5 +223,9 @@ fn verdict(headers: &HeaderMap) -> Result<(), Status> {
 }
 
 fn broken(error: &dyn Error) -> Status {
-    Status::unavailable(error.to_string())
+    // That of `rustls` points to its manual, as if the fault were in the program.
+    match error.to_string() {
+        words if words.contains("close_notify") => Status::unavailable("the connection was closed"),
+        words => Status::unavailable(words),
+    }
 }

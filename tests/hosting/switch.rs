@@ -1,0 +1,62 @@
+//! A port that passes connections on, and can drop them. It outlasts the brokers behind it.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+pub struct Switch {
+    pub address: String,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    target: String,
+    /// Gives how many bytes get through each way of a new connection.
+    dice: Option<ChaCha8Rng>,
+}
+
+impl Switch {
+    pub fn new() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (address, state) = (listener.local_addr().unwrap(), Arc::<Mutex<State>>::default());
+        let shared = state.clone();
+        thread::spawn(move || {
+            for near in listener.incoming().flatten() {
+                let mut state = shared.lock().unwrap();
+                let Ok(far) = TcpStream::connect(&state.target) else { continue };
+                for (from, to) in [(&near, &far), (&far, &near)] {
+                    let dice = state.dice.as_mut();
+                    let bytes =
+                        dice.map_or(u64::MAX, |it| it.next_u64() >> (41 + it.next_u32() % 11));
+                    let ends = [from, to].map(|end| end.try_clone().unwrap());
+                    thread::spawn(move || pass_on(ends, bytes));
+                }
+            }
+        });
+        Self { address: address.to_string(), state }
+    }
+
+    /// With the empty address it hangs up on every caller.
+    pub fn lead_to(&self, target: &str) {
+        self.state.lock().unwrap().target = target.into();
+    }
+
+    /// Has each new connection dropped at some byte: often an early one, and now and then after the largest frame.
+    pub fn fray(&self, seed: u64) {
+        self.state.lock().unwrap().dice = Some(ChaCha8Rng::seed_from_u64(seed));
+    }
+}
+
+fn pass_on([from, mut to]: [TcpStream; 2], bytes: u64) {
+    let _ = to.set_nodelay(true);
+    let (mut allowed, mut buffer) = ((&from).take(bytes), [0; 1 << 14]);
+    while let Ok(count @ 1..) = allowed.read(&mut buffer)
+        && to.write_all(&buffer[..count]).is_ok()
+    {}
+    let _ = [from, to].map(|end| end.shutdown(Shutdown::Both));
+}
