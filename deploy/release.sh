@@ -37,7 +37,7 @@ mv "$scratch/sandtable" "$root/bin"
 manual=$root/share/doc/sandtable
 mkdir -p "$manual/deploy"
 cp "$project"/{README.md,LICENSE-APACHE,LICENSE-MIT} "$manual"
-cp "$project/deploy/slurm.sh" "$manual/deploy"
+cp "$project"/deploy/{slurm.sh,compose.yaml,outside-cgf.yaml} "$manual/deploy"
 # The examples may have been built or run where they lie.
 tar -C "$project" --exclude target --exclude __pycache__ -cf - docs | tar -C "$manual" -xf -
 

@@ -1,5 +1,5 @@
-//! The `sandtable` program, used as a user would. Tests that need the corpus, `xmllint` or Python
-//! are ignored unless asked for.
+//! The `sandtable` program, used as a user would. Tests that need the corpus, `xmllint`, Python
+//! or Docker are ignored unless asked for.
 
 mod aggregate;
 mod bad_input;
@@ -8,6 +8,7 @@ mod built_in;
 mod check;
 mod command;
 mod conformance;
+mod containers;
 mod convert;
 mod corpus;
 mod documents;
@@ -16,6 +17,7 @@ mod faults;
 mod formats;
 mod ground;
 mod harness;
+mod hosting;
 mod live;
 mod outside_input;
 mod outside_tools;
