@@ -38,9 +38,11 @@ pub fn describe(summary: &Summary, folder: &Path) -> String {
     let speed = HumanCount((sim_seconds / wall_seconds).round() as u64);
     text += &format!("Verdict  {}\n", verdict.sentence());
     text += &format!("Speed    {speed}× real time, in {wall_seconds:.2} s\nDigest   {digest}\n");
+    // Across hosts they are wherever the gateway is.
+    let reports = if folder.join("reports").is_dir() { ", reports/" } else { "" };
     let folder = folder.display();
     text + &format!(
-        "Results  {folder}: report.html, summary.json, recording.mcap, reports/\nWhy      sandtable explain {folder} --unit NAME\nWatch    sandtable replay {folder}\n"
+        "Results  {folder}: report.html, summary.json, recording.mcap{reports}\nWhy      sandtable explain {folder} --unit NAME\nWatch    sandtable replay {folder}\n"
     )
 }
 

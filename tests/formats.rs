@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sandtable_access::{Credentials, Right};
 use sandtable_broker::{Core, Federation};
 use sandtable_recording::Recording;
 use sandtable_recording::journal::{self, Entry};
@@ -75,4 +76,33 @@ fn a_branch_of_version_1_runs_with_its_order_and_its_objective() {
     let summary = Desk::new().run(&[path.to_str().unwrap(), "--in-process"]);
     assert_eq!(find(&summary, "tasks", "T2")["status"], "completed");
     assert_eq!(summary["verdict"]["objectives"][0]["held"], true);
+}
+
+#[test]
+fn credentials_of_version_1_open_whole() {
+    let read = |part| Credentials::read(&project(&format!("tests/samples/v1/{part}.json"))).unwrap();
+    let [broker, instructor] = ["credentials-broker", "credentials-instructor"].map(read);
+    assert!(broker.guest(instructor.token.reveal()).unwrap().rights.contains(&Right::Clock));
+    assert!(instructor.gateway_token.is_some() && instructor.viewer_secret.is_some());
+    instructor.client_settings().unwrap();
+    let server = serde_json::to_value(&broker).unwrap()["server"].take();
+    assert!(server["certificate"].is_string() && server["key"].is_string());
+}
+
+#[test]
+fn the_journal_of_a_recovered_run_of_version_1_opens_whole() {
+    let entries = journal::read(&project("tests/samples/v1/recovered.jsonl")).unwrap();
+    assert!(
+        matches!(
+            entries[..],
+            [
+                Entry::Start { .. },
+                Entry::Clock { time_us: 60_000_000, paused: true, speed: None },
+                Entry::End { failed: true, .. },
+                Entry::Stop { time_us: 60_000_000, .. },
+                Entry::End { failed: false, .. }
+            ]
+        ),
+        "{entries:?}"
+    );
 }

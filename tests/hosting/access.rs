@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use prost::bytes::Bytes;
 use sandtable_access::{BROKER_NAME, Credentials};
-use sandtable_sdk::{Briefing, Dial, Failure, Federation, Injection};
+use sandtable_sdk::{Briefing, Dial, Failure, Federate, Federation, Inbox, Injection, Next, Outbox, Timing};
 
 use super::{Instructor, Venue};
 
@@ -186,7 +186,7 @@ fn a_flood_of_idle_connections_keeps_nobody_out_and_is_hung_up_on() {
 #[test]
 fn a_part_cannot_be_another_nor_do_what_it_has_no_right_to() {
     during_an_exercise(|venue| {
-        let never = |_: &Briefing| Err::<sandtable_mas::Mas, Failure>("it was let in".into());
+        let never = |_: &Briefing| Err::<Quitter, Failure>("it was let in".into());
         for (part, name, refusal) in [
             ("cgf-1", "cgf-red", "no right to the name"),
             ("cgf-1", "c2-gateway", "no right to the name"),
@@ -207,6 +207,35 @@ fn a_part_cannot_be_another_nor_do_what_it_has_no_right_to() {
         let mut broker = venue.dial_as("mas-1").open().unwrap();
         assert_says(broker.submit("document", "", Bytes::new()).unwrap_err(), "no right to send");
     });
+}
+
+/// Stops the federation as soon as it can.
+struct Quitter;
+
+impl Federate for Quitter {
+    fn timing(&self) -> Timing {
+        Timing::managed(Duration::from_secs(1))
+    }
+
+    fn start(&mut self, outbox: &mut Outbox) -> Result<Next, Failure> {
+        outbox.stop("I have seen enough");
+        Ok(Next::AdvanceTo(outbox.time()))
+    }
+
+    fn step(&mut self, _: &Inbox, _: &mut Outbox) -> Result<Next, Failure> {
+        Ok(Next::Resign)
+    }
+}
+
+#[test]
+fn a_federate_cannot_stop_the_federation_without_the_right() {
+    let mut venue = Venue::new(true, "--until 1m");
+    venue.start("broker");
+    let quit = venue.dial_as("mas-1").open().unwrap().run("", |_| Ok(Quitter));
+    assert_says(quit.err().unwrap(), "no right to stop");
+    super::FEDERATES.into_iter().for_each(|part| venue.start(part));
+    let played = venue.desk.run(&["--in-process", "--cgf-per-side", "--until", "1m"]);
+    assert_eq!(played["digest"], venue.finish().unwrap());
 }
 
 #[test]

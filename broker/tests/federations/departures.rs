@@ -14,6 +14,22 @@ fn pair() -> Table {
 }
 
 #[test]
+fn one_that_updates_or_deletes_anothers_object_is_evicted_and_nobody_hears_of_it() {
+    let forgeries: [fn(u64) -> Batch; 2] =
+        [|id| model::update(BALL, 3, id, &[(0, 666)]), |id| model::delete(BALL, 3, id)];
+    for forge in forgeries {
+        let mut table = pair();
+        let ball = table.first_object("a");
+        table.subscribe("a", &[BALL], vec![model::register(BALL, 1, ball, "ball")], advance_to(9));
+        table.answer("b", vec![forge(ball)], advance_to(9));
+        assert_eq!(table.turn("a").unwrap().batches, []);
+        let status = table.core.status();
+        assert!(status.federates[1].failure.contains("has registered no object"), "{status:?}");
+        assert_eq!(status.objects, 1);
+    }
+}
+
+#[test]
 fn a_step_that_is_cut_off_does_not_count() {
     let mut table = pair();
     table.subscribe("a", &[NOTE], vec![], advance_to(9));
