@@ -66,7 +66,8 @@ services:
 
   broker:
     <<: *part
-    command: host . --out ${SANDTABLE_RUN:-runs/1} --listen 0.0.0.0:7400 --stay ${SANDTABLE_FLAGS---live --speed 60}
+    restart: unless-stopped
+    command: host ${SANDTABLE_FILES:-.} --out ${SANDTABLE_RUN:-runs/1} --listen 0.0.0.0:7400 --stay ${SANDTABLE_FLAGS---live --speed 60}
     environment:
       <<: *access
       SANDTABLE_CGF: ${SANDTABLE_CGF:-}
@@ -85,6 +86,7 @@ services:
 
   viewer:
     <<: *member
+    restart: unless-stopped
     command: join --listen 0.0.0.0:8643
     healthcheck:
       test: [CMD, /sandtable, health, --port, "8643"]
@@ -135,7 +137,7 @@ services:
   batch:
     <<: *job
     profiles: [batch]
-    entrypoint: [/sandtable, batch, .]
+    entrypoint: /sandtable batch ${SANDTABLE_FILES:-.}
     environment:
       SANDTABLE_CGF: ${SANDTABLE_CGF:-}
     network_mode: none

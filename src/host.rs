@@ -55,6 +55,10 @@ fn tell(tidings: Tidings) {
             terminal::log(&send::describe(name, receipt))
         }
         Tidings::Live(_) => {}
+        Tidings::Parts(parts) => {
+            let each = parts.iter().map(|(part, federate)| format!("{part} is {federate}"));
+            terminal::log(&format!("Parts: {}\n", Vec::from_iter(each).join(", ")))
+        }
         Tidings::Ended(summary, folder) => terminal::log(&result::describe(summary, folder.path())),
     }
 }

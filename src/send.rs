@@ -104,7 +104,7 @@ fn to_json(name: &str, receipt: &Receipt) -> String {
 }
 
 pub fn describe(name: &str, receipt: &Receipt) -> String {
-    let Receipt { status, message, time_s, refused_tasks, errors, warnings } = receipt;
+    let Receipt { status, message, time_s, refused_tasks, errors, warnings, .. } = receipt;
     let time = time_s.map(|it| format!(" at {}", LogicalTime::from_secs(it as i64)));
     let mut text = format!("{name}: {}{}: {message}\n", status.name(), time.unwrap_or_default());
     text.extend(

@@ -131,6 +131,7 @@ fn to_json(status: &FederationStatus) -> Value {
         "started": status.started,
         "stop": status.stop,
         "catching_up": status.catching_up,
+        "stalled": status.stalled,
         "result": status.result.as_ref().map(|it| json!({ "digest": it.digest, "reason": it.reason, "failed": it.failed })),
         "objects": status.objects,
         "federates": status.federates.iter().map(federate).collect::<Vec<_>>(),

@@ -80,7 +80,8 @@ fn a_branch_of_version_1_runs_with_its_order_and_its_objective() {
 
 #[test]
 fn credentials_of_version_1_open_whole() {
-    let read = |part| Credentials::read(&project(&format!("tests/samples/v1/{part}.json"))).unwrap();
+    let read =
+        |part| Credentials::read(&project(&format!("tests/samples/v1/{part}.json"))).unwrap();
     let [broker, instructor] = ["credentials-broker", "credentials-instructor"].map(read);
     assert!(broker.guest(instructor.token.reveal()).unwrap().rights.contains(&Right::Clock));
     assert!(instructor.gateway_token.is_some() && instructor.viewer_secret.is_some());

@@ -25,7 +25,8 @@ pub fn absence(status: &FederationStatus) -> Option<String> {
         (None, Some(absent), true) => Some(format!("waiting for {absent} to come back")),
         (None, Some(absent), false) => Some(format!("waiting for {absent} to join")),
         (None, None, true) => Some(format!("catching up with {time} from the journal")),
-        (None, None, false) => None,
+        (None, None, false) => named(&|it| status.stalled.contains(&it.name))
+            .map(|slow| format!("waiting for {slow} to finish a step")),
     }
 }
 

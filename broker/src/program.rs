@@ -164,7 +164,7 @@ impl Bound<'_> {
             keeps_the_ended: serving.stay,
             edition: getrandom::u64().map_err(|error| cannot("start", &error))?,
         });
-        let stay = serving.stay || cores.is_empty();
+        let (stay, is_for_clients) = (serving.stay || cores.is_empty(), cores.is_empty());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let failure = runtime.map_err(|error| cannot("start", &error))?.block_on(async {
             let listener =
@@ -181,7 +181,7 @@ impl Bound<'_> {
                 listen((listener, door), &broker, routes, broker.finished(stay)).await,
             )
         })?;
-        failure.filter(|_| !stay).map_or(Ok(()), |reason| Err(Diagnostic::error(reason)))
+        failure.filter(|_| !is_for_clients).map_or(Ok(()), |reason| Err(Diagnostic::error(reason)))
     }
 }
 

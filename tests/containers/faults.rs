@@ -2,7 +2,6 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use sandtable_sdk::federate_status::State;
 
 use super::{NEW, Stack, docker};
 use crate::harness::await_condition;
@@ -54,10 +53,7 @@ impl Stack {
                 match part {
                     "broker" => assert!(self.dial().unwrap().open().is_err()),
                     "viewer" => {}
-                    _ => drop(self.await_status("a wait", |status| {
-                        status.federates.iter().any(|it| it.state() == State::Working)
-                            && status.federates.iter().any(|it| !it.waits_for.is_empty())
-                    })),
+                    _ => drop(self.await_status("a stall", |status| !status.stalled.is_empty())),
                 }
                 docker(&["unpause", &container]);
             }

@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use sandtable_access::{Credentials, ciphers};
 use serde_json::Value;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
@@ -78,7 +80,7 @@ fn an_outside_cgf_joins_as_its_own_image() {
 
 #[test]
 #[ignore = "needs Docker, Compose and a static build"]
-fn with_no_settings_all_parts_are_healthy_and_none_is_root() {
+fn with_no_settings_all_parts_are_healthy_none_is_root_and_any_that_dies_is_restarted() {
     let mut stack = Stack::new(NEW, &[]);
     stack.settings.retain(|(key, _)| !["SANDTABLE_FOLDER", "SANDTABLE_USER"].contains(key));
     stack.up();
@@ -89,6 +91,15 @@ fn with_no_settings_all_parts_are_healthy_and_none_is_root() {
     assert_eq!(docker(&["inspect", "--format={{.Config.User}}", &stack.name]), "65532:65532");
     assert_eq!(stack.await_steadiness().clock.unwrap().speed, Some(60.0));
     assert!(stack.instruct("clock pause").contains("aused"));
+
+    // Docker restarts no container that it has been told to kill, so the process is killed instead.
+    for (part, signal) in [("cgf-1", Signal::SIGKILL), ("broker", Signal::SIGTERM)] {
+        let id = stack.inspect(part, "{{.State.Pid}}").parse().unwrap();
+        kill(Pid::from_raw(id), signal).unwrap();
+        await_condition("a restart", || stack.inspect(part, "{{.RestartCount}}") == "1");
+        stack.await_steadiness();
+        stack.run_on(60, 1.0);
+    }
 }
 
 #[test]

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use prost::bytes::Bytes;
 use sandtable_access::{BROKER_NAME, Credentials};
-use sandtable_sdk::{Briefing, Dial, Failure, Federate, Federation, Inbox, Injection, Next, Outbox, Timing};
+use sandtable_sdk::{
+    Briefing, Dial, Failure, Federate, Federation, Inbox, Injection, Next, Outbox, Timing,
+};
 
 use super::{Instructor, Venue};
 
@@ -228,14 +230,12 @@ impl Federate for Quitter {
 }
 
 #[test]
-fn a_federate_cannot_stop_the_federation_without_the_right() {
+fn a_stop_from_a_federate_with_no_right_to_is_its_failure_and_no_ending() {
     let mut venue = Venue::new(true, "--until 1m");
     venue.start("broker");
     let quit = venue.dial_as("mas-1").open().unwrap().run("", |_| Ok(Quitter));
     assert_says(quit.err().unwrap(), "no right to stop");
-    super::FEDERATES.into_iter().for_each(|part| venue.start(part));
-    let played = venue.desk.run(&["--in-process", "--cgf-per-side", "--until", "1m"]);
-    assert_eq!(played["digest"], venue.finish().unwrap());
+    assert_says(venue.await_end().unwrap_err(), "mas-blue failed");
 }
 
 #[test]

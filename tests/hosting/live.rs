@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sandtable_c2::Command;
 
 use super::{Instructor, Venue};
-use crate::harness::find;
+use crate::harness::{await_condition, find};
 use crate::live::{Client, order, scenario};
 
 /// Plays three orders, each followed by the death of some parts. Returns the digest and what a client got.
@@ -68,4 +68,45 @@ fn a_gateway_that_is_restarted_tells_only_what_is_new() {
     let (before, after) = (client.reports(), again.reports());
     assert!(before.len() > 10 && after.len() > 10);
     assert_eq!(after.iter().find(|report| before.contains(report)), None);
+}
+
+#[test]
+fn a_task_that_is_sent_again_from_the_viewer_keeps_its_id() {
+    let mut venue = Venue::new(false, "--live --paused scenario.xml");
+    venue.desk.write("scenario.xml", &scenario());
+    venue.start_all();
+    venue.start("viewer");
+    venue.address_of("viewer");
+    venue.run_on(30, 1.0);
+    let link = venue
+        .log("viewer")
+        .split_whitespace()
+        .find(|it| it.starts_with("http"))
+        .unwrap()
+        .to_owned();
+    let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+    let send = || {
+        let form = r#"{"unit": "A", "verb": "MOVE", "route": [[0, 500]]}"#;
+        agent
+            .post(format!("{link}api/task"))
+            .send(form)
+            .unwrap()
+            .body_mut()
+            .read_to_string()
+            .unwrap()
+    };
+    let board = || {
+        agent.get(format!("{link}api/board")).call().unwrap().body_mut().read_to_string().unwrap()
+    };
+    await_condition("the units", || board().contains(r#""id":"A""#));
+    venue.kill("broker");
+    assert!(send().contains("send it again"));
+    venue.start("broker");
+    venue.await_steadiness();
+    // Another task takes the next id, as the first would have if it had got through.
+    let mut client = Client::connect(&venue.address_of("gateway"), "").unwrap();
+    client.send(&order("T1", "B", "MOVE", (1.0, 1.0)));
+    venue.run_on(30, 1.0);
+    await_condition("the other task", || board().contains("T1"));
+    assert!(send().contains("task B1 is accepted"));
 }

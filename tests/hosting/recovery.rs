@@ -1,11 +1,12 @@
 //! Lost connections, federates and brokers, and a disk that fills.
 
 use std::process::Command;
+use std::time::Duration;
 
 use sandtable_recording::Recording;
 
 use super::{FEDERATES, Instructor, Venue, assert_same_results};
-use crate::harness::list;
+use crate::harness::{find, list, number};
 
 /// Long enough for contact.
 const UNTIL: &str = "100m";
@@ -86,14 +87,37 @@ fn status_and_health_say_who_is_waited_for() {
 }
 
 #[test]
-fn an_exercise_may_go_on_without_a_lost_federate() {
-    let mut venue = impatient("rejoin = \"1s\"\nwhen_lost = \"go_on\"");
-    venue.kill("mas-2");
-    venue.finish().unwrap();
-    let summary = serde_json::from_str(&venue.desk.read("held/summary.json")).unwrap();
-    let warnings = format!("{:?}", list(&summary, "warnings"));
-    assert!(warnings.contains("went on without mas-red"), "{warnings}");
-    assert_eq!(summary["sim_seconds"].as_f64().map(|it| it >= 6000.0), Some(true));
+fn an_exercise_may_go_on_without_a_lost_federate_and_still_recovers_from_other_losses() {
+    for (part, name, red_vehicles_lost) in
+        [("mas-2", "mas-red", 0..35), ("cgf-2", "cgf-red", 35..36)]
+    {
+        let mut venue = impatient("rejoin = \"3s\"\nwhen_lost = \"go_on\"");
+        venue.kill(part);
+        venue.await_log("broker", "did not come back");
+        for other in ["cgf-1", "broker"] {
+            venue.connect().step(Some(Duration::from_mins(5))).unwrap();
+            venue.kill(other);
+            venue.start(other);
+            venue.await_log("broker", "caught up");
+        }
+        venue.finish().unwrap();
+        let summary = serde_json::from_str(&venue.desk.read("held/summary.json")).unwrap();
+        let warnings = format!("{:?}", list(&summary, "warnings"));
+        assert!(warnings.contains(&format!("went on without {name}")), "{warnings}");
+        assert!(
+            red_vehicles_lost.contains(&(number(find(&summary, "sides", "Red"), "lost") as u32))
+        );
+        assert_eq!(number(&summary, "sim_seconds"), 6000.0);
+    }
+}
+
+#[test]
+fn a_second_host_leaves_the_folder_of_the_first_alone() {
+    let mut venue = built_in("--paused");
+    venue.start_all();
+    let output = venue.call_as("broker", &format!("host --out held --until {UNTIL}"));
+    assert!(output.stderr.contains("another broker is writing to held"), "{output:?}");
+    assert_ends_undisturbed(&mut venue);
 }
 
 #[test]

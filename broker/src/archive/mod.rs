@@ -3,7 +3,7 @@
 mod repetition;
 mod resume;
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,7 @@ pub struct Archive {
     journal: Journal,
     /// What the files hold already, while the run is played again.
     repetition: Repetition,
+    _lock: File,
 }
 
 impl Archive {
@@ -29,6 +30,7 @@ impl Archive {
         let (recording, journal) = (folder.join(RECORDING_FILE), folder.join(JOURNAL_FILE));
         fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))?;
         Ok(Self {
+            _lock: lock(folder)?,
             folder: folder.into(),
             recorder: start_recording(&recording, core)
                 .map_err(|error| Diagnostic::io("create", &recording, &error))?,
@@ -100,7 +102,7 @@ impl Archive {
         ending: &Ending,
         conclude: impl FnOnce() -> Result<(), String>,
     ) -> Result<(), Diagnostic> {
-        let Self { folder, recorder, mut journal, repetition } = self;
+        let Self { folder, recorder, mut journal, repetition, _lock } = self;
         let Ending { time_us, digest, reason, failed } = ending.clone();
         let is_whole = if failed { Ok(()) } else { repetition.finish() };
         let recording = folder.join(RECORDING_FILE);
@@ -126,4 +128,18 @@ impl Archive {
 fn start_recording(path: &Path, core: &Core) -> io::Result<Recorder> {
     let federation = core.federation();
     Recorder::create(path, federation.seed, core.catalogue(), federation.inputs())
+}
+
+/// Keeps a second broker from taking a run up while the first still writes it.
+fn lock(folder: &Path) -> Result<File, Diagnostic> {
+    let file = File::open(folder).map_err(|error| Diagnostic::io("open", folder, &error))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            let error =
+                Diagnostic::error(format!("another broker is writing to {}", folder.display()));
+            Err(error.help("stop that one, or name another folder"))
+        }
+        // Some file systems have no locks.
+        _ => Ok(file),
+    }
 }

@@ -7,7 +7,7 @@ use sandtable_proto::LogicalTime;
 use sandtable_recording::journal::{self, Entry, Journal};
 use sandtable_recording::{JOURNAL_FILE, Part, RECORDING_FILE, Tail, rewrite};
 
-use super::{Archive, Repetition, start_recording};
+use super::{Archive, Repetition, lock, start_recording};
 use crate::marks::{differences, marks_of};
 use crate::{Core, Ending, mark_of};
 
@@ -48,6 +48,7 @@ impl Archive {
     /// Goes on with the files in a folder, and says how far the recording goes. That is written anew, since
     /// its index is built as it is written. Damage is its end, as the rest will be played again.
     pub(crate) fn resume(folder: &Path, core: &Core) -> Result<(Self, LogicalTime), Diagnostic> {
+        let _lock = lock(folder)?;
         let (recording, path) = (folder.join(RECORDING_FILE), folder.join(JOURNAL_FILE));
         let steps = Tail::open(&recording).into_iter().flat_map(Tail::into_steps);
         let mut reached = 0;
@@ -58,8 +59,13 @@ impl Archive {
         let open = if path.exists() { Journal::resume } else { Journal::create };
         let journal = open(&path, core.federation().seed)
             .map_err(|error| Diagnostic::io("go on with", &path, &error))?;
-        let archive =
-            Self { folder: folder.into(), recorder, journal, repetition: Repetition::default() };
+        let archive = Self {
+            folder: folder.into(),
+            recorder,
+            journal,
+            repetition: Repetition::default(),
+            _lock,
+        };
         Ok((archive, LogicalTime::from_micros(reached)))
     }
 }

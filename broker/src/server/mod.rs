@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use http::HeaderMap;
-use sandtable_access::{Credentials, Pass, Right};
+use sandtable_access::{BROKER, Credentials, Pass, Right};
 use sandtable_input::Diagnostic;
 use sandtable_proto::rti::FederationStatus;
 use tokio::sync::Notify;
@@ -185,7 +185,8 @@ impl Broker {
     /// The name under which a caller joins, given the one that it has asked for.
     fn name_for(&self, caller: &Caller, wanted: &str) -> Result<String, Status> {
         caller.needs(Right::Join)?;
-        let guest = caller.name().unwrap_or(wanted);
+        // The broker's own program may stand in for anyone.
+        let guest = caller.name().filter(|name| *name != BROKER).unwrap_or(wanted);
         let own =
             self.0.options.steward.as_ref().map_or(Some(guest.into()), |it| it.federate_of(guest));
         let is_own = wanted.is_empty() || wanted == guest || own.as_deref() == Some(wanted);

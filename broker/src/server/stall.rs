@@ -27,6 +27,11 @@ impl StallWatch {
         !self.overdue.is_empty()
     }
 
+    /// Those who had been waited for too long at the last look.
+    pub fn overdue(&self) -> &[String] {
+        &self.overdue
+    }
+
     /// Speaks when a stall begins, comes to have another cause, or ends.
     pub fn look(&mut self, status: &FederationStatus, now: Instant) -> Option<Notice> {
         let progress = |federate: &FederateStatus| {

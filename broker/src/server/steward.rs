@@ -13,6 +13,10 @@ pub trait Steward: Send + Sync {
     /// What a joining federate may be checked against, besides the federation's seed and files.
     fn marks(&self) -> Marks;
 
+    /// Has some other federate play the part of one that the federation has gone on without, since that is being
+    /// played again. It must not block.
+    fn stand_in(&self, federate: &str);
+
     /// May block, and may call the broker.
     fn answer(&self, petition: Petition) -> Result<Bytes, String>;
 

@@ -39,7 +39,10 @@ impl Member {
                         (&self.dial, &mut broker),
                         (subject::DOCUMENT, name.unwrap_or(""), bytes),
                     )
-                    .unwrap_or_else(|error| Receipt::new(Verdict::Refused, apology(&error)))
+                    .unwrap_or_else(|error| Receipt {
+                        is_for_now: matches!(error, Error::Connection(_)),
+                        ..Receipt::new(Verdict::Refused, apology(&error))
+                    })
                 });
                 submission.answer(receipt);
             }

@@ -56,7 +56,7 @@ impl Member {
     }
 }
 
-fn federate(briefing: &Briefing) -> Result<Box<dyn Federate>, Failure> {
+pub(super) fn federate(briefing: &Briefing) -> Result<Box<dyn Federate>, Failure> {
     Ok(match briefing.setting(MODEL).ok().map(str::parse).transpose()? {
         Some(OwnCgf::Entity) => Box::new(Cgf::new(briefing)?),
         Some(OwnCgf::Aggregate) => Box::new(AggregateCgf::new(briefing)?),

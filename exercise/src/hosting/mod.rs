@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sandtable_access::Credentials;
+use sandtable_battlespace::Aggregates;
 use sandtable_broker::program::Serving;
 use sandtable_broker::{Archive, Core};
 use sandtable_input::Diagnostic;
@@ -31,6 +32,8 @@ use crate::{Backend, Exercise, Lobby, Overrides, RunFolder};
 
 /// On a CGF's roster entry: which of ours is to play it.
 const MODEL: &str = "model";
+const OTHER_RUN: &str = "the flags and the choice of CGF count as part of exercise.toml; to play anew, name another \
+    folder with --out, or under Compose with SANDTABLE_RUN";
 
 /// What an exercise does once a lost federate has been waited for long enough.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,11 +81,11 @@ impl Host {
         credentials.iter().try_for_each(|credentials| self.check_parts(credentials))?;
         let folder = RunFolder::claim_or_resume(out, |draft| federation.save(draft))?;
         if Federation::load(&folder.federation_file())? != federation {
-            Archive::ending_in(out, &core)?;
-            let message =
-                format!("{} holds a run of another exercise, or with other flags", out.display());
-            return Err(Diagnostic::error(message).help("name another folder"));
+            let message = format!("{} holds a run of another exercise", out.display());
+            let error = Archive::ending_in(out, &core).err().unwrap_or(Diagnostic::error(message));
+            return Err(error.help(OTHER_RUN));
         }
+        tell(Tidings::Parts(&self.0.parts()));
         let steward = Arc::new(steward(folder)?);
         broker.serve(vec![core], Some(out.into()), Some(steward))
     }
@@ -92,8 +95,10 @@ impl Host {
         let federation = self.0.federation()?.rejoin(inputs.rejoin.unwrap_or(Duration::MAX));
         let mut federation = rti::Federation::from(federation);
         for entry in &mut federation.roster {
-            // Only the gateway can end a run and sum it up.
-            entry.essential = entry.name == GATEWAY || inputs.when_lost != Some(WhenLost::GoOn);
+            // Only the gateway can end a run and sum it up, and with no CGF at all nothing is left.
+            let goes_on = inputs.when_lost == Some(WhenLost::GoOn);
+            entry.essential = !goes_on || entry.name == GATEWAY || cgfs == [&*entry.name];
+            entry.settings.extend(goes_on.then(|| (Aggregates::MAY_GO.into(), String::new())));
             if let (Backend::Own(own), true) = (&inputs.backend, cgfs.contains(&entry.name)) {
                 entry.settings.insert(MODEL.into(), own.name().into());
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use sandtable_broker::program::Serving;
@@ -16,6 +16,7 @@ use sandtable_sdk::Dial;
 use sandtable_viewer::Request;
 use serde::Serialize;
 
+use super::member::federate;
 use crate::launch::Played;
 use crate::live::{Remarks, Sent, Session, verbs_of};
 use crate::roster::GATEWAY;
@@ -35,6 +36,8 @@ pub(super) mod subject {
 
 /// What the person who holds an exercise may want to know, besides the broker's log.
 pub enum Tidings<'a> {
+    /// Each part that is to join, with its name on the roster.
+    Parts(&'a [(String, String)]),
     /// Of a document.
     Live(Event<'a>),
     /// The results have been written into the folder.
@@ -119,6 +122,12 @@ impl sandtable_broker::Steward for Steward {
 
     fn marks(&self) -> Marks {
         self.marks.clone()
+    }
+
+    fn stand_in(&self, name: &str) {
+        let (dial, name) = (self.dial.clone().patience(Duration::ZERO), name.to_owned());
+        // It is turned away if the real one has come back first, and is evicted again where that was.
+        std::thread::spawn(move || drop(dial.open().and_then(|mut it| it.run(&name, federate))));
     }
 
     fn answer(&self, Petition { subject, name, body }: Petition) -> Result<Bytes, String> {

@@ -37,6 +37,8 @@ impl Herald {
         exchange: &Arc<Mutex<Exchange>>,
         repeats_until: Option<LogicalTime>,
     ) {
+        // A broker that repeats nothing has begun another run.
+        lock(&self.told).take_if(|_| repeats_until.is_none());
         lock(&self.told).get_or_insert(Told { steps: 0, until: repeats_until });
         self.show_if_caught_up(exchange, LogicalTime::ZERO);
     }

@@ -79,6 +79,17 @@ impl Gateway {
         if let Some(folder) = reports {
             fs::create_dir_all(folder)
                 .map_err(|error| Diagnostic::io("create", folder, &error).message)?;
+            let is_a_report =
+                |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b"000001-");
+            if briefing.repeats_until().is_none()
+                && fs::read_dir(folder)?.flatten().any(is_a_report)
+            {
+                return Err(format!(
+                    "{} holds the reports of another run; name another folder",
+                    folder.display()
+                )
+                .into());
+            }
         }
         let exchange = Arc::new(Mutex::new(Exchange::new(briefing)?));
         let (folder, repeats_until) = (reports.map(PathBuf::from), briefing.repeats_until());

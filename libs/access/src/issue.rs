@@ -18,11 +18,12 @@ pub const VIEWER: &str = "viewer";
 /// That of the credentials with which a person runs the exercise.
 pub const INSTRUCTOR: &str = "instructor";
 
-const ALL_BUT_JOINING: &[Right] =
-    &[Right::Clock, Right::Inject, Right::Read, Right::Petition, Right::Create];
 const PARTS: [(&str, &[Right]); 4] = [
-    (BROKER, ALL_BUT_JOINING),
-    (INSTRUCTOR, ALL_BUT_JOINING),
+    (
+        BROKER,
+        &[Right::Join, Right::Clock, Right::Inject, Right::Read, Right::Petition, Right::Create],
+    ),
+    (INSTRUCTOR, &[Right::Clock, Right::Inject, Right::Read, Right::Petition, Right::Create]),
     (GATEWAY, &[Right::Join, Right::Stop, Right::Petition]),
     (VIEWER, &[Right::Clock, Right::Inject, Right::Read, Right::Petition]),
 ];

@@ -16,6 +16,7 @@ pub struct Aggregates {
     objects: FxHashMap<ObjectId, (String, Option<AggregateKey>)>,
     by_name: FxHashMap<String, AggregateKey>,
     all: Vec<Aggregate>,
+    may_go: bool,
 }
 
 /// Indexes the [`Aggregates`] that gave it, for those who look at one aggregate again and again.
@@ -49,12 +50,16 @@ impl Aggregate {
 }
 
 impl Aggregates {
+    /// A setting: the exercise may go on without a CGF, whose aggregates then count as destroyed.
+    pub const MAY_GO: &str = "aggregates_may_go";
+
     /// An empty mirror.
     pub fn new(briefing: &Briefing) -> Result<Self, Error> {
         let class = briefing.object_class(rpr::AGGREGATE_ENTITY)?;
         let [spatial, vehicles] = class.members(["Spatial", "EntityIdentifiers"])?;
         let (objects, by_name, all) = Default::default();
-        Ok(Self { class, spatial, vehicles, objects, by_name, all })
+        let may_go = briefing.setting(Self::MAY_GO).is_ok();
+        Ok(Self { class, spatial, vehicles, objects, by_name, all, may_go })
     }
 
     /// Subscribes to the attributes that are mirrored.
@@ -85,6 +90,14 @@ impl Aggregates {
                 }
                 if let Some(bytes) = message.value(self.vehicles) {
                     aggregate.vehicles = ObjectIds::decode(bytes)?.0;
+                }
+            }
+            Kind::Removal(id) if self.may_go => {
+                let Some(&(_, Some(key))) = self.objects.get(&id) else { return Ok(()) };
+                let aggregate = &mut self.all[key.0];
+                aggregate.vehicles.clear();
+                if let Some((_, spatial)) = &mut aggregate.spatial {
+                    spatial.velocity = [0.0; 3];
                 }
             }
             Kind::Removal(id) if let Some((name, _)) = self.objects.get(&id) => {

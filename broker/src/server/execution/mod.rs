@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use sandtable_input::Diagnostic;
 use sandtable_proto::LogicalTime;
+use sandtable_proto::rti::federate_status::State as Shown;
 use sandtable_proto::rti::federation_status::Result as Outcome;
 use sandtable_proto::rti::{FederationStatus, Up};
 use tonic::Status;
@@ -47,6 +48,8 @@ struct State {
     /// Worked out when they are first needed.
     marks: Option<Marks>,
     parting_notes: BTreeMap<String, Bytes>,
+    /// Those who have been waited for too long.
+    overdue: Vec<String>,
     /// Set once the federation has ended and its files are closed.
     ending: Option<Ending>,
 }
@@ -55,11 +58,21 @@ impl Execution {
     /// A federation that recovers goes on with any run of its own in the folder.
     pub fn new(core: Core, folder: Option<PathBuf>, options: &Options) -> Result<Self, Diagnostic> {
         let name = core.federation().name.clone();
-        let (archive, lines, marks, parting_notes, ending) = Default::default();
+        let (archive, lines, marks, parting_notes, overdue, ending) = Default::default();
         let recovery = core.federation().rejoin.map(Recovery::new);
         let (clock, steward) = (options.clock, options.steward.clone());
-        let mut state =
-            State { core, clock, archive, lines, recovery, steward, marks, parting_notes, ending };
+        let mut state = State {
+            core,
+            clock,
+            archive,
+            lines,
+            recovery,
+            steward,
+            marks,
+            parting_notes,
+            overdue,
+            ending,
+        };
         state.open(folder.as_deref())?;
         state.clock.tick(&mut state.core);
         Ok(Self { name, folder, state: Mutex::new(state), changed: Condvar::new() })
@@ -106,6 +119,7 @@ impl Execution {
                 looked = Instant::now();
                 state.archive.iter_mut().for_each(|archive| archive.flush(&mut state.core));
                 stalls.look(&state.status(), looked).inspect(Notice::publish);
+                state.overdue = stalls.overdue().into();
                 if stalls.is_stalled() {
                     state.core.handle_impatience();
                     self.settle(state);
@@ -210,6 +224,9 @@ impl State {
         let mut status =
             FederationStatus { clock: Some(clock), catching_up, result, ..self.core.status() };
         self.show_the_lost(&mut status);
+        let working = status.federates.iter().filter(|it| it.state() == Shown::Working);
+        status.stalled =
+            working.map(|it| it.name.clone()).filter(|it| self.overdue.contains(it)).collect();
         status
     }
 

@@ -12,6 +12,7 @@ use sandtable_input::Diagnostic;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::rti::federate_status::{State as Shown, Wait};
 use sandtable_proto::rti::{FederationStatus, Join, Resumption, Up};
+use sandtable_recording::journal::Entry;
 use tonic::Status;
 
 use super::State;
@@ -47,10 +48,11 @@ impl State {
             return Ok(());
         }
         let (mut archive, recorded) = Archive::resume(folder, &self.core)?;
-        self.clock.restore(&archive.rewind(&mut self.core)?);
+        let journal = archive.rewind(&mut self.core)?;
+        self.clock.restore(&journal);
         self.archive = Some(archive);
         self.recovery.iter_mut().for_each(|recovery| recovery.is_unsure = true);
-        self.catch_up(recorded, "the broker has been restarted".into());
+        self.catch_up(recorded, &journal, "the broker has been restarted".into());
         Ok(())
     }
 
@@ -64,6 +66,12 @@ impl State {
         match (&self.ending, &join.resumption) {
             (Some(ending), Some(_)) if ending.failed => {
                 return Err(Status::aborted(&ending.reason));
+            }
+            (Some(ending), None) if ending.failed => {
+                let reason = &ending.reason;
+                return Err(Status::unavailable(format!(
+                    "it must be restarted, as the run has failed: {reason}"
+                )));
             }
             (Some(ending), _) => {
                 return Err(Status::out_of_range(format!(
@@ -218,15 +226,20 @@ impl State {
     fn play_again(&mut self, cause: String) -> Result<(), Diagnostic> {
         let reached = self.clock.now(&self.core);
         let mut core = Core::new(self.core.federation().clone())?;
-        self.archive.iter_mut().try_for_each(|archive| archive.rewind(&mut core).map(drop))?;
+        let journal = self.archive.as_mut().map(|archive| archive.rewind(&mut core)).transpose()?;
         self.end_lines(&Status::data_loss(&cause));
         self.core = core;
         self.parting_notes.clear();
-        self.catch_up(reached, cause);
+        self.catch_up(reached, &journal.unwrap_or_default(), cause);
         Ok(())
     }
 
-    fn catch_up(&mut self, to: LogicalTime, cause: String) {
+    fn catch_up(&mut self, to: LogicalTime, journal: &[Entry], cause: String) {
+        for entry in journal {
+            if let (Entry::Eviction { federate, .. }, Some(steward)) = (entry, &self.steward) {
+                steward.stand_in(federate);
+            }
+        }
         self.clock.wait_at(to);
         self.recovery.iter_mut().for_each(|recovery| recovery.since = Some(Instant::now()));
         let time_us = self.clock.now(&self.core).as_micros();

@@ -17,6 +17,9 @@ pub struct Receipt {
     pub errors: Vec<String>,
     /// What was assumed or ignored.
     pub warnings: Vec<String>,
+    /// Set if it is refused only for want of a broker.
+    #[serde(skip)]
+    pub is_for_now: bool,
 }
 
 /// What has come of a document.
@@ -48,8 +51,16 @@ impl Verdict {
 impl Receipt {
     /// One with no time and no diagnostics.
     pub fn new(status: Verdict, message: impl Into<String>) -> Self {
-        let (refused_tasks, errors, warnings) = Default::default();
-        Self { status, message: message.into(), time_s: None, refused_tasks, errors, warnings }
+        let (refused_tasks, errors, warnings, is_for_now) = Default::default();
+        Self {
+            status,
+            message: message.into(),
+            time_s: None,
+            refused_tasks,
+            errors,
+            warnings,
+            is_for_now,
+        }
     }
 
     /// Adds errors and warnings.

@@ -100,12 +100,12 @@ async fn post(
         return respond(StatusCode::PAYLOAD_TOO_LARGE, &too_large(), &headers);
     };
     let receipt = door.submit(query.remove("name"), bytes, None).await;
-    let is_refused = receipt.status == Verdict::Refused;
-    respond(
-        if is_refused { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK },
-        &receipt,
-        &headers,
-    )
+    let status = match receipt.status {
+        _ if receipt.is_for_now => StatusCode::SERVICE_UNAVAILABLE,
+        Verdict::Refused => StatusCode::UNPROCESSABLE_ENTITY,
+        _ => StatusCode::OK,
+    };
+    respond(status, &receipt, &headers)
 }
 
 fn too_large() -> Receipt {

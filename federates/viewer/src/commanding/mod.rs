@@ -27,6 +27,9 @@ pub(crate) struct Drafts {
     used_ids: BTreeSet<String>,
     /// The same of the units that have been added since the start.
     added_ids: BTreeSet<String>,
+    /// By force: the last task, less its id and with that, if it was not accepted. Its answer may only have been
+    /// lost, so it keeps its id when it is sent again.
+    unaccepted: BTreeMap<u32, (String, String)>,
 }
 
 impl Drafts {

@@ -42,7 +42,14 @@ impl Shared {
 
     pub(crate) fn send_task(&self, role: Role, form: TaskForm) -> Result<Answer, Answer> {
         let ((host, has_started), dialect) = (self.host()?, form.dialect());
-        let (force, task) = self.task_of(role, form)?;
+        let (force, mut task) = self.task_of(role, form)?;
+        let wording = write(&compose::Task { id: String::new(), ..task.clone() }, dialect).ok();
+        let earlier = lock(&self.drafts).unaccepted.remove(&force);
+        if let Some((_, id)) =
+            earlier.filter(|(words, _)| has_started && Some(words) == wording.as_ref())
+        {
+            task.id = id;
+        }
         let id = task.id.clone();
         let is_nowhere = task.route.is_empty() && task.objective.is_empty() && task.verb != CANCEL;
         let mut answer = match (has_started, task.replaces.clone()) {
@@ -52,7 +59,9 @@ impl Shared {
             (false, None) => self.redraft_tasks(force, |tasks| tasks.push(task))?,
             (false, Some(old)) => self.replace_draft(force, &old, task)?,
         };
-        if answer.is_done {
+        if !answer.is_done {
+            lock(&self.drafts).unaccepted.extend(wording.map(|words| (force, (words, id))));
+        } else {
             answer.message = format!("task {id} is accepted");
             lock(&self.drafts).used_ids.insert(id);
         }

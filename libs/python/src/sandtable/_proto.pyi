@@ -1054,6 +1054,7 @@ class FederationStatus(_message.Message):
     FEDERATES_FIELD_NUMBER: _builtins.int
     CATCHING_UP_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    STALLED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     started: _builtins.bool
     stop: _builtins.str
@@ -1065,6 +1066,8 @@ class FederationStatus(_message.Message):
     def federates(self) -> _containers.RepeatedCompositeFieldContainer[Global___FederateStatus]: ...
     @_builtins.property
     def result(self) -> Global___FederationStatus.Result: ...
+    @_builtins.property
+    def stalled(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
@@ -1076,10 +1079,11 @@ class FederationStatus(_message.Message):
         federates: _abc.Iterable[Global___FederateStatus] | None = ...,
         catching_up: _builtins.bool = ...,
         result: Global___FederationStatus.Result | None = ...,
+        stalled: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_stop", b"_stop", "clock", b"clock", "result", b"result", "stop", b"stop"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stop", b"_stop", "catching_up", b"catching_up", "clock", b"clock", "federates", b"federates", "name", b"name", "objects", b"objects", "result", b"result", "started", b"started", "stop", b"stop"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stop", b"_stop", "catching_up", b"catching_up", "clock", b"clock", "federates", b"federates", "name", b"name", "objects", b"objects", "result", b"result", "stalled", b"stalled", "started", b"started", "stop", b"stop"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__stop: _TypeAlias = _typing.Literal["stop"]  # noqa: Y015
     _WhichOneofArgType__stop: _TypeAlias = _typing.Literal["_stop", b"_stop"]  # noqa: Y015

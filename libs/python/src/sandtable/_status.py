@@ -105,6 +105,8 @@ class FederationStatus:
     """By name."""
     catching_up: bool = False
     """It is being played again, up to the clock's time."""
+    stalled: tuple[str, ...] = ()
+    """Those who have had the turn for some seconds, while others wait for them."""
     result: Result | None = None
     """Set once it is over. Only a broker that stays shows such a federation."""
 
@@ -123,6 +125,7 @@ def decode_status(status: _proto.FederationStatus) -> FederationStatus:
         objects=status.objects,
         federates={federate.name: _decode_federate(federate) for federate in status.federates},
         catching_up=status.catching_up,
+        stalled=tuple(status.stalled),
         result=_decode_result(status.result) if status.HasField("result") else None,
     )
 

@@ -46,8 +46,11 @@ pub(crate) struct Channel {
 
 impl Channel {
     pub fn open(address: &str, tls: Option<&Tls>) -> Result<Self, Status> {
-        let (stream, permit) =
-            (connect(address).map_err(|error| broken(&error))?, Permit::default());
+        let stream = connect(address).map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidInput => Status::invalid_argument("it is not HOST:PORT"),
+            _ => broken(&error),
+        });
+        let (stream, permit) = (stream?, Permit::default());
         let own = stream.try_clone().map_err(|error| broken(&error))?;
         let (own, scheme) = match tls {
             Some(tls) => (tls.secure(own)?, "https"),

@@ -46,6 +46,9 @@ impl Tls {
             Some(rustls::Error::InvalidCertificate(why)) => Status::unauthenticated(format!(
                 "these credentials do not vouch for its certificate ({why}); they may be another exercise's"
             )),
+            Some(rustls::Error::AlertReceived(_)) => {
+                Status::unauthenticated("what listens there is no broker; it may be a gateway or a viewer")
+            }
             Some(_) => Status::unauthenticated("it does not speak TLS, and so takes no credentials"),
             None => broken(&error),
         })?;
