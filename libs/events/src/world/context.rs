@@ -1,0 +1,173 @@
+//! Works out where each entity is, what it is heading for, and what it is near or holds.
+
+use super::grid::Grid;
+use super::place::{Point, distance};
+use super::{Entity, Group, Inference, Place, World};
+use crate::Value;
+
+/// A `context` statement. Groups and kinds of entity are known by their indices.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Context {
+    Inside(usize),
+    Crossing(usize),
+    /// With the cosine of the widest angle.
+    HeadingFor(usize, f64),
+    NearestPlace(usize, f64),
+    Nearest(usize, f64, Option<Relation>),
+    Holding(usize, f64),
+}
+
+/// The other must have the same value of an attribute, or another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Relation {
+    pub is_same: bool,
+    /// Its index in the entity's own values, and in the other's.
+    pub attribute: [usize; 2],
+}
+
+/// How an entity stood to a group of places.
+#[derive(Clone, Default)]
+pub(super) struct Bearings {
+    last: Option<Point>,
+    /// Where it was last measured from, how far the nearest outline was, and how many places there were.
+    survey: Option<(Point, f64, usize)>,
+    inside: Vec<usize>,
+}
+
+impl Bearings {
+    /// Whether it may have met an outline. Most entities are far from any, most of the time.
+    fn is_in_doubt(&mut self, point: Point, places: &[Place]) -> bool {
+        let is_clear = |(from, clearance, count): (Point, f64, usize)| {
+            count == places.len() && (from == point || distance(from, point) < clearance)
+        };
+        if self.survey.is_some_and(is_clear) {
+            return false;
+        }
+        let clearance = places.iter().map(|it| it.clearance(point)).fold(f64::INFINITY, f64::min);
+        self.survey = Some((point, clearance, places.len()));
+        true
+    }
+}
+
+impl Group {
+    fn details(&self, place: usize) -> Vec<Value> {
+        let Place { name, owner, .. } = &self.places[place];
+        vec![name.clone().into(), self.name.clone().into(), owner.clone()]
+    }
+
+    /// The name of the place with the least score, or of the first of several.
+    fn best(&self, score: impl Fn(&Place) -> Option<f64>) -> Value {
+        let scored = self.places.iter().filter_map(|place| Some((score(place)?, place)));
+        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place.name.clone()).into()
+    }
+
+    /// The smallest area that it is in, unless nothing can have changed.
+    fn locate(&self, entity: &mut Entity, context: usize, point: Point) -> Option<Value> {
+        let bearings = &mut entity.bearings[context];
+        bearings.is_in_doubt(point, &self.places).then_some(())?;
+        let inside = (0..self.places.len()).filter(|&place| self.places[place].contains(point));
+        let before = std::mem::replace(&mut bearings.inside, inside.collect());
+        for (inference, these, those) in [
+            (Inference::Left, &before, &bearings.inside),
+            (Inference::Entered, &bearings.inside, &before),
+        ] {
+            let places = these.iter().filter(|place| !those.contains(place));
+            entity.news.extend(places.map(|&place| (inference, self.details(place))));
+        }
+        Some(self.best(|place| place.contains(point).then(|| place.size())))
+    }
+
+    /// The line that it has just crossed, if any.
+    fn watch_lines(&self, entity: &mut Entity, context: usize, point: Point) -> Option<Value> {
+        let bearings = &mut entity.bearings[context];
+        let (last, mut crossed) = (bearings.last.replace(point), None);
+        let last = last.filter(|_| bearings.is_in_doubt(point, &self.places))?;
+        for (index, place) in self.places.iter().enumerate() {
+            let Some(side) = place.crossing([last, point]) else { continue };
+            entity
+                .news
+                .push((Inference::Crossed, [self.details(index), vec![side.into()]].concat()));
+            crossed = Some(place.name.clone().into());
+        }
+        crossed
+    }
+
+    fn aim(&self, point: Point, [x, y, _]: [f64; 3], least_cosine: f64) -> Value {
+        self.best(|place| {
+            let centre = place.centre();
+            let along = (centre[0] - point[0]) * x + (centre[1] - point[1]) * y;
+            let cosine = along / (distance(point, centre) * distance([0.0; 2], [x, y]));
+            (cosine >= least_cosine).then_some(-cosine)
+        })
+    }
+
+    fn nearest(&self, point: Point, range: f64) -> Value {
+        let way = |place: &Place| if place.contains(point) { 0.0 } else { place.clearance(point) };
+        self.best(|place| Some(way(place)).filter(|&way| way <= range))
+    }
+}
+
+impl World {
+    pub(super) fn find_contexts(&mut self, own: usize) {
+        for index in 0..self.populations[own].kind.contexts.len() {
+            let context = self.populations[own].kind.contexts[index];
+            let mut others = match context {
+                Context::Nearest(other, range, relation) => {
+                    self.nearest([own, other], range, relation)
+                }
+                Context::Holding(other, range) => self.held([own, other], range),
+                _ => Vec::new(),
+            };
+            let (population, groups) = (&mut self.populations[own], &self.groups);
+            for (number, entity) in population.entities.iter_mut().enumerate() {
+                let Some(point) = entity.point() else { continue };
+                let value = match context {
+                    Context::Inside(group) => groups[group].locate(entity, index, point),
+                    Context::Crossing(group) => groups[group].watch_lines(entity, index, point),
+                    Context::HeadingFor(group, cosine) => {
+                        Some(groups[group].aim(point, entity.velocity, cosine))
+                    }
+                    Context::NearestPlace(group, range) => {
+                        Some(groups[group].nearest(point, range))
+                    }
+                    Context::Nearest(..) | Context::Holding(..) => {
+                        Some(std::mem::take(&mut others[number]))
+                    }
+                };
+                value.into_iter().for_each(|it| entity.set(population.kind.declared + index, it));
+            }
+        }
+    }
+
+    /// For each entity of a population, the id of the nearest of another.
+    fn nearest(&self, kinds: [usize; 2], range: f64, relation: Option<Relation>) -> Vec<Value> {
+        let [own, others] = kinds.map(|kind| &self.populations[kind].entities);
+        let grid = Grid::new(others, range);
+        let nearest = |entity: &Entity| {
+            let counts = |other: usize| {
+                let is_related = |Relation { is_same, attribute: [own, theirs] }| {
+                    (entity.values[own] == others[other].values[theirs]) == is_same
+                };
+                !std::ptr::eq(entity, &others[other]) && relation.is_none_or(is_related)
+            };
+            Some(others[grid.nearest(entity.point()?, counts)?].id.clone())
+        };
+        own.iter().map(|entity| nearest(entity).into()).collect()
+    }
+
+    /// For each entity of a population, the id of the nearest of those of another that it is itself the nearest to.
+    fn held(&self, kinds: [usize; 2], range: f64) -> Vec<Value> {
+        let [holders, things] = kinds.map(|kind| &self.populations[kind].entities);
+        let (grid, mut held) =
+            (Grid::new(holders, range), vec![(f64::INFINITY, None); holders.len()]);
+        for (thing, point) in things.iter().filter_map(|thing| Some((thing, thing.point()?))) {
+            let holder = grid.nearest(point, |holder| !std::ptr::eq(thing, &holders[holder]));
+            if let Some((holder, at)) = holder.and_then(|it| Some((it, holders[it].point()?)))
+                && distance(at, point) < held[holder].0
+            {
+                held[holder] = (distance(at, point), Some(thing.id.clone()));
+            }
+        }
+        held.into_iter().map(|(_, id)| id.into()).collect()
+    }
+}
