@@ -179,12 +179,25 @@ pub(crate) struct Duty {
     pub calm_until: LogicalTime,
     /// Where it has departed from the order.
     pub notes: BTreeSet<&'static str>,
+    /// What its next plan must take account of.
+    pub surprises: Vec<Surprise>,
+    /// Whether it has planned for being late, and so keeps up the pace of a march where no enemy is near.
+    pub hurries: bool,
+}
+
+/// An expectation of the side's that has been violated.
+#[derive(Clone, Copy)]
+pub(crate) enum Surprise {
+    /// It has begun its assault, and this unit is still on its way to support that.
+    NoSupport(AgentId),
+    /// The task is not done, and its time is up.
+    Late,
 }
 
 impl Duty {
     fn new(charge: Rc<Charge>, at_start: Situation) -> Self {
-        let (dealt_with, avoided, calm_until, notes) = Default::default();
-        Self { charge, at_start, dealt_with, avoided, calm_until, notes }
+        let (dealt_with, avoided, calm_until, notes, surprises, hurries) = Default::default();
+        Self { charge, at_start, dealt_with, avoided, calm_until, notes, surprises, hurries }
     }
 }
 

@@ -2,6 +2,7 @@
 //! its vehicles, do. [`KINDS`] lists those that a doctrine can name.
 
 mod advance;
+mod await_support;
 mod clear;
 mod delay;
 mod direct;
@@ -17,6 +18,7 @@ mod withdraw;
 use sandtable_geo::Vec2;
 
 pub(crate) use self::advance::Advance;
+pub(crate) use self::await_support::AwaitSupport;
 use self::clear::Clear;
 use self::delay::Delay;
 pub(crate) use self::direct::Direct;

@@ -7,8 +7,8 @@ use sandtable_proto::LogicalTime;
 
 use super::stretches::{self, Stretch};
 use super::{Aim, Brief, Mission, Work, rerouting};
-use crate::battle::{Agent, Battle, Unit};
-use crate::context::{self, Direct, SUPPORT_BY_FIRE};
+use crate::battle::{Agent, AnyContext, Battle, Surprise, Unit};
+use crate::context::{self, AwaitSupport, Direct, SUPPORT_BY_FIRE};
 use crate::lanes::{Axis, Course};
 use crate::tables::MissionType;
 use crate::vantage::Outlook;
@@ -76,6 +76,8 @@ fn plan_brief(
     let own_points = route.points().iter().filter(|point| !ordered.points().contains(point));
     axis.points = axis.points.iter().chain(own_points).copied().collect();
 
+    let mut contexts = allow_for_surprises(agent, &mut remarks);
+
     let unit = agent.view();
     let mission = &unit.world().doctrine().missions[&brief.kind];
     let mut draft = Draft {
@@ -88,15 +90,34 @@ fn plan_brief(
         is_replanned: earlier.is_some(),
     };
     let assault = stretches::split(&mut draft, &mut remarks);
-    let contexts = match plans_itself(unit) {
-        true => {
-            mission.contexts().filter_map(|name| context::kind(name)?.planned?(&draft)).collect()
-        }
-        false => vec![Box::new(Direct::new(brief)) as _],
-    };
+    match plans_itself(unit) {
+        true => contexts
+            .extend(mission.contexts().filter_map(|name| context::kind(name)?.planned?(&draft))),
+        false => contexts.push(Box::new(Direct::new(brief))),
+    }
     let (planned_at, course) = (unit.world().now, Course::new(route));
     agent.state_mut().intent = Some(Intent { serial, course, axis, assault, planned_at });
     Plan::new(contexts).remark(remarks.join("; "))
+}
+
+/// Returns what must come before the rest of the plan.
+fn allow_for_surprises(agent: &mut Agent, remarks: &mut Vec<String>) -> Vec<AnyContext> {
+    let (state, world) = agent.state_and_world();
+    let (until, mut first) =
+        (world.now + world.doctrine().combat.patience, Vec::<AnyContext>::new());
+    for surprise in std::mem::take(&mut state.duty.surprises) {
+        match surprise {
+            Surprise::NoSupport(supporter) => {
+                remarks.push("it waits for its support".into());
+                first.push(Box::new(AwaitSupport { supporter, until }));
+            }
+            Surprise::Late => {
+                remarks.push("it marches on at full pace".into());
+                state.duty.hurries = true;
+            }
+        }
+    }
+    first
 }
 
 /// Ends the route at a position from the map. It keeps the ordered waypoints that come before that.

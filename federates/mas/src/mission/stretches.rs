@@ -7,7 +7,7 @@ use sandtable_geo::{Route, Vec2};
 
 use super::{Aim, Brief, Draft, plans_itself};
 use crate::battle::Unit;
-use crate::context::{self, ATTACK, Advance, MOVE, RECONNOITRE, Role, WITHDRAW};
+use crate::context::{self, ATTACK, Advance, MOVE, MOVE_CAUTIOUSLY, RECONNOITRE, Role, WITHDRAW};
 
 /// A unit that is to take up positions spreads out to them from this many metres short.
 const DEPLOYMENT: f64 = 500.0;
@@ -56,6 +56,7 @@ pub(super) fn split(draft: &mut Draft, remarks: &mut Vec<String>) -> Option<Vec2
                 Some(assault) => assault,
                 None => continue,
             },
+            (_, MOVE_CAUTIOUSLY) if unit.state().duty.hurries => continue,
             _ if is_past_march => (0.0, String::new()),
             _ => caution_place(draft, context),
         };

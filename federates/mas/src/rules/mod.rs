@@ -133,6 +133,11 @@ pub(crate) const CONDITIONS: &[Condition] = &[
         "It would now begin its assault somewhere else, or only now make one, or make none.",
     ),
     plain(
+        "an expectation is violated",
+        route::surprised,
+        "It has begun an assault while a unit that is to support that is still on its way, or its task's time is up.",
+    ),
+    plain(
         "threat level high",
         threat::high,
         "It is under fire, or an armed enemy is known or suspected within `alert_m`.",

@@ -4,7 +4,7 @@ use sandtable_cxbr::Outcome;
 use sandtable_geo::Route;
 
 use super::Facts;
-use crate::battle::Unit;
+use crate::battle::{Surprise, Unit};
 use crate::mission::{Work, assault_place, obstacle_ahead};
 
 /// An assault that would begin this many metres from where it was planned to needs a new plan.
@@ -27,6 +27,18 @@ pub(super) fn enemy_ahead(unit: Unit) -> Option<Facts> {
         unit.state().situation.force_value
     );
     Some(Facts { words, enemy: Some(enemy) })
+}
+
+pub(super) fn surprised(unit: Unit) -> Option<Facts> {
+    Some(Facts::new(match *unit.state().duty.surprises.first()? {
+        Surprise::NoSupport(supporter) => {
+            format!(
+                "{} was to be in position before the assault",
+                unit.other(supporter).state().name
+            )
+        }
+        Surprise::Late => "the task was to be done by now".into(),
+    }))
 }
 
 pub(super) fn objective_changed(unit: Unit) -> Option<Facts> {

@@ -58,6 +58,7 @@ impl Schedule {
             }
             return;
         }
+        self.form_expectations(index, &staff.world);
         let serial = staff.world.next_serial();
         staff.agency.state_mut(agent).has_task = true;
         staff.agency.assign(

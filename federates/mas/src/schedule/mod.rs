@@ -3,6 +3,7 @@
 
 mod assignment;
 mod caveats;
+mod expectations;
 mod intake;
 mod report_line;
 mod start;
@@ -17,6 +18,7 @@ use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2::task_report::State;
 use sandtable_proto::c2::{self, TaskReport};
 
+use self::expectations::Expectations;
 use self::report_line::ReportLine;
 use self::start::Obstacle;
 use crate::battle::{Battle, Remark, Unit, World};
@@ -47,6 +49,7 @@ pub(crate) struct Schedule {
     /// The units whose tasks have ended in this round, with what ended them.
     released: Vec<(AgentId, String)>,
     reports: Vec<TaskReport>,
+    expectations: Expectations,
 }
 
 struct Entry {
@@ -98,7 +101,7 @@ fn duration(micros: i64) -> Duration {
 }
 
 impl Schedule {
-    /// Ends and starts tasks, and says whether it did either.
+    /// Ends and starts tasks, and says whether it did either, or found an expectation violated.
     pub fn update(&mut self, staff: &mut Staff) -> bool {
         let tally = |entries: &[Entry]| {
             entries.iter().flat_map(|it| [it.started, it.ended]).flatten().count()
@@ -119,7 +122,7 @@ impl Schedule {
         }
         self.stop_the_released(staff);
         self.see_to_the_unordered(staff);
-        (self.reports.len(), tally(&self.entries)) != before
+        self.review_expectations(staff) || (self.reports.len(), tally(&self.entries)) != before
     }
 
     pub fn take_reports(&mut self) -> Vec<TaskReport> {

@@ -77,6 +77,8 @@ pub(crate) struct Planning {
     pub point_objective_m: f64,
     #[serde(deserialize_with = "length")]
     pub bypass_m: f64,
+    #[serde(deserialize_with = "length")]
+    pub support_m: f64,
     #[serde(deserialize_with = "share")]
     pub position_range: f64,
     #[serde(deserialize_with = "duration")]
