@@ -1,6 +1,7 @@
 //! The `sandtable` command: arguments and terminal output.
 
 mod address;
+mod analyse;
 mod backend;
 mod batch;
 mod branches;
@@ -71,6 +72,9 @@ enum Command {
     Replay(sandtable_viewer::Arguments),
     /// Say why a unit of a finished run acted as it did
     Explain(explain::Arguments),
+    /// List the events of a run and whether its expectations held, or put new rules to it
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
     /// Say what each file is, what was understood and ignored, and what is wrong
     Check(check::Arguments),
     /// Write scenarios, orders or reports in another dialect
@@ -105,6 +109,8 @@ enum Command {
     C2Gateway(sandtable_c2_gateway::Arguments),
     /// Be one side's command agents
     Mas(sandtable_mas::Arguments),
+    /// Be the analyst of an exercise
+    Analyst(sandtable_analyst::Arguments),
     /// Be the computer generated forces
     Cgf(sandtable_cgf::Arguments),
     /// Be the computer generated forces, playing each platoon as one body
@@ -125,6 +131,7 @@ fn main() -> ExitCode {
         },
         Command::Convert(arguments) => arguments.run(),
         Command::Explain(arguments) => arguments.run().map_err(|error| vec![error]),
+        Command::Analyse(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Doctrine(arguments) => arguments.run().map_err(|error| vec![error]),
         Command::Check(arguments) => return arguments.run(),
         Command::Host(arguments) => arguments.run(),
@@ -151,6 +158,7 @@ fn main() -> ExitCode {
         Command::Broker(arguments) => return arguments.run(),
         Command::C2Gateway(arguments) => return arguments.run(),
         Command::Mas(arguments) => return arguments.run(),
+        Command::Analyst(arguments) => return arguments.run(),
         Command::Cgf(arguments) => return arguments.run(),
         Command::CgfAggregate(arguments) => return arguments.run(),
     };

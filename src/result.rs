@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use indicatif::HumanCount;
+use sandtable_analysis::Status;
 use sandtable_c2::short_id;
 use sandtable_c2_gateway::{Outcome, TaskOutcome};
 use sandtable_exercise::Summary;
@@ -37,6 +38,15 @@ pub fn describe(summary: &Summary, folder: &Path) -> String {
     text += &table(["Side", "Vehicles", "Lost", "Damaged"], sides.collect());
     let speed = HumanCount((sim_seconds / wall_seconds).round() as u64);
     text += &format!("Verdict  {}\n", verdict.sentence());
+    if let Some(findings) = &summary.findings {
+        let count = |status| findings.iter().filter(|finding| finding.status == status).count();
+        let [events, met, violated] =
+            [Status::Occurred, Status::Fulfilled, Status::Violated].map(count);
+        text += &format!(
+            "Found    events: {events}; expectations: {met} fulfilled, {violated} violated (sandtable analyse {})\n",
+            folder.display()
+        );
+    }
     text += &format!("Speed    {speed}× real time, in {wall_seconds:.2} s\nDigest   {digest}\n");
     // Across hosts they are wherever the gateway is.
     let reports = if folder.join("reports").is_dir() { ", reports/" } else { "" };
@@ -72,6 +82,6 @@ pub fn may_shorten(ids: &BTreeSet<&str>) -> bool {
     ids.iter().map(|id| short_id(id)).collect::<BTreeSet<_>>().len() == ids.len()
 }
 
-fn clock(seconds: f64) -> String {
+pub fn clock(seconds: f64) -> String {
     LogicalTime::from_secs(seconds as i64).to_string()
 }

@@ -64,6 +64,12 @@ pub struct Changes {
     /// Give each side a CGF of its own, with the same outcome
     #[arg(long)]
     cgf_per_side: bool,
+    /// Have the analyst apply this file of rules, besides its own [default: the exercise's]
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Play without the analyst, with the same outcome
+    #[arg(long, conflicts_with = "rules")]
+    no_analyst: bool,
 }
 
 impl Setup {
@@ -96,6 +102,8 @@ impl Changes {
             terrain: self.terrain.clone(),
             backend: self.cgf.backend(),
             cgf_per_side: self.cgf_per_side,
+            rules: self.rules.clone(),
+            no_analyst: self.no_analyst,
             settings: self.settings.clone(),
             fork: self.from.clone().zip(self.at).map(fork),
             ..Overrides::default()

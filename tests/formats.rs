@@ -107,3 +107,15 @@ fn the_journal_of_a_recovered_run_of_version_1_opens_whole() {
         "{entries:?}"
     );
 }
+
+#[test]
+fn rules_of_version_1_find_what_they_did() {
+    let [run, rules] =
+        ["", "/analyst.rules"].map(|name| project(&format!("tests/samples/v1{name}")));
+    let output =
+        Desk::new().call(&["analyse", run.to_str().unwrap(), "--rules", rules.to_str().unwrap()]);
+    assert!(
+        output.stdout.contains("A has arrived") && output.stdout.contains("Fulfilled: T1 is done"),
+        "{output:?}"
+    );
+}

@@ -2,6 +2,7 @@
 //! or Docker are ignored unless asked for.
 
 mod aggregate;
+mod analyst;
 mod bad_input;
 mod batch;
 mod built_in;

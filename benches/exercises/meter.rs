@@ -13,7 +13,7 @@ use crate::figures::Outcome;
 
 const AS_METER: &str = "SANDTABLE_BENCH_METER";
 /// The unit that the system gives peak memory in.
-const MAX_RSS_BYTES: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+pub const MAX_RSS_BYTES: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
 
 pub struct Reading {
     pub seconds: f64,

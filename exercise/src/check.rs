@@ -20,13 +20,14 @@ const FOM: &str = "fom";
 const EXERCISE: &str = "exercise";
 const DOCTRINE: &str = "doctrine";
 const TERRAIN: &str = "terrain";
+const RULES: &str = "rules";
 
 /// What was found in one file.
 #[derive(Default)]
 pub struct Finding {
     /// Its path, as the user gave it.
     pub file: String,
-    /// `fom`, `scenario`, `order`, `report`, `command`, `terrain`, `doctrine` or `exercise`, if that could be told.
+    /// `fom`, `scenario`, `order`, `report`, `command`, `terrain`, `doctrine`, `rules` or `exercise`, if that could be told.
     pub kind: Option<&'static str>,
     /// The standard or edition that it is written in.
     pub dialect: Option<String>,
@@ -100,6 +101,10 @@ fn read(
         return read_terrain(path, finding);
     }
     let file = if path.is_dir() { None } else { Some(InputFile::read(path)?) };
+    if let Some(file) = file.as_ref().filter(|_| path.extension().is_some_and(|it| it == RULES)) {
+        finding.kind = Some(RULES);
+        return sandtable_analysis::Rulebook::shipped().and(&file.source).map(drop);
+    }
     if file.as_ref().is_some_and(|file| is_doctrine(&file.source)) {
         finding.kind = Some(DOCTRINE);
         return read_doctrine(Some(path)).map(drop);

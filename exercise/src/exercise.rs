@@ -172,6 +172,7 @@ fn check(inputs: &Inputs, tables: &Tables, plan: &mut Plan) -> Result<(), Diagno
         let message = "a fragmentary order is due after the time limit, and will not be issued";
         plan.diagnostics.push(Diagnostic::warning(message));
     }
+    inputs.rulebook()?;
     let scenarios = plan.sides.iter().map(|side| &side.scenario);
     sandtable_mas::muster(scenarios, tables).map_err(Diagnostic::error)?;
     let modules = inputs.fom.iter().map(|file| Module::parse(file.source.name(), &file.bytes));

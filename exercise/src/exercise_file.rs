@@ -44,6 +44,8 @@ pub(crate) struct ExerciseFile<S = Spanned<String>> {
     pub cgf_folder: Option<String>,
     #[serde(default)]
     pub cgf_per_side: bool,
+    pub analyst: Option<bool>,
+    pub rules: Option<S>,
     pub rejoin: Option<S>,
     pub when_lost: Option<WhenLost>,
     #[serde(default)]

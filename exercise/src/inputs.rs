@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use sandtable_analysis::Rulebook;
 use sandtable_broker::parse_patience;
 use sandtable_c2_gateway::{
     Annex, Dossier, EXERCISE_FILE, EXERCISE_VERSION, FragmentEntry, Settings,
@@ -62,6 +63,9 @@ pub(crate) struct Inputs {
     pub visibility_m: f64,
     pub backend: Backend,
     pub cgf_per_side: bool,
+    pub has_analyst: bool,
+    /// The analyst's, besides those that are shipped.
+    pub rules: Option<InputFile>,
     /// Across hosts: how long a lost federate is waited for, and what happens then.
     pub rejoin: Option<Duration>,
     pub when_lost: Option<WhenLost>,
@@ -110,6 +114,10 @@ impl Inputs {
     pub fn parse_tables(&self) -> Result<Tables, Diagnostic> {
         let [equipment, organisation, doctrine] = self.tables.each_ref().map(|file| &file.source);
         Tables::parse(equipment, organisation, doctrine)
+    }
+
+    pub fn rulebook(&self) -> Result<Rulebook, Diagnostic> {
+        self.rules.iter().try_fold(Rulebook::shipped(), |all, file| all.and(&file.source))
     }
 
     pub fn cgf_command(&self) -> Option<&str> {
@@ -214,6 +222,8 @@ impl Inputs {
             visibility_m: DEFAULT_VISIBILITY_M,
             backend: Backend::Own(OwnCgf::default()),
             cgf_per_side: false,
+            has_analyst: true,
+            rules: None,
             rejoin: None,
             when_lost: None,
             success: SuccessEntry::default(),
@@ -240,6 +250,8 @@ impl Inputs {
         let mut inputs = Self {
             backend: file.backend(source, origin.folder())?.unwrap_or(self.backend),
             cgf_per_side: file.cgf_per_side,
+            has_analyst: file.analyst.unwrap_or(true),
+            rules: file.rules.as_ref().map(|name| origin.read(source, name)).transpose()?,
             rejoin: file.rejoin.as_ref().map(patience).transpose()?,
             when_lost: file.when_lost,
             name: file.name,

@@ -2,6 +2,7 @@
 //!
 //! This and the `sandtable` command are the only crates that know more than one federate.
 
+mod analysed;
 mod backend;
 pub mod batch;
 mod branch;
@@ -30,6 +31,7 @@ mod summary;
 mod terrain;
 mod trace;
 
+pub use analysed::Analysed;
 pub use backend::{Backend, OwnCgf, Program};
 pub use branch::Fork;
 pub use built_in::write_built_in;

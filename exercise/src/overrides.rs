@@ -30,6 +30,10 @@ pub struct Overrides {
     pub backend: Option<Backend>,
     /// Whether each side is to have a CGF of its own, whatever the exercise says.
     pub cgf_per_side: bool,
+    /// The analyst's rules, in place of the exercise's own.
+    pub rules: Option<PathBuf>,
+    /// Whether to play without the analyst, whatever the exercise says.
+    pub no_analyst: bool,
     /// Changes to the exercise file and the tables.
     pub settings: Vec<Setting>,
     /// The judged side's order, as a file or as a plan of the exercise. In a branch it is the new order.
@@ -51,6 +55,8 @@ impl Overrides {
             ("cgf", self.backend.is_some()),
             ("cgf_command", self.backend.is_some()),
             ("cgf_per_side", self.cgf_per_side),
+            ("rules", self.rules.is_some()),
+            ("analyst", self.no_analyst),
         ];
         for (index, setting) in self.settings.iter().enumerate() {
             if flags.iter().any(|&(key, is_given)| is_given && setting.is_for(key))
@@ -80,6 +86,10 @@ impl Inputs {
             let message =
                 format!("the {} CGF plays all sides, and cannot be one for each", own.name());
             return Err(Diagnostic::error(message));
+        }
+        self.has_analyst = (self.has_analyst || overrides.rules.is_some()) && !overrides.no_analyst;
+        if let Some(path) = &overrides.rules {
+            self.rules = Some(InputFile::read(path)?);
         }
         if !overrides.fom.is_empty() {
             self.fom =

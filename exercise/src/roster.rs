@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bytes::Bytes;
+use sandtable_analysis::RULES_FILE;
 use sandtable_battlespace::{Surroundings, audience};
 use sandtable_broker::patience_text;
 use sandtable_c2_gateway::{Annex, EXERCISE_FILE, EXERCISE_VERSION};
@@ -20,6 +21,7 @@ use crate::{Backend, Exercise, terrain};
 pub(crate) const GATEWAY: &str = "c2-gateway";
 /// What the name of each MAS begins with.
 pub(crate) const MAS: &str = "mas-";
+pub(crate) const ANALYST: &str = "analyst";
 const CGF: &str = "cgf";
 
 impl Exercise {
@@ -59,6 +61,9 @@ impl Exercise {
             federation =
                 federation.file(PAST_FILE, journal::to_bytes(self.first_seed(), &past.entries));
         }
+        if let Some(rules) = &inputs.rules {
+            federation = federation.file(RULES_FILE, rules.bytes.clone());
+        }
         if let Some(grid) = &self.grid {
             federation = federation.file(sandtable_terrain::FILE, grid.bytes.clone());
         }
@@ -75,7 +80,7 @@ impl Exercise {
         self.inputs.past.as_ref().and_then(|past| past.seed).unwrap_or(self.inputs.seed)
     }
 
-    /// Only the gateway gets the documents, and only a CGF gets `audience::TRUTH`.
+    /// Only the gateway gets the documents, and only a CGF and the analyst get `audience::TRUTH`.
     fn roster(&self, documents: &[String]) -> Vec<RosterEntry> {
         let gateway = RosterEntry::new(GATEWAY).file(sandtable_equipment::FILE).file(EXERCISE_FILE);
         let gateway = gateway.audience(audience::DOCUMENTS);
@@ -100,7 +105,19 @@ impl Exercise {
             roster.push(mas.audience(c2).audience(bml).audience(units));
         }
         // The outcome would not be the same without any one of them.
-        [gateway].into_iter().chain(self.cgfs()).chain(roster).map(RosterEntry::essential).collect()
+        let all = [gateway].into_iter().chain(self.cgfs()).chain(roster).chain(self.analyst());
+        all.map(RosterEntry::essential).collect()
+    }
+
+    /// It comes last, so that the others have the same handles with it and without.
+    fn analyst(&self) -> Option<RosterEntry> {
+        let labels = [audience::c2, audience::bml, audience::units, audience::decisions];
+        let of_sides =
+            self.plan.sides.iter().flat_map(|side| labels.map(|label| label(side.scenario.force)));
+        let entry = of_sides
+            .fold(RosterEntry::new(ANALYST).audience(audience::TRUTH), RosterEntry::audience);
+        let files = self.inputs.rules.iter().map(|_| RULES_FILE);
+        self.inputs.has_analyst.then(|| files.fold(entry, RosterEntry::file))
     }
 
     fn cgfs(&self) -> impl Iterator<Item = RosterEntry> {
@@ -157,6 +174,8 @@ impl Exercise {
             cgf_command,
             cgf_folder,
             cgf_per_side: self.inputs.cgf_per_side,
+            analyst: (!self.inputs.has_analyst).then_some(false),
+            rules: self.inputs.rules.as_ref().map(|_| RULES_FILE.into()),
             rejoin: self.inputs.rejoin.map(patience_text),
             when_lost: self.inputs.when_lost,
             known_enemy,

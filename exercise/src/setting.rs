@@ -11,7 +11,8 @@ use crate::files::InputFile;
 use crate::inputs::TABLE_FILES;
 
 /// The keys of the exercise file that name files, and whether each takes a list.
-const FILE_KEYS: [(&str, bool); 6] = [
+const FILE_KEYS: [(&str, bool); 7] = [
+    ("rules", false),
     ("equipment", false),
     ("organisation", false),
     ("doctrine", false),

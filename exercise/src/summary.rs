@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::Path;
 
+use sandtable_analysis::Finding;
 use sandtable_c2_gateway::Outcome;
 use sandtable_input::Diagnostic;
 use serde::Serialize;
@@ -32,6 +33,8 @@ pub struct Summary {
     /// Warnings, tasks, sides and units.
     #[serde(flatten)]
     pub outcome: Outcome,
+    /// Those of the analyst, if it took part.
+    pub findings: Option<Vec<Finding>>,
 }
 
 impl Summary {

@@ -22,6 +22,7 @@ pub fn describe(findings: &Findings, speed: Option<String>, folder: &Path) -> St
     };
     note("Verdict", findings.verdict.clone());
     note("Depends", findings.dependences.iter().map(|it| it.verdict.clone()).collect());
+    note("Found", findings.found());
     for (index, heading) in ["Median", "Worst"].into_iter().enumerate() {
         let runs =
             findings.plans.iter().filter_map(|plan| Some(&plan.median_and_worst.as_ref()?[index]));

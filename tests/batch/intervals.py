@@ -30,7 +30,7 @@ def expected(of, column):
     else:
         sample = list(values(of, column).values())
     mean = sum(sample) / len(sample)
-    if column == "success" and " - " not in of:
+    if column.startswith(("success", "found:")) and " - " not in of:
         test = stats.binomtest(int(sum(sample)), len(sample))
         return [mean, *test.proportion_ci(method="wilson")]
     if len(set(sample)) == 1:

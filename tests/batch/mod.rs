@@ -1,6 +1,7 @@
 //! `sandtable batch`, `merge`, and branches.
 
 mod branches;
+mod findings;
 mod outside;
 mod plans;
 mod resuming;

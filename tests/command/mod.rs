@@ -2,6 +2,7 @@
 
 mod contact;
 mod doctrine;
+mod expectations;
 mod explain;
 mod forces;
 mod fragments;

@@ -241,3 +241,26 @@ fn a_replay_is_branched_from_and_the_branch_takes_an_order_and_is_written_when_a
     assert!(shown.process.0.wait().unwrap().success());
     assert!(desk.read("runs/1/summary.json").contains(&id.to_string()));
 }
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn a_mark_on_the_time_line_leads_the_instructor_to_a_finding_and_a_trainee_has_none() {
+    let desk = Desk::new();
+    let summary = desk.run(&["--in-process", "--until", "50m"]);
+    let first = list(&summary, "findings").iter().find(|it| it["status"] == "occurred").unwrap();
+    let (shown, page) = (Shown::start(&desk, &["replay", "out"]), browser(&desk));
+    page.open(&shown.instructor.0);
+    let tip = page.until("document.querySelector('#findings button')?.title");
+    assert!(tip.as_str().unwrap().ends_with(text(first, "text")), "{tip}");
+    page.click("#findings button");
+    page.until(&format!(
+        "state.scene.time === {} && state.chosen === {}",
+        first["time_s"], first["unit"]
+    ));
+    page.open(&shown.blue.0);
+    page.until("state.board.events.length");
+    assert_eq!(
+        page.run("return state.board.events.some((it) => it[2] === 'finding')"),
+        json!(false)
+    );
+}

@@ -124,10 +124,11 @@ impl Findings {
 
 /// Success comes first. Only weapons that have been fired have a measure.
 fn measures(folder: &BatchFolder) -> Result<Vec<Measure>, Diagnostic> {
-    let mut weapons = BTreeSet::new();
+    let (mut weapons, mut titles) = (BTreeSet::new(), BTreeSet::new());
     for row in folder.ledger.rows() {
         if let Fate::Done(run) = row?.fate {
             weapons.extend(run.rounds_used.into_keys());
+            titles.extend(run.found.into_keys());
         }
     }
     let objectives =
@@ -137,6 +138,7 @@ fn measures(folder: &BatchFolder) -> Result<Vec<Measure>, Diagnostic> {
     measures.extend([Measure::Duration, Measure::Lost, Measure::EnemyLost, Measure::Damaged]);
     measures.extend([Measure::Fuel, Measure::Rounds(None)]);
     measures.extend(weapons.into_iter().map(|weapon| Measure::Rounds(Some(weapon))));
+    measures.extend(titles.into_iter().map(Measure::Found));
     Ok(measures)
 }
 
@@ -188,6 +190,30 @@ impl Runs<'_> {
 }
 
 impl Findings {
+    /// For each plan, what the analyst has found in some of its runs, such as `support was late in 31% of runs`. What
+    /// it found in all tells nothing of chance, and comes last.
+    pub fn found(&self) -> Vec<String> {
+        let of_plan = |plan: &Group| {
+            let shares = self.measures.iter().zip(&plan.estimates).filter_map(|pair| match pair {
+                (Measure::Found(title), Some(estimate)) if estimate.mean > 0.0 => {
+                    Some((title, estimate.mean))
+                }
+                _ => None,
+            });
+            let (always, sometimes): (Vec<_>, Vec<_>) =
+                shares.partition(|&(_, share)| share == 1.0);
+            let always = Vec::from_iter(always.iter().map(|(title, _)| title.as_str())).join(", ");
+            let parts = sometimes.iter().map(|(title, share)| {
+                format!("{title} in {} of runs", Measure::Success.show(*share))
+            });
+            let parts = Vec::from_iter(
+                parts.chain((!always.is_empty()).then(|| format!("in all runs: {always}"))),
+            );
+            (!parts.is_empty()).then(|| format!("{}: {}.", plan.label, parts.join("; ")))
+        };
+        self.plans.iter().filter_map(of_plan).collect()
+    }
+
     /// How much has been played, in words.
     pub fn extent(&self) -> String {
         let ((first, count), [all, held]) = (self.seeds, self.runs);

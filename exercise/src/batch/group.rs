@@ -85,11 +85,7 @@ impl Runs<'_> {
         let (by_seed, count) = (pool(&parts, self.measures.len()), all().count() as f64);
         let estimate = |(index, measure): (usize, &Measure)| {
             let values = Vec::from_iter(by_seed.values().filter_map(|values| values[index]));
-            if *measure == Measure::Success {
-                Estimate::of_shares(&values)
-            } else {
-                Estimate::of(&values)
-            }
+            if measure.is_share() { Estimate::of_shares(&values) } else { Estimate::of(&values) }
         };
         let mut shortfalls = BTreeMap::<String, f64>::new();
         for (shortfall, &times) in parts.iter().flat_map(|part| &part.shortfalls) {

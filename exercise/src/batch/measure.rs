@@ -25,6 +25,8 @@ pub enum Measure {
     Fuel,
     /// Rounds fired by this weapon, or by all.
     Rounds(Option<String>),
+    /// One if the analyst found what has this title, and else zero.
+    Found(String),
 }
 
 impl Measure {
@@ -40,6 +42,7 @@ impl Measure {
             Self::Fuel => "Fuel used, litres".into(),
             Self::Rounds(None) => "Rounds fired".into(),
             Self::Rounds(Some(weapon)) => format!("Rounds of {weapon}"),
+            Self::Found(title) => format!("Found: {title}"),
         }
     }
 
@@ -55,12 +58,18 @@ impl Measure {
             Self::Fuel => "fuel_used_l".into(),
             Self::Rounds(None) => "rounds_used".into(),
             Self::Rounds(Some(weapon)) => format!("rounds_used:{weapon}"),
+            Self::Found(title) => format!("found:{title}"),
         }
     }
 
     /// Whether it is one of the few that the terminal shows.
     pub fn is_main(&self) -> bool {
-        !matches!(self, Self::Duration | Self::Damaged | Self::Rounds(Some(_)))
+        !matches!(self, Self::Duration | Self::Damaged | Self::Rounds(Some(_)) | Self::Found(_))
+    }
+
+    /// Whether its mean is a share of the runs.
+    pub(super) fn is_share(&self) -> bool {
+        matches!(self, Self::Success | Self::Found(_))
     }
 
     pub(crate) fn is_time(&self) -> bool {
@@ -78,13 +87,14 @@ impl Measure {
             Self::Fuel => run.fuel_used_l as f64,
             Self::Rounds(None) => run.rounds_used.values().sum::<u64>() as f64,
             Self::Rounds(Some(weapon)) => run.rounds_used.get(weapon).map_or(0.0, |&it| it as f64),
+            Self::Found(title) => (*run.found.get(title)?).into(),
         })
     }
 
     /// A value of it, for people.
     pub fn show(&self, value: f64) -> String {
         let size = match self {
-            Self::Success => format!("{:.0}%", value.abs() * 100.0),
+            _ if self.is_share() => format!("{:.0}%", value.abs() * 100.0),
             _ if self.is_time() => LogicalTime::from_secs(value.abs().round() as i64).to_string(),
             Self::Fuel | Self::Rounds(_) => format!("{:.0}", value.abs()),
             _ => format!("{:.2}", value.abs()),
@@ -100,7 +110,7 @@ impl Measure {
 
     /// The same for a difference, which has its sign.
     pub fn show_difference(&self, estimate: Option<Estimate>, runs: usize) -> String {
-        let most = if *self == Self::Success { 1.0 } else { f64::INFINITY };
+        let most = if self.is_share() { 1.0 } else { f64::INFINITY };
         let text =
             self.show_with(estimate, runs, |value| match self.show(value.clamp(-most, most)) {
                 text if value > 0.0 && text != self.show(0.0) => format!("+{text}"),

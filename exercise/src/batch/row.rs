@@ -1,7 +1,8 @@
 //! What is kept of one run of a batch.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_analysis::Finding;
 use serde::{Deserialize, Serialize};
 
 use crate::Exercise;
@@ -40,6 +41,9 @@ pub(super) struct Figures {
     pub rounds_used: BTreeMap<String, u64>,
     /// The latitude and the longitude of each of its own wrecks, and of each of its enemies'.
     pub wrecks: [Vec<[f64; 2]>; 2],
+    /// By the title of each of the analyst's rules: whether its event occurred, or its expectation was violated.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub found: BTreeMap<String, bool>,
 }
 
 impl Figures {
@@ -68,6 +72,22 @@ impl Figures {
             fuel_used_l: own.wear.fuel_used_l,
             rounds_used: own.wear.rounds_used.clone(),
             wrecks: [wrecks(&[scenario.force]), wrecks(&scenario.enemies)],
+            found: summary
+                .findings
+                .as_ref()
+                .map(|it| found(exercise, it, scenario.force))
+                .unwrap_or_default(),
         }
     }
+}
+
+/// A finding that is of no side counts for any.
+fn found(exercise: &Exercise, findings: &[Finding], force: u32) -> BTreeMap<String, bool> {
+    let hits =
+        findings.iter().filter(|it| it.is_a_hit() && it.force.is_none_or(|own| own == force));
+    let (hits, mut found) = (BTreeSet::from_iter(hits.map(|it| it.rule.as_str())), BTreeMap::new());
+    for report in exercise.inputs.rulebook().iter().flat_map(|it| it.reports()) {
+        *found.entry(report.title.clone()).or_default() |= hits.contains(&*report.rule);
+    }
+    found
 }

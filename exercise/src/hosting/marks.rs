@@ -7,7 +7,8 @@ use sandtable_input::Diagnostic;
 use crate::Exercise;
 
 /// The keys of an exercise file that are the host's to choose.
-const CHOICES: [&str; 10] = [
+const CHOICES: [&str; 11] = [
+    "analyst",
     "seed",
     "until",
     "position_reports",

@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 pub use self::member::Member;
 use self::steward::Steward;
 pub use self::steward::Tidings;
-use crate::roster::GATEWAY;
+use crate::roster::{ANALYST, GATEWAY};
 use crate::{Backend, Exercise, Lobby, Overrides, RunFolder};
 
 /// On a CGF's roster entry: which of ours is to play it.
@@ -94,6 +94,8 @@ impl Host {
         let (inputs, cgfs) = (&self.0.inputs, self.0.cgf_names());
         let federation = self.0.federation()?.rejoin(inputs.rejoin.unwrap_or(Duration::MAX));
         let mut federation = rti::Federation::from(federation);
+        // The viewer analyses the recording as it grows, and the host at the end, so that nothing waits for a part more.
+        federation.roster.retain(|entry| entry.name != ANALYST);
         for entry in &mut federation.roster {
             // Only the gateway can end a run and sum it up, and with no CGF at all nothing is left.
             let goes_on = inputs.when_lost == Some(WhenLost::GoOn);

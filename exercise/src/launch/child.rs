@@ -67,6 +67,14 @@ pub(super) fn read_json<T: DeserializeOwned + Send + 'static>(
     })
 }
 
+/// The same for any number of values.
+pub(super) fn read_json_lines<T: DeserializeOwned + Send + 'static>(
+    pipe: impl Read + Send + 'static,
+) -> JoinHandle<Result<Vec<T>, String>> {
+    let values = serde_json::Deserializer::from_reader(io::BufReader::new(pipe)).into_iter();
+    thread::spawn(move || values.collect::<Result<_, _>>().map_err(|error| error.to_string()))
+}
+
 /// Like [`read_json`], and keeps nothing.
 pub(super) fn discard(mut pipe: impl Read + Send + 'static) {
     thread::spawn(move || io::copy(&mut pipe, &mut io::sink()));

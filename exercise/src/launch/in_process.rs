@@ -1,12 +1,14 @@
+use std::cell::RefCell;
 use std::time::Duration;
 
-use sandtable_broker::{Archive, Core, Ending, Pace};
+use sandtable_analyst::Analyst;
+use sandtable_broker::{Archive, Core, Pace};
 use sandtable_c2_gateway::{Gateway, Outcome};
 use sandtable_mas::Mas;
 use sandtable_sdk::{Error, Federation, LocalBroker, LogicalTime};
 
-use super::{Atlases, Launch, Witness};
-use crate::roster::GATEWAY;
+use super::{Atlases, Launch, Results, Witness};
+use crate::roster::{ANALYST, GATEWAY};
 use crate::{Backend, Exercise, RunFolder};
 
 /// How much logical time passes between looks at the interrupt.
@@ -18,10 +20,11 @@ pub(super) fn run(
     (federation, atlases): (Federation, &Atlases),
     folder: Option<&RunFolder>,
     witness: Witness,
-) -> Result<(Ending, Outcome), String> {
+) -> Result<Results, String> {
     let Backend::Own(cgf) = exercise.inputs.backend else {
         return Err("an outside CGF is a process of its own; leave out --in-process".into());
     };
+    let findings = RefCell::new(Vec::new());
     let mut broker = LocalBroker::new(federation).map_err(|error| error.to_string())?;
     let archive = folder.map(|folder| Archive::create(folder.path(), broker.core())).transpose();
     let mut archive = archive.map_err(|error| error.message)?;
@@ -49,6 +52,13 @@ pub(super) fn run(
         for name in exercise.mas_names() {
             broker.join(&name, |briefing| Mas::on(briefing, atlas.clone()))?;
         }
+        if exercise.inputs.has_analyst {
+            let keep = |finding| {
+                findings.borrow_mut().push(finding);
+                Ok(())
+            };
+            broker.join(ANALYST, |briefing| Analyst::new(briefing, keep))?;
+        }
         let past = exercise.branched_at().unwrap_or_default();
         play(launch, &mut broker, LogicalTime::ZERO + past, record)?;
         Ok(gateway.borrow().outcome())
@@ -60,9 +70,9 @@ pub(super) fn run(
     let ending = broker.core().ending().cloned().ok_or("the federation did not end")?;
     let closed = archive.map_or(Ok(()), |archive| archive.finish(&ending));
     match outcome {
-        Ok(outcome) if !ending.failed => {
-            closed.map(|()| (ending, outcome)).map_err(|it| it.message)
-        }
+        Ok(outcome) if !ending.failed => closed
+            .map(|()| Results { ending, outcome, findings: findings.take() })
+            .map_err(|it| it.message),
         _ => Err(ending.reason),
     }
 }

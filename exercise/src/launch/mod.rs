@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
+use sandtable_analysis::{Finding, Status};
 use sandtable_broker::{Ending, Record};
 use sandtable_c2_gateway::Outcome;
 use sandtable_c2_gateway::live::Hub;
@@ -24,7 +25,7 @@ pub use self::atlases::Atlases;
 pub use self::process::Process;
 use crate::summary::FORMAT_VERSION;
 use crate::trace::Trace;
-use crate::{Exercise, RunFolder, Summary, Verdict, report};
+use crate::{Analysed, Exercise, RunFolder, Summary, Verdict, report};
 
 /// Where the broker and the federates run. The result is the same.
 #[derive(Clone)]
@@ -75,6 +76,13 @@ pub struct Launch<'a> {
 /// Is shown all that a run records, and may fail it with a cause.
 pub(crate) type Witness<'a> = &'a mut dyn FnMut(&Catalogue, &Record) -> Result<(), String>;
 
+/// What the broker, the gateway and the analyst have to say at the end.
+pub(crate) struct Results {
+    pub ending: Ending,
+    pub outcome: Outcome,
+    pub findings: Vec<Finding>,
+}
+
 /// A run that has ended.
 pub(crate) struct Played {
     pub summary: Summary,
@@ -118,7 +126,7 @@ impl<'a> Launch<'a> {
         exercise: &Exercise,
         folder: Option<&RunFolder>,
         witness: Witness,
-    ) -> Result<(Ending, Outcome), String> {
+    ) -> Result<Results, String> {
         let federation = exercise.federation().map_err(|error| error.message)?;
         let save = |folder: &RunFolder| federation.save(&folder.inputs()).map_err(|it| it.message);
         folder.map(save).transpose()?;
@@ -154,11 +162,14 @@ fn tracing_into(trace: &mut Trace) -> impl FnMut(&Catalogue, &Record) -> Result<
 impl Played {
     fn new(
         exercise: &Exercise,
-        (ending, mut outcome): (Ending, Outcome),
+        Results { ending, mut outcome, mut findings }: Results,
         mut trace: Trace,
         started: Instant,
     ) -> Self {
         outcome.warnings.splice(0..0, exercise.diagnostics().iter().map(Diagnostic::brief));
+        outcome
+            .warnings
+            .extend(findings.extract_if(.., |it| it.status == Status::Warning).map(|it| it.text));
         let end = LogicalTime::from_micros(ending.time_us);
         let summary = Summary {
             version: FORMAT_VERSION,
@@ -176,6 +187,7 @@ impl Played {
                 end.since(LogicalTime::ZERO),
             ),
             outcome,
+            findings: exercise.inputs.has_analyst.then_some(findings),
         };
         Self { summary, trace }
     }
@@ -184,12 +196,19 @@ impl Played {
     pub fn read(
         exercise: &Exercise,
         folder: &RunFolder,
-        result: (Ending, Outcome),
+        (ending, outcome): (Ending, Outcome),
         started: Instant,
     ) -> Result<Self, String> {
         let mut trace = Trace::of(exercise);
         processes::read_back(folder, &mut tracing_into(&mut trace))?;
-        Ok(Self::new(exercise, result, trace, started))
+        let analyse = || Analysed::read(folder.path(), None).map_err(|error| error.message);
+        let findings = exercise.inputs.has_analyst.then(analyse).transpose()?.map(|it| it.findings);
+        Ok(Self::new(
+            exercise,
+            Results { ending, outcome, findings: findings.unwrap_or_default() },
+            trace,
+            started,
+        ))
     }
 
     /// The summary comes last, as the mark of a whole run.

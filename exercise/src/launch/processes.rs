@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use sandtable_analysis::Finding;
 use sandtable_broker::{Ending, Notice, Record};
 use sandtable_c2_gateway::live::Hub;
 use sandtable_c2_gateway::{Gateway, Herald, Outcome};
@@ -14,9 +15,9 @@ use sandtable_recording::{Part, Tail, journal};
 use sandtable_sdk::{Dial, LogicalTime};
 
 use super::catching_up::CatchingUp;
-use super::child::{Child, discard, read_json};
-use super::{Launch, Mode, Witness};
-use crate::roster::GATEWAY;
+use super::child::{Child, discard, read_json, read_json_lines};
+use super::{Launch, Mode, Results, Witness};
+use crate::roster::{ANALYST, GATEWAY};
 use crate::{Exercise, RunFolder};
 
 /// Among a branch's inputs: all that its broker is to repeat.
@@ -32,7 +33,7 @@ pub(super) fn run(
     program: &Path,
     folder: &RunFolder,
     witness: Witness,
-) -> Result<(Ending, Outcome), String> {
+) -> Result<Results, String> {
     let mut supervisor = Supervisor::start(launch, exercise, program, folder)?;
     supervisor.watch();
     let result = supervisor.verdict()?;
@@ -66,6 +67,7 @@ struct Supervisor<'a> {
     notices: Receiver<Notice>,
     /// Yields what the gateway ends with.
     outcome: Option<JoinHandle<Result<Outcome, String>>>,
+    findings: Option<JoinHandle<Result<Vec<Finding>, String>>>,
     joined: Vec<String>,
     ending: Option<Ending>,
     catching_up: Option<CatchingUp>,
@@ -111,6 +113,7 @@ impl<'a> Supervisor<'a> {
             children,
             notices,
             outcome: None,
+            findings: None,
             joined: Vec::new(),
             ending: None,
             catching_up: None,
@@ -234,6 +237,11 @@ impl<'a> Supervisor<'a> {
             cgf.process.take_stdout().into_iter().for_each(discard);
             self.children.push(cgf);
         }
+        if self.exercise.inputs.has_analyst {
+            let mut analyst = Child::spawn(ANALYST, &mut command("analyst", ANALYST))?;
+            self.findings = analyst.process.take_stdout().map(read_json_lines);
+            self.children.push(analyst);
+        }
         Ok(())
     }
 
@@ -249,7 +257,7 @@ impl<'a> Supervisor<'a> {
     }
 
     /// One failure makes all the others fail, so the cause is sought from the most direct evidence down.
-    fn verdict(self) -> Result<(Ending, Outcome), String> {
+    fn verdict(self) -> Result<Results, String> {
         let crash =
             self.children.iter().filter(|child| child.has_crashed()).find_map(Child::failure);
         let brokers_view =
@@ -262,7 +270,11 @@ impl<'a> Supervisor<'a> {
                 let outcome = self.outcome.and_then(|gateway| gateway.join().ok());
                 let outcome = (outcome.unwrap_or(Err("it did not run to its end".into())))
                     .map_err(|error| format!("the gateway gave no outcome: {error}"))?;
-                Ok((self.ending.ok_or("the broker left without a word")?, outcome))
+                let findings = self.findings.and_then(|analyst| analyst.join().ok()).transpose();
+                let findings = findings
+                    .map_err(|error| format!("the analyst's findings cannot be read: {error}"))?;
+                let ending = self.ending.ok_or("the broker left without a word")?;
+                Ok(Results { ending, outcome, findings: findings.unwrap_or_default() })
             }
         }
     }

@@ -20,7 +20,7 @@ const MAX_SHORTFALLS: usize = 8;
 
 /// There is an exercise for each plan.
 pub(crate) fn of_batch(findings: &Findings, exercises: &[Exercise]) -> String {
-    let Findings { plans, measures, .. } = findings;
+    let (Findings { plans, measures, .. }, found) = (findings, findings.found());
     let plan_legend =
         || legend(plans.iter().enumerate().map(|(index, plan)| (palette(index), &plan.label[..])));
     let body = html! {
@@ -33,7 +33,7 @@ pub(crate) fn of_batch(findings: &Findings, exercises: &[Exercise]) -> String {
         h2 { "Means" }
         (means(findings))
         p.note {
-            "In brackets is the 95% confidence interval: Wilson's for success, and Student's t for all else. "
+            "In brackets is the 95% confidence interval: Wilson's for shares of runs, and Student's t for all else. "
             "A difference is taken seed by seed. A time to an objective is of the runs that took it."
             @if !findings.cases.is_empty() { " The value for a seed is its mean over the swept settings." }
         }
@@ -43,6 +43,10 @@ pub(crate) fn of_batch(findings: &Findings, exercises: &[Exercise]) -> String {
             (plan_legend())
             div.grid { (dependences(findings)) }
             (cases(findings))
+        }
+        @if !found.is_empty() {
+            h2 { "What the analyst found" }
+            ul { @for sentence in &found { li { (sentence) } } }
         }
         (shortfalls(plans))
         h2 { "Distributions" }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod chart;
+mod findings;
 mod map;
 mod matrix;
 mod run;

@@ -8,7 +8,7 @@ use sandtable_c2_gateway::Status;
 
 use super::chart::{self, Series};
 use super::map::Map;
-use super::{clock, legend, matrix, page, palette, side_colour};
+use super::{clock, findings, legend, matrix, page, palette, side_colour};
 use crate::trace::{Supplies, Trace};
 use crate::{Exercise, Summary, Verdict};
 
@@ -46,6 +46,7 @@ pub(crate) fn of_run(exercise: &Exercise, summary: &Summary, trace: &Trace) -> S
         h2 { "Synchronisation matrix" }
         (matrix::draw(exercise, summary))
         (remarks(summary))
+        @if let Some(findings) = &summary.findings { (findings::list(exercise, findings)) }
         h2 { "Supplies" }
         div.grid { (supplies(exercise, *sim_seconds, trace)) }
         @if !outcome.warnings.is_empty() {

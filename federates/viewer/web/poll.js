@@ -45,7 +45,9 @@ export async function poll() {
 /** How fast the time that is shown moves. */
 function pace() {
   if (state.time !== null) return Math.abs(state.rate);
-  return state.status?.phase === "running" && !state.status.hindrance ? (state.status.speed ?? Number.MAX_SAFE_INTEGER) : 0;
+  return state.status?.phase === "running" && !state.status.hindrance
+    ? (state.status.speed ?? Number.MAX_SAFE_INTEGER)
+    : 0;
 }
 
 /** @param {number} seconds Of real time. */

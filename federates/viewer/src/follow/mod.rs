@@ -9,6 +9,7 @@ use std::sync::Weak;
 use std::time::Duration;
 use std::{fs, thread};
 
+use sandtable_analysis::Rulebook;
 use sandtable_broker::absence;
 use sandtable_broker::program::ADDRESS_FILE;
 use sandtable_input::Diagnostic;
@@ -139,7 +140,10 @@ impl Follower {
         let mut parts = Vec::new();
         let result = loop {
             match tail.poll() {
-                Ok(Some(Part::End)) => self.has_ended = true,
+                Ok(Some(Part::End)) => {
+                    self.has_ended = true;
+                    parts.push(Part::End);
+                }
                 Ok(Some(part)) => parts.push(part),
                 other => break other.map(drop),
             }
@@ -160,12 +164,17 @@ impl Follower {
             match (part, &mut self.scribe) {
                 (Part::Input(name, contents), _) => drop(self.inputs.insert(name, contents)),
                 (Part::Catalogue(catalogue), _) => {
-                    self.pending =
-                        Some(History::of_inputs(std::mem::take(&mut self.inputs), &shown)?);
-                    self.scribe = Some(Scribe::new(catalogue));
+                    let rulebook = Rulebook::of_inputs(&self.inputs).map_err(|it| it.brief())?;
+                    let history = History::of_inputs(std::mem::take(&mut self.inputs), &shown)?;
+                    self.scribe =
+                        Some(Scribe::new(catalogue, history.has_analyst.then_some(rulebook)));
+                    self.pending = Some(history);
                 }
                 (Part::Step(step), Some(scribe)) => {
                     scribe.take(&step, self.pending.as_mut().unwrap_or(&mut shown))?;
+                }
+                (Part::End, Some(scribe)) => {
+                    scribe.finish(self.pending.as_mut().unwrap_or(&mut shown))
                 }
                 _ => {}
             }

@@ -39,12 +39,15 @@ pub(crate) struct History {
     pub theatre: Arc<Theatre>,
     pub equipment: Option<Equipment>,
     pub visibility_m: Option<f64>,
+    pub has_analyst: bool,
     /// The date of time zero, in seconds since 1970.
     pub start: Option<i64>,
     /// By force.
     pub sides: BTreeMap<u32, Side>,
     /// What the instructor has done, which is part of ground truth only.
     pub acts: Vec<Event>,
+    /// The same of what the analyst's rules find, each with the force that it is about.
+    pub findings: Vec<(u32, Event)>,
     /// The time of the last step.
     pub end: f64,
 }
@@ -153,7 +156,7 @@ pub(crate) struct Shot {
 
 pub(crate) struct Event {
     pub time: f64,
-    /// `order`, `task`, `contact`, `loss`, `decision` or `instructor`.
+    /// `order`, `task`, `contact`, `loss`, `decision`, `instructor`, `finding` or `violation`.
     pub kind: &'static str,
     /// The id of the unit that it is about, if any.
     pub unit: String,
@@ -198,6 +201,7 @@ impl History {
                 .map_or(before.theatre.clone(), |it| Theatre::on(it.into()).into()),
             equipment: Some(Equipment::parse(&equipment)?),
             visibility_m: settings.get("visibility_m").and_then(|metres| metres.as_float()),
+            has_analyst: settings.get("analyst").and_then(|it| it.as_bool()) != Some(false),
             ..Self::default()
         })
     }

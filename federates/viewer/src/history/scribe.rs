@@ -1,6 +1,7 @@
 //! Decodes a recording's steps, and enters them in the history.
 
 use rustc_hash::FxHashMap;
+use sandtable_analysis::{Finding, Playback, Rulebook, Status};
 use sandtable_battlespace::{Receiver, Signal, audience};
 use sandtable_broker::wire::{self, Row};
 use sandtable_fom::rpr::{
@@ -12,7 +13,7 @@ use sandtable_proto::rti::batch::Kind;
 use sandtable_proto::rti::{Batch, Catalogue, Class, RecordedStep};
 use sandtable_sdk::Failure;
 
-use super::{History, Shot, seconds};
+use super::{Event, History, Shot, seconds};
 
 /// Where the history has an object.
 #[derive(Clone, Copy)]
@@ -25,6 +26,8 @@ struct Slot {
 pub(crate) struct Scribe {
     classes: std::sync::Arc<[Class]>,
     radio: Receiver,
+    /// It is the analyst's own work, done again so that it is there for any recording.
+    playback: Option<Playback>,
     by_name: FxHashMap<String, Slot>,
     by_object: FxHashMap<u64, Slot>,
 }
@@ -44,13 +47,35 @@ impl<'a> Values<'a> {
 }
 
 impl Scribe {
-    pub fn new(catalogue: Catalogue) -> Self {
+    pub fn new(catalogue: Catalogue, rulebook: Option<Rulebook>) -> Self {
+        let playback = rulebook.map(|rulebook| Playback::new(rulebook, &catalogue));
         let (radio, by_name, by_object) = Default::default();
-        Self { classes: catalogue.classes.into(), radio, by_name, by_object }
+        Self { classes: catalogue.classes.into(), radio, playback, by_name, by_object }
+    }
+
+    /// For when there are no more steps.
+    pub fn finish(&mut self, history: &mut History) {
+        self.playback.iter_mut().for_each(|playback| playback.analysis.finish());
+        self.enter_findings(history);
+    }
+
+    fn enter_findings(&mut self, history: &mut History) {
+        let findings =
+            self.playback.iter_mut().flat_map(|playback| playback.analysis.take_findings());
+        history.findings.extend(findings.filter(Finding::is_notable).map(|finding| {
+            let kind = if finding.status == Status::Violated { "violation" } else { "finding" };
+            let (time, text) = (finding.time_s, finding.sentence());
+            (
+                finding.force.unwrap_or(0),
+                Event { time, kind, unit: finding.unit.unwrap_or_default(), text },
+            )
+        }));
     }
 
     pub fn take(&mut self, step: &RecordedStep, history: &mut History) -> Result<(), Failure> {
         history.end = history.end.max(seconds(step.time_us));
+        self.playback.iter_mut().try_for_each(|playback| playback.take(step))?;
+        self.enter_findings(history);
         let classes = self.classes.clone();
         for batch in &step.batches {
             let Some(class) = classes.get(batch.class as usize) else { continue };

@@ -12,7 +12,11 @@ use crate::history::{Event, History, Task, seconds, short_id};
 
 /// Changes whenever the board does.
 pub(crate) fn revision(history: &History, picture: Picture) -> String {
-    let acts = if picture == Picture::Truth { history.acts.len() as u64 } else { 0 };
+    let acts = if picture == Picture::Truth {
+        (history.acts.len() + history.findings.len()) as u64
+    } else {
+        0
+    };
     let changes: u64 = history.sides_in(picture).map(|(_, side)| side.revision).sum();
     format!("{}.{}", history.edition, changes + acts)
 }
@@ -36,8 +40,10 @@ pub(crate) fn of(history: &History, picture: Picture) -> Value {
         tasks.extend(numbered.map(|(number, it)| task(it, number, force, &history.theatre.plane)));
         events.extend(side.events.iter().map(|event| (force, event)));
     }
-    events
-        .extend(history.acts.iter().filter(|_| picture == Picture::Truth).map(|event| (0, event)));
+    if picture == Picture::Truth {
+        events.extend(history.acts.iter().map(|event| (0, event)));
+        events.extend(history.findings.iter().map(|(force, event)| (*force, event)));
+    }
     events.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
     let events =
         events.into_iter().map(|(force, it)| json!([it.time, force, it.kind, it.unit, it.text]));

@@ -14,6 +14,8 @@ const KINDS = {
   loss: "Loss",
   decision: "Decision",
   instructor: "Instructor",
+  finding: "Finding",
+  violation: "Violation",
 };
 /** So many entries are listed on either side of the time that is shown. */
 const NEARBY = 200;
@@ -73,7 +75,7 @@ export function entries() {
 }
 
 /** @param {Entry} entry */
-function jumpTo(entry) {
+export function jumpTo(entry) {
   visit = entry;
   if (!isSetup()) seek(entry[0]);
   if (entry[3] && !ofChosen.checked && !state.form) choose(entry[3]);

@@ -1,19 +1,19 @@
 // The exercise's clock, which only the instructor moves, and the page's own, for looking back.
 
 import { byId, changes, fill, setText } from "../dom.js";
-import { affiliation, elapsed } from "../format.js";
+import { elapsed } from "../format.js";
 import { emit, isSetup, isUnderWay, on, seek, state } from "../state.js";
 import { entries } from "./log.js";
+import { showMarks } from "./marks.js";
 import { instruct } from "./notices.js";
 
 const SPEEDS = [1, 2, 5, 10, 30, 60, 120, 300, 1000];
 const STEP_S = 10;
-const MARKS = { friendly: "#7cc8f5", hostile: "#ff9088", neutral: "#93dca0" };
 
 const scrub = byId("scrub", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);
 const rate = byId("rate", HTMLInputElement);
-const [hasSpeedChanged, haveMarksChanged] = [changes(), changes()];
+const hasSpeedChanged = changes();
 let isScrubbing = false;
 
 /** Whether the controls are those of the exercise itself. */
@@ -121,7 +121,7 @@ function update() {
   scrub.disabled = isSetup();
   if (!isScrubbing) Object.assign(scrub, { max: Math.ceil(head), value: Math.ceil(state.time ?? head) });
   setText(byId("head"), elapsed(head, false));
-  if (haveMarksChanged(state.board.events.length, Math.round(head / 20), byId("marks").clientWidth)) drawMarks(head);
+  showMarks(head);
 }
 
 /** @param {number | null} now */
@@ -129,18 +129,4 @@ function showSpeeds(now) {
   const speeds = [...new Set([...SPEEDS, now ?? 1])].sort((a, b) => a - b);
   fill(speed, ...speeds.map((it) => new Option(`${it}×`, String(it))), new Option("Fastest", "0"));
   speed.value = String(now ?? 0);
-}
-
-/**
- * Marks each loss above the time line, in its side's colour.
- * @param {number} head
- */
-function drawMarks(head) {
-  const canvas = byId("marks", HTMLCanvasElement);
-  const context = Object.assign(canvas, { width: canvas.clientWidth, height: canvas.clientHeight }).getContext("2d");
-  if (!context) return;
-  for (const [time, force] of state.board.events.filter(([, , kind]) => kind === "loss")) {
-    context.fillStyle = MARKS[affiliation(force)];
-    context.fillRect(Math.round((time / head) * (canvas.width - 2)), 1, 2, 8);
-  }
 }
