@@ -41,7 +41,7 @@ impl Run {
         let id = launcher.0.id();
         let identify = |pid: &str| {
             let arguments = fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap();
-            let names = ["broker", "c2-gateway", "mas-blue", "mas-red", "cgf"];
+            let names = ["broker", "c2-gateway", "mas-blue", "mas-red", "cgf", "analyst"];
             let name = names
                 .into_iter()
                 .find(|name| arguments.split('\0').any(|argument| argument == *name));
@@ -92,7 +92,7 @@ fn stat(pid: &str) -> Option<(String, u32)> {
 
 #[test]
 fn ctrl_c_ends_a_run_in_either_mode() {
-    for (arguments, processes) in [(&[][..], 5), (&["--in-process"], 0)] {
+    for (arguments, processes) in [(&[][..], 6), (&["--in-process"], 0)] {
         let run = Run::underway(arguments);
         assert_eq!(run.children.len(), processes);
         run.signal_launcher(Signal::SIGINT);
@@ -102,7 +102,7 @@ fn ctrl_c_ends_a_run_in_either_mode() {
 
 #[test]
 fn whichever_child_dies_is_named() {
-    for name in ["broker", "c2-gateway", "mas-blue", "cgf"] {
+    for name in ["broker", "c2-gateway", "mas-blue", "cgf", "analyst"] {
         let run = Run::underway(&[]);
         let pid = run.children[name];
         kill(pid, Signal::SIGKILL).unwrap();

@@ -150,7 +150,6 @@ impl Broker {
             "mas mas-blue",
             "mas mas-red",
             &format!("{cgf} cgf"),
-            "analyst analyst",
         ];
         let _processes = parts.map(|part| {
             let (words, mut command) = (Vec::from_iter(part.split(' ')), desk.command());

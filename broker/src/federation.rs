@@ -59,6 +59,13 @@ impl Federation {
         Self { rejoin: Some(within), ..self }
     }
 
+    /// Has time wait for the optional federates too.
+    #[doc(hidden)]
+    pub fn await_all(mut self) -> Self {
+        self.roster.iter_mut().for_each(|entry| entry.optional = false);
+        self
+    }
+
     /// Sets the seed that every federate is told. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }

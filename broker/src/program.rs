@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Repeat the outside inputs, late joins, evictions and stop of an earlier run's journal
     #[arg(long, value_name = "JOURNAL")]
     replay: Option<PathBuf>,
+    /// Have time wait for the optional federates too
+    #[arg(long)]
+    await_all: bool,
     #[command(flatten)]
     serving: Serving,
     /// Hold one federation on standard input and output, for the Python LocalBroker
@@ -103,7 +106,8 @@ impl Arguments {
     }
 
     fn cores(&self) -> Result<Vec<Core>, Diagnostic> {
-        let cores = self.federations.iter().map(|path| Core::new(Federation::load(path)?));
+        let amend = |it: Federation| if self.await_all { it.await_all() } else { it };
+        let cores = self.federations.iter().map(|path| Core::new(amend(Federation::load(path)?)));
         let mut cores = cores.collect::<Result<Vec<_>, _>>()?;
         match (&self.replay, &mut cores[..]) {
             (None, _) => {}

@@ -109,13 +109,15 @@ impl Exercise {
         all.map(RosterEntry::essential).collect()
     }
 
-    /// It comes last, so that the others have the same handles with it and without.
+    /// It is optional for those who start the parts by hand. A launcher has time wait for it.
     fn analyst(&self) -> Option<RosterEntry> {
         let labels = [audience::c2, audience::bml, audience::units, audience::decisions];
         let of_sides =
             self.plan.sides.iter().flat_map(|side| labels.map(|label| label(side.scenario.force)));
-        let entry = of_sides
-            .fold(RosterEntry::new(ANALYST).audience(audience::TRUTH), RosterEntry::audience);
+        let entry = of_sides.fold(
+            RosterEntry::new(ANALYST).optional().audience(audience::TRUTH),
+            RosterEntry::audience,
+        );
         let files = self.inputs.rules.iter().map(|_| RULES_FILE);
         self.inputs.has_analyst.then(|| files.fold(entry, RosterEntry::file))
     }

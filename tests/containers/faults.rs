@@ -86,7 +86,10 @@ fn survive(groups: &[Vec<(Fault, &str)>], dice: &mut Dice) {
     }
     assert!(stack.await_steadiness().result.is_none());
     let digest = stack.finish().unwrap();
-    assert_eq!(stack.desk.run(&["--in-process", "--cgf-per-side"])["digest"], digest);
+    assert_eq!(
+        stack.desk.run(&["--in-process", "--cgf-per-side", "--no-analyst"])["digest"],
+        digest
+    );
     for part in FEDERATES {
         await_condition("an exit", || stack.inspect(part, "{{.State.Status}}") == "exited");
         assert_eq!(stack.inspect(part, "{{.State.ExitCode}} {{.RestartCount}}"), "0 0", "{part}");

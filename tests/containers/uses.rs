@@ -45,7 +45,7 @@ impl Stack {
 fn the_digest_is_that_of_one_process(stack: Stack, flag: &str) {
     stack.up();
     let digest = stack.finish().unwrap();
-    assert_eq!(stack.desk.run(&["--in-process", flag])["digest"], digest);
+    assert_eq!(stack.desk.run(&["--in-process", "--no-analyst", flag])["digest"], digest);
     assert_same_results(&stack.desk, "work/runs/1");
     stack.await_the_end_in_the_viewer();
 }

@@ -142,7 +142,7 @@ impl Drop for Venue {
     }
 }
 
-/// Holds a run's results to those in `out`: no message or report is lost, and none is there twice.
+/// Holds a run's results to those in `out`, whose federation has no analyst either: no message or report is lost, and none is there twice.
 #[track_caller]
 pub fn assert_same_results(desk: &Desk, run: &str) {
     let summary: serde_json::Value =
@@ -150,6 +150,10 @@ pub fn assert_same_results(desk: &Desk, run: &str) {
     for key in ["digest", "tasks", "sides", "units", "verdict"] {
         assert_eq!(summary[key], desk.summary()[key]);
     }
+    let analysed = desk.call(&["analyse", "out", "--json"]).stdout;
+    let findings =
+        analysed.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    assert_eq!(summary["findings"], findings.collect::<serde_json::Value>());
     let [held, played] = [run, "out"].map(|run| {
         let recording = Recording::open(&desk.path(run).join("recording.mcap")).unwrap();
         assert!(recording.is_finished());

@@ -18,7 +18,8 @@ fn built_in(flags: &str) -> Venue {
 #[track_caller]
 fn assert_ends_undisturbed(venue: &mut Venue) {
     let digest = venue.finish().unwrap();
-    let summary = venue.desk.run(&["--in-process", "--cgf-per-side", "--until", UNTIL]);
+    let summary =
+        venue.desk.run(&["--in-process", "--cgf-per-side", "--no-analyst", "--until", UNTIL]);
     assert_eq!(summary["digest"], digest);
     for part in FEDERATES {
         let (code, log) = venue.await_exit(part);

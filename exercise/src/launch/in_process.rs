@@ -25,7 +25,7 @@ pub(super) fn run(
         return Err("an outside CGF is a process of its own; leave out --in-process".into());
     };
     let findings = RefCell::new(Vec::new());
-    let mut broker = LocalBroker::new(federation).map_err(|error| error.to_string())?;
+    let mut broker = LocalBroker::new(federation.await_all()).map_err(|error| error.to_string())?;
     let archive = folder.map(|folder| Archive::create(folder.path(), broker.core())).transpose();
     let mut archive = archive.map_err(|error| error.message)?;
     let record = |core: &mut Core| {

@@ -86,7 +86,7 @@ impl<'a> Supervisor<'a> {
     ) -> Result<Self, String> {
         let mut command = Command::new(program);
         command
-            .args(["broker", "--supervised", "--log=off"])
+            .args(["broker", "--supervised", "--await-all", "--log=off"])
             .args((launch.paused || held_past(launch, exercise).is_some()).then_some("--paused"))
             .args(launch.speed.map(|speed| format!("--speed={speed}")));
         if let Some(past) = &exercise.inputs.past {

@@ -168,14 +168,13 @@ impl Findings {
         let prolific = self.counts.iter().filter(|(_, count)| **count > MAX_OF_A_RULE).map(|(rule, count)| {
             format!("the rule {rule} has {count} findings, of which the first {MAX_OF_A_RULE} are kept")
         });
-        let warning = |text| Finding {
-            time_s,
-            start_s: time_s,
-            status: Status::Warning,
-            text,
-            ..Finding::default()
-        };
-        self.new.extend(observer.warnings().into_iter().chain(prolific).map(warning));
+        let warnings = Vec::from_iter(observer.warnings().into_iter().chain(prolific));
+        warnings.into_iter().for_each(|text| self.warn(text, end));
+    }
+
+    pub fn warn(&mut self, text: String, time: Duration) {
+        let (time_s, status) = (time.as_secs_f64(), Status::Warning);
+        self.new.push(Finding { time_s, start_s: time_s, status, text, ..Finding::default() });
     }
 
     fn add(&mut self, rule: &str, make: impl FnOnce() -> Finding) {

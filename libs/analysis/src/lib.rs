@@ -104,9 +104,14 @@ impl Analysis {
 
     /// Says that the run has ended. What is still undecided is found so, and any warnings come last.
     pub fn finish(&mut self) {
-        if let Some(Battle { observer, .. }) = &mut self.battle {
-            observer.flush(|snapshot| self.findings.take(snapshot));
-            self.findings.close(observer, self.now);
+        match &mut self.battle {
+            Some(Battle { observer, .. }) => {
+                observer.flush(|snapshot| self.findings.take(snapshot));
+                self.findings.close(observer, self.now);
+            }
+            None => self
+                .findings
+                .warn("the analyst has missed the scenario, and so found nothing".into(), self.now),
         }
     }
 

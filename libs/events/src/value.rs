@@ -65,6 +65,7 @@ impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) if a == b => true,
             _ => self.cmp(other).is_eq(),
         }
     }

@@ -142,15 +142,24 @@ impl World {
     /// For each entity of a population, the id of the nearest of another.
     fn nearest(&self, kinds: [usize; 2], range: f64, relation: Option<Relation>) -> Vec<Value> {
         let [own, others] = kinds.map(|kind| &self.populations[kind].entities);
-        let grid = Grid::new(others, range);
+        let teams = teams(others, relation.map(|it| it.attribute[1]));
+        let grids = Vec::from_iter(
+            teams.into_iter().map(|(value, team)| (value, Grid::new(others, team, range))),
+        );
         let nearest = |entity: &Entity| {
-            let counts = |other: usize| {
-                let is_related = |Relation { is_same, attribute: [own, theirs] }| {
-                    (entity.values[own] == others[other].values[theirs]) == is_same
-                };
-                !std::ptr::eq(entity, &others[other]) && relation.is_none_or(is_related)
+            let is_related = |theirs: &Value| {
+                relation.is_none_or(|it| (entity.values[it.attribute[0]] == *theirs) == it.is_same)
             };
-            Some(others[grid.nearest(entity.point()?, counts)?].id.clone())
+            let counts = |index: usize| {
+                let other = &others[index];
+                !std::ptr::eq(entity, other)
+                    && relation.is_none_or(|it| is_related(&other.values[it.attribute[1]]))
+            };
+            let grids = grids.iter().filter(|(value, _)| value.is_none_or(is_related));
+            let found = grids.filter_map(|(_, grid)| grid.nearest(entity.point()?, counts));
+            found
+                .reduce(|a, b| if b < a { b } else { a })
+                .map(|(_, index)| others[index].id.clone())
         };
         own.iter().map(|entity| nearest(entity).into()).collect()
     }
@@ -158,16 +167,30 @@ impl World {
     /// For each entity of a population, the id of the nearest of those of another that it is itself the nearest to.
     fn held(&self, kinds: [usize; 2], range: f64) -> Vec<Value> {
         let [holders, things] = kinds.map(|kind| &self.populations[kind].entities);
-        let (grid, mut held) =
-            (Grid::new(holders, range), vec![(f64::INFINITY, None); holders.len()]);
+        let grid = Grid::new(holders, 0..holders.len(), range);
+        let mut held = vec![(f64::INFINITY, None); holders.len()];
         for (thing, point) in things.iter().filter_map(|thing| Some((thing, thing.point()?))) {
             let holder = grid.nearest(point, |holder| !std::ptr::eq(thing, &holders[holder]));
-            if let Some((holder, at)) = holder.and_then(|it| Some((it, holders[it].point()?)))
-                && distance(at, point) < held[holder].0
-            {
-                held[holder] = (distance(at, point), Some(thing.id.clone()));
+            if let Some((way, holder)) = holder.filter(|&(way, holder)| way < held[holder].0) {
+                held[holder] = (way, Some(thing.id.clone()));
             }
         }
         held.into_iter().map(|(_, id)| id.into()).collect()
     }
+}
+
+/// The indices of some entities by the value of an attribute, so that a search for a foe need not pass each friend. With
+/// no attribute, or many values, all are in one team that has none.
+fn teams(entities: &[Entity], attribute: Option<usize>) -> Vec<(Option<&Value>, Vec<usize>)> {
+    const MAX_TEAMS: usize = 8;
+    let mut teams = Vec::<(_, Vec<_>)>::new();
+    for (index, entity) in entities.iter().enumerate() {
+        let value = attribute.map(|attribute| &entity.values[attribute]);
+        match teams.iter().position(|(own, _)| *own == value) {
+            Some(team) => teams[team].1.push(index),
+            None if teams.len() < MAX_TEAMS => teams.push((value, vec![index])),
+            None => return vec![(None, (0..entities.len()).collect())],
+        }
+    }
+    teams
 }
