@@ -64,7 +64,7 @@ impl Field {
         let mut update = self.observer.update("platoon", &id.to_string())?;
         update.set("force", force.clone())?.set("task", task.clone())?.set("unit", task.clone())?;
         self.steer(index)?;
-        if index % 4 == 0 {
+        if index.is_multiple_of(4) {
             let (name, verb) = (task.to_string(), ["SEIZE", "DEFEND", "SUPPRT"][index % 3]);
             self.observer.add_place("objectives", Place::circle(&name, [x, y], 300.0))?;
             self.observer.add_place(
