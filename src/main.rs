@@ -16,6 +16,7 @@ mod gateway;
 mod health;
 mod host;
 mod join;
+mod plan;
 mod progress;
 mod result;
 mod run;
@@ -55,6 +56,10 @@ enum Command {
     Batch(batch::Arguments),
     /// Join the shards of a batch
     Merge(batch::Merge),
+    /// Search for a better order: which unit takes which task, and how cautiously it goes
+    #[command(mut_arg("from", |it| it.help("Plan from the middle of the run in this folder, and give a fragmentary order")))]
+    #[command(mut_arg("at", |it| it.help("When to plan from, such as 45m or 01:12:40")))]
+    Plan(plan::Arguments),
     /// Hold a live exercise, which takes documents and gives reports by WebSocket and HTTP
     Serve(serve::Arguments),
     /// Send documents or a system command to a live exercise
@@ -123,6 +128,7 @@ fn main() -> ExitCode {
         Command::Demo(arguments) => arguments.run(),
         Command::Batch(arguments) => arguments.run(),
         Command::Merge(arguments) => arguments.run(),
+        Command::Plan(arguments) => arguments.run(),
         Command::Replay(arguments) => branches::replay(&arguments).map_err(|error| vec![error]),
         Command::Serve(arguments) => arguments.run(),
         Command::Send(arguments) => match arguments.run() {

@@ -1,17 +1,19 @@
 //! `sandtable serve` and `sandtable demo`.
 
 use std::net::SocketAddr;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use sandtable_broker::parse_speed;
 use sandtable_c2_gateway::live::Endpoint;
-use sandtable_exercise::{Event, Launch, Lobby, Mode, Service, Showing, parse_until};
+use sandtable_exercise::{Adviser, Event, Launch, Lobby, Mode, Service, Showing, parse_until};
 use sandtable_input::Diagnostic;
 use sandtable_viewer::{Options, await_interrupt};
 
 use crate::branches::{Branches, Starter};
+use crate::plan::Memory;
 use crate::run::{WATCHING_SPEED, catch_interrupts, show_failure, this_program};
 use crate::setup::Setup;
 use crate::{result, send, terminal};
@@ -48,6 +50,11 @@ struct Flags {
     /// Stop after this much simulated time, such as 90m [default: when told to]
     #[arg(long, value_name = "TIME", value_parser = parse_until)]
     until: Option<Duration>,
+    /// Have the planner propose orders for the judged side in the viewer, from searches of N evaluations [default: 100]
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "100")]
+    planner: Option<NonZeroU32>,
+    #[command(flatten)]
+    memory: Memory,
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
@@ -112,6 +119,12 @@ impl Flags {
         starts_at_once: bool,
         interrupt: &AtomicBool,
     ) -> Result<(), Diagnostic> {
+        if self.planner.is_some() && view.is_none() {
+            return Err(Diagnostic::error("the planner proposes its orders in the viewer")
+                .help("add --view"));
+        }
+        let adviser =
+            self.planner.map(|evaluations| Adviser::new(self.memory.brief(evaluations.get())));
         let program = this_program()?;
         terminal::complain(lobby.diagnostics());
         self.setup.changes.warn_of(lobby.cgf_command());
@@ -125,6 +138,7 @@ impl Flags {
         let link = showing.as_ref().map(|it| it.viewer().link());
         if let Some((showing, (starter, _))) = showing.as_ref().zip(view) {
             showing.viewer().offer_branches(starter.clone());
+            adviser.iter().for_each(|adviser| showing.viewer().offer_advice(adviser.clone()));
             terminal::print(&showing.viewer().announce(&self.viewing));
         }
         let (address, path) = (endpoint.address(), folder.path().display());
@@ -143,7 +157,8 @@ impl Flags {
             }
         };
         let (speed, is_held) = (self.speed.unwrap_or(1.0), self.paused);
-        let service = Service { program, speed, is_held, starts_at_once, interrupt, tell: &tell };
+        let service =
+            Service { program, speed, is_held, starts_at_once, adviser, interrupt, tell: &tell };
         let outcome = service.run(lobby, endpoint, showing.as_mut(), &folder);
         let viewer = showing.map(Showing::into_viewer);
         match outcome.map_err(|error| show_failure(error, viewer.as_ref(), interrupt))? {

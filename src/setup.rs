@@ -1,4 +1,4 @@
-//! The flags that `run`, `serve` and `batch` share.
+//! The flags that `run`, `serve`, `batch` and `plan` share.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -108,6 +108,20 @@ impl Changes {
             fork: self.from.clone().zip(self.at).map(fork),
             ..Overrides::default()
         }
+    }
+
+    /// Those that bear on a battle, as a command line has them. A branch is at so many seconds.
+    pub fn as_words(&self, at_s: Option<u64>) -> Vec<String> {
+        let path = |path: &PathBuf| path.display().to_string();
+        let from = self.from.iter().map(|run| ("--from", path(run)));
+        let at = at_s.map(|at| ("--at", format!("{at}s")));
+        let settings = self.settings.iter().map(|setting| ("--set", setting.to_string()));
+        let terrain = self.terrain.iter().map(|file| ("--terrain", path(file)));
+        from.chain(at)
+            .chain(settings)
+            .chain(terrain)
+            .flat_map(|(flag, value)| [flag.into(), value])
+            .collect()
     }
 
     /// Says so if a program is to be started that the user did not name.

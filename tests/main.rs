@@ -22,6 +22,7 @@ mod hosting;
 mod live;
 mod outside_input;
 mod outside_tools;
+mod plan;
 mod python;
 mod release;
 mod repeatability;

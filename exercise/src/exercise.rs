@@ -8,6 +8,7 @@ use sandtable_c2_gateway::Outcome;
 use sandtable_fom::{Fom, Module};
 use sandtable_input::{Diagnostic, Severity};
 use sandtable_mas::tables::Tables;
+use sandtable_planner::SharedLog;
 use sandtable_proto::LogicalTime;
 
 use crate::branch::Lineage;
@@ -27,6 +28,8 @@ pub struct Exercise {
     pub(crate) lineage: Option<Lineage>,
     /// The terrain, as the CGF gets it.
     pub(crate) grid: Option<Grid>,
+    /// Set if the planner listens to the judged side.
+    pub(crate) planner: Option<SharedLog>,
 }
 
 impl Exercise {
@@ -95,7 +98,15 @@ impl Exercise {
         let criteria = criteria.map_err(|error| vec![error])?;
         plan.diagnostics.extend(criteria.warnings());
         let grid = terrain::grid(&layers, &mut plan, store).map_err(|error| vec![error])?;
-        Ok(Self { inputs, plan, tables: tables.into(), criteria, lineage: None, grid })
+        Ok(Self {
+            inputs,
+            plan,
+            tables: tables.into(),
+            criteria,
+            lineage: None,
+            grid,
+            planner: None,
+        })
     }
 
     /// All that is to be said of a plan of it that has later orders too.

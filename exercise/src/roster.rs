@@ -22,6 +22,7 @@ pub(crate) const GATEWAY: &str = "c2-gateway";
 /// What the name of each MAS begins with.
 pub(crate) const MAS: &str = "mas-";
 pub(crate) const ANALYST: &str = "analyst";
+pub(crate) const PLANNER: &str = "planner";
 const CGF: &str = "cgf";
 
 impl Exercise {
@@ -106,7 +107,15 @@ impl Exercise {
         }
         // The outcome would not be the same without any one of them.
         let all = [gateway].into_iter().chain(self.cgfs()).chain(roster).chain(self.analyst());
-        all.map(RosterEntry::essential).collect()
+        all.map(RosterEntry::essential).chain(self.planners_entry()).collect()
+    }
+
+    /// It hears what the judged side's MAS does, and no more.
+    fn planners_entry(&self) -> Option<RosterEntry> {
+        let force =
+            self.planner.as_ref().map(|_| self.plan.sides[self.criteria.side].scenario.force)?;
+        let labels = [audience::c2, audience::bml, audience::units].map(|label| label(force));
+        Some(labels.into_iter().fold(RosterEntry::new(PLANNER).optional(), RosterEntry::audience))
     }
 
     /// It is optional for those who start the parts by hand. A launcher has time wait for it.

@@ -40,6 +40,11 @@ impl Store {
         Ok(layers)
     }
 
+    /// Those of the exercise that was loaded last.
+    pub fn into_layers(mut self) -> Arc<[Layer]> {
+        self.layers.pop().map(|(_, layers)| layers).unwrap_or_default()
+    }
+
     fn grid(
         &mut self,
         layers: &Arc<[Layer]>,

@@ -15,6 +15,7 @@ use sandtable_input::Diagnostic;
 use sandtable_input::toml_file::parse_duration;
 
 use self::progress::Progress;
+pub use self::result::means;
 use crate::run::{catch_interrupts, fail_on_errors, this_program};
 use crate::setup::Changes;
 use crate::terminal;

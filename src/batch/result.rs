@@ -35,7 +35,7 @@ pub fn describe(findings: &Findings, speed: Option<String>, folder: &Path) -> St
     text + columns(&notes).trim_end() + "\n"
 }
 
-fn means(Findings { plans, comparisons, measures, .. }: &Findings) -> String {
+pub fn means(Findings { plans, comparisons, measures, .. }: &Findings) -> String {
     let titles =
         plans.iter().map(|it| it.label.clone()).chain(comparisons.iter().map(|it| it.title()));
     let mut rows = vec![Vec::from_iter(["Mean (95% interval)".into()].into_iter().chain(titles))];

@@ -1,5 +1,6 @@
 //! The viewer: its server on its own, and its page in Chromium.
 
+mod advice;
 mod browser;
 mod instructing;
 mod page;

@@ -89,6 +89,17 @@ impl Batch {
         Ok(Self { manifest: manifest.map_err(|error| vec![error])?, exercises })
     }
 
+    /// One with a plan for each of some exercises, which all have the same first seed.
+    pub(crate) fn of(
+        plans: &[&str],
+        exercises: Vec<Exercise>,
+        runs: u64,
+    ) -> Result<Self, Diagnostic> {
+        let cases = plans.iter().zip(&exercises).map(|(plan, it)| CaseEntry::new(plan, &[], it));
+        let manifest = Manifest::new(&exercises[0], runs, None, cases.collect::<Result<_, _>>()?)?;
+        Ok(Self { manifest, exercises })
+    }
+
     /// What was assumed or ignored in any case, and an error for each task that is at fault.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let (mut said, all) =

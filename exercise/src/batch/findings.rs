@@ -7,6 +7,7 @@ use sandtable_input::Diagnostic;
 use super::group::{Gathered, Group, Pointer, Runs};
 use super::manifest::Manifest;
 use super::row::{Fate, Row};
+use super::statistics::ALPHA;
 use super::verdicts::Judge;
 use super::{BatchFolder, Estimate, Measure, Shard};
 
@@ -51,6 +52,8 @@ pub struct Comparison {
     pub pairs: usize,
     /// For each measure.
     pub differences: Vec<Option<Estimate>>,
+    /// Whether each is more than chance.
+    pub(crate) are_clear: Vec<bool>,
 }
 
 /// How a plan's success goes with one swept setting, over all values of the others.
@@ -165,6 +168,9 @@ impl Comparison {
             setting: if is_of_cases { own_case.setting() } else { String::new() },
             pairs: own.less(other, 0).0.len(),
             differences: (0..own.estimates.len()).map(difference).collect(),
+            are_clear: (0..own.estimates.len())
+                .map(|it| own.less(other, it).are_clear(ALPHA))
+                .collect(),
         }
     }
 }

@@ -25,5 +25,6 @@ pub use self::group::{Group, Pointer};
 pub use self::manifest::Shard;
 pub use self::measure::Measure;
 pub use self::merge::merge;
+pub(crate) use self::play::STACK_BYTES;
 pub use self::play::{Crew, Tally};
 pub use self::statistics::Estimate;

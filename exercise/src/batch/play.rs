@@ -142,7 +142,7 @@ impl Crew<'_> {
 }
 
 /// As much as the main thread has, on which `sandtable run` plays.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// So that runs which fail alike have one cause.
 fn without_process_ids(cause: &str) -> String {

@@ -5,10 +5,11 @@ use sandtable_analyst::Analyst;
 use sandtable_broker::{Archive, Core, Pace};
 use sandtable_c2_gateway::{Gateway, Outcome};
 use sandtable_mas::Mas;
+use sandtable_planner::Listener;
 use sandtable_sdk::{Error, Federation, LocalBroker, LogicalTime};
 
 use super::{Atlases, Launch, Results, Witness};
-use crate::roster::{ANALYST, GATEWAY};
+use crate::roster::{ANALYST, GATEWAY, PLANNER};
 use crate::{Backend, Exercise, RunFolder};
 
 /// How much logical time passes between looks at the interrupt.
@@ -58,6 +59,9 @@ pub(super) fn run(
                 Ok(())
             };
             broker.join(ANALYST, |briefing| Analyst::new(briefing, keep))?;
+        }
+        if let Some(log) = &exercise.planner {
+            broker.join(PLANNER, |briefing| Listener::new(briefing, log.clone()))?;
         }
         let past = exercise.branched_at().unwrap_or_default();
         play(launch, &mut broker, LogicalTime::ZERO + past, record)?;

@@ -11,13 +11,14 @@ use sandtable_broker::{Ending, Notice, Record};
 use sandtable_c2_gateway::live::Hub;
 use sandtable_c2_gateway::{Gateway, Herald, Outcome};
 use sandtable_input::Diagnostic;
+use sandtable_planner::Listener;
 use sandtable_recording::{Part, Tail, journal};
 use sandtable_sdk::{Dial, LogicalTime};
 
 use super::catching_up::CatchingUp;
 use super::child::{Child, discard, read_json, read_json_lines};
 use super::{Launch, Mode, Results, Witness};
-use crate::roster::{ANALYST, GATEWAY};
+use crate::roster::{ANALYST, GATEWAY, PLANNER};
 use crate::{Exercise, RunFolder};
 
 /// Among a branch's inputs: all that its broker is to repeat.
@@ -241,6 +242,12 @@ impl<'a> Supervisor<'a> {
             let mut analyst = Child::spawn(ANALYST, &mut command("analyst", ANALYST))?;
             self.findings = analyst.process.take_stdout().map(read_json_lines);
             self.children.push(analyst);
+        }
+        if let Some(log) = self.exercise.planner.clone() {
+            let mut broker = Dial::new(&address.to_string()).open().map_err(|it| it.to_string())?;
+            thread::spawn(move || {
+                broker.run(PLANNER, |briefing| Listener::new(briefing, log)).is_ok()
+            });
         }
         Ok(())
     }

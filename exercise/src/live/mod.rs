@@ -4,6 +4,7 @@
 //! gathers the documents that it is then made of. From there on they go to the `stage`, which injects them.
 //! The `session` decides which of the two a document is for, and `showing` joins a viewer to it.
 
+mod adviser;
 mod lobby;
 mod remarks;
 mod session;
@@ -21,6 +22,7 @@ use sandtable_c2::Command;
 use sandtable_c2_gateway::live::{ADDRESS_FILE, Endpoint, Receipt};
 use sandtable_input::Diagnostic;
 
+pub use self::adviser::Adviser;
 pub use self::lobby::Lobby;
 pub(crate) use self::remarks::Remarks;
 pub(crate) use self::session::{Sent, Session};
@@ -61,6 +63,8 @@ pub struct Service<'a> {
     pub is_held: bool,
     /// Whether it starts without being told to.
     pub starts_at_once: bool,
+    /// The planner, if it takes part.
+    pub adviser: Option<Adviser>,
     /// Once this is set, the exercise is stopped.
     pub interrupt: &'a AtomicBool,
     /// Is told what happens.
@@ -80,6 +84,7 @@ impl Service<'_> {
         fs::write(&signpost, format!("{}\n", endpoint.address()))
             .map_err(|error| Diagnostic::io("write", &signpost, &error))?;
         let result = self.serve(lobby, &endpoint, showing, folder);
+        self.adviser.iter().for_each(Adviser::leave);
         let _ = fs::remove_file(signpost);
         endpoint.close(&match &result {
             Ok(Some(summary)) => format!("the exercise has ended, as {}", summary.stop_reason),

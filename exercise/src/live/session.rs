@@ -65,6 +65,7 @@ impl Session {
             speed: service.speed,
             hub: hub.clone(),
             stalls,
+            adviser: service.adviser.clone(),
         };
         let (is_held, first) = (service.is_held, lobby.clone());
         let waiting = Waiting { lobby: lobby.clone(), first, crew, is_held, journal: None };

@@ -20,7 +20,7 @@ use super::remarks::Remarks;
 use crate::files::InputFile;
 use crate::launch::Played;
 use crate::terrain::Store;
-use crate::{Exercise, Launch, Mode, RunFolder, Summary};
+use crate::{Adviser, Exercise, Launch, Mode, RunFolder, Summary};
 
 pub(super) struct Stage {
     exercise: Arc<Exercise>,
@@ -43,13 +43,15 @@ pub(super) struct Crew {
     pub speed: f64,
     pub hub: Hub,
     pub stalls: Sender<String>,
+    pub adviser: Option<Adviser>,
 }
 
 impl Stage {
     /// Starts the federation, with its clock paused.
-    pub fn open(exercise: Exercise, crew: Crew, folder: &RunFolder) -> Self {
+    pub fn open(mut exercise: Exercise, crew: Crew, folder: &RunFolder) -> Self {
+        crew.adviser.iter().for_each(|adviser| adviser.attend(&mut exercise));
         let (exercise, is_cut_off) = (Arc::new(exercise), Arc::<AtomicBool>::default());
-        let (Crew { program, speed, hub, stalls }, (broker, address)) = (crew, mpsc::channel());
+        let (Crew { program, speed, hub, stalls, .. }, (broker, address)) = (crew, mpsc::channel());
         let (played, interrupt, folder) = (exercise.clone(), is_cut_off.clone(), folder.clone());
         let run = thread::spawn(move || {
             let launch = Launch {

@@ -96,7 +96,7 @@ fn difference_cell(comparison: &Comparison, (index, measure): (usize, &Measure))
 }
 
 /// With more than two plans, the differences do not fit beside them.
-fn means(Findings { plans, comparisons, measures, .. }: &Findings) -> Markup {
+pub(super) fn means(Findings { plans, comparisons, measures, .. }: &Findings) -> Markup {
     match plans.len() {
         ..=2 => means_table(plans, comparisons, measures),
         _ => {
@@ -159,7 +159,7 @@ fn dependences(Findings { dependences, plans, .. }: &Findings) -> Markup {
     }
 }
 
-fn shortfalls(plans: &[Group]) -> Markup {
+pub(super) fn shortfalls(plans: &[Group]) -> Markup {
     html! {
         @if plans.iter().any(|plan| !plan.shortfalls.is_empty()) {
             h2 { "How runs fall short" }
@@ -204,7 +204,7 @@ fn pointers(plans: &[Group]) -> Markup {
 }
 
 /// All on one scale, so that plans can be compared.
-fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
+pub(super) fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
     let routes = Vec::from_iter(exercises.iter().map(ordered_routes));
     let wrecks = plans.iter().flat_map(|plan| plan.wrecks.iter().flatten()).map(|&(at, _)| at);
     let starts = Vec::from_iter(terrain::units(&exercises[0].plan).map(|unit| unit.at));

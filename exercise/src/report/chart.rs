@@ -145,6 +145,24 @@ pub(super) fn steps(title: &str, end_s: f64, all: &[Series<Vec<(f64, f64)>>]) ->
     frame(title, x.ticks(), y, marks)
 }
 
+/// Each value in turn as a dot, and the greatest so far as a line.
+pub(super) fn climb(title: &str, values: &[f64]) -> Markup {
+    let (least, most) =
+        values.iter().fold((0.0_f64, 1.0_f64), |(low, high), &it| (low.min(it), high.max(it)));
+    let x = Axis::across([0.0, values.len().max(1) as f64], Unit::Count);
+    let y = Axis::new([least, most], [HEIGHT - MARGINS[3], MARGINS[2]], Unit::Count, TICKS);
+    let points = || (1..).zip(values).map(|(number, &value)| (x.at(f64::from(number)), value));
+    let best = points().scan(values.first().copied().unwrap_or(least), |best, (x, value)| {
+        let before = std::mem::replace(best, best.max(value));
+        Some(format!("{x},{} {x},{} ", y.at(before), y.at(*best)))
+    });
+    let marks = html! {
+        @for (x, value) in points() { circle cx=(x) cy=(y.at(value)) r="1.3" fill="#94a3b8" {} }
+        polyline.line stroke=(super::palette(1)) points=(String::from_iter(best)) {}
+    };
+    frame(title, x.ticks(), y, marks)
+}
+
 /// The share of each series' values that fall in each bin, with the series side by side.
 pub(super) fn histogram(title: &str, unit: Unit, all: &[Series<&[f64]>]) -> Markup {
     let values = || all.iter().flat_map(|series| series.data).copied();

@@ -1,10 +1,11 @@
-//! `report.html`, of a run and of a batch. A page has no script, and needs no other file.
+//! `report.html`, of a run, a batch and a plan. A page has no script, and needs no other file.
 
 mod batch;
 mod chart;
 mod findings;
 mod map;
 mod matrix;
+mod plan;
 mod run;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -12,6 +13,7 @@ use sandtable_gis::picture::Affiliation;
 use sandtable_proto::LogicalTime;
 
 pub(crate) use self::batch::of_batch;
+pub(crate) use self::plan::of_plan;
 pub(crate) use self::run::of_run;
 use crate::picture::affiliation;
 

@@ -10,7 +10,7 @@ use super::{Criteria, Objective, ObjectiveOutcome, Shape};
 use crate::Exercise;
 
 /// The side's own platoons count this many metres outside it, as they may well stand round its edge.
-const MARGIN_M: f64 = 100.0;
+pub(super) const MARGIN_M: f64 = 100.0;
 
 pub(crate) struct Holding {
     area: Option<Area>,

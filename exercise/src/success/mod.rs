@@ -1,5 +1,6 @@
 //! What counts as success for the side that is judged.
 
+mod carrying;
 mod holding;
 mod verdict;
 

@@ -7,6 +7,7 @@ use sandtable_geo::{Plane, Vec2};
 use sandtable_input::list_briefly;
 use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::c2::{self, Echelon};
+use sandtable_terrain::Mobility;
 
 use crate::spreading;
 use crate::tables::Tables;
@@ -49,6 +50,8 @@ pub(crate) struct OrderOfBattle {
 pub struct Muster {
     /// By the id of each unit, its vehicles with those of its subordinates.
     pub vehicles: BTreeMap<String, usize>,
+    /// The same, of what ground all those can take. A unit with no vehicles has no entry.
+    pub mobility: BTreeMap<String, Mobility>,
     /// What had to be assumed.
     pub warnings: Vec<String>,
 }
@@ -63,10 +66,22 @@ pub fn muster<'a>(
         let OrderOfBattle { units, warnings, .. } = OrderOfBattle::new(scenario, tables)?;
         let mut counts = Vec::from_iter(units.iter().map(|unit| unit.vehicles.len()));
         all = within_limit(all + counts.iter().sum::<usize>())?;
+        let of_kind = |&kind: &usize| tables.equipment.vehicles[kind].mobility();
+        let own = |unit: &Unit| unit.vehicles.iter().map(of_kind).reduce(Mobility::with);
+        let mut mobility = Vec::from_iter(units.iter().map(own));
         for (index, unit) in units.iter().enumerate().rev() {
-            unit.superior.into_iter().for_each(|superior| counts[superior] += counts[index]);
+            if let Some(superior) = unit.superior {
+                counts[superior] += counts[index];
+                let both = [mobility[superior], mobility[index]];
+                mobility[superior] = both.into_iter().flatten().reduce(Mobility::with);
+            }
         }
         Ok(Muster {
+            mobility: units
+                .iter()
+                .zip(mobility)
+                .filter_map(|(unit, it)| Some((unit.id.clone(), it?)))
+                .collect(),
             vehicles: units.into_iter().map(|unit| unit.id).zip(counts).collect(),
             warnings,
         })

@@ -5,6 +5,7 @@
 //! `views` and `map`. What the page asks for is done by `commanding` and `instructing`.
 
 mod access;
+mod advice;
 mod commanding;
 mod follow;
 mod history;
@@ -28,6 +29,7 @@ use sandtable_sdk::Connection;
 use sandtable_web::Server;
 
 use crate::access::Keys;
+pub use crate::advice::{Advice, AdviceStage, Adviser};
 use crate::commanding::Drafts;
 use crate::follow::{Follower, Progress};
 use crate::history::History;
@@ -46,6 +48,7 @@ struct Shared {
     backdrop: Option<Backdrop>,
     host: Option<Box<dyn Host>>,
     brancher: OnceLock<Box<dyn Brancher>>,
+    adviser: OnceLock<Box<dyn Adviser>>,
     /// That of the run that is shown, once there is one.
     folder: OnceLock<PathBuf>,
     history: RwLock<History>,
@@ -74,6 +77,7 @@ impl Viewer {
             backdrop: options.backdrop.as_deref().map(Backdrop::read).transpose()?,
             host,
             brancher: OnceLock::new(),
+            adviser: OnceLock::new(),
             folder: OnceLock::new(),
             history: RwLock::default(),
             progress: Mutex::default(),
@@ -122,6 +126,11 @@ impl Viewer {
     /// Lets the instructor branch from any moment of the run.
     pub fn offer_branches(&self, brancher: impl Brancher + 'static) {
         self.shared.brancher.get_or_init(|| Box::new(brancher));
+    }
+
+    /// Shows a planner's proposals.
+    pub fn offer_advice(&self, adviser: impl Adviser + 'static) {
+        self.shared.adviser.get_or_init(|| Box::new(adviser));
     }
 
     /// The instructor's.

@@ -1,4 +1,5 @@
 import { startMap } from "./map/index.js";
+import { startAdvice } from "./panels/advice.js";
 import { startFiles } from "./panels/files.js";
 import { startHeader } from "./panels/header.js";
 import { startKeys } from "./panels/keys.js";
@@ -16,6 +17,7 @@ startTransport();
 startMatrix();
 startLog();
 startFiles();
+startAdvice();
 startKeys();
 startMap();
 poll();

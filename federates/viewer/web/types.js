@@ -12,6 +12,7 @@
  * @property {number} picture A force, or zero for ground truth.
  * @property {"setup" | "running" | "paused" | "ended" | "cut_short"} phase
  * @property {string | null} hindrance What keeps the exercise from going on, such as a lost federate.
+ * @property {Advice | null} advice Set if a planner is at work for a side that may be commanded from here.
  * @property {number} head The latest time that can be shown.
  * @property {number | null} speed Null for as fast as possible.
  * @property {number | null} start In seconds since 1970.
@@ -19,6 +20,16 @@
  * @property {{id: number, size: Point | null}} theatre
  * @property {boolean} backdrop
  * @property {string} revision Changes when the board does.
+ */
+
+/**
+ * @typedef {object} Advice
+ * @property {number} force
+ * @property {number} number
+ * @property {"idle" | "planning" | "proposal" | "nothing"} stage
+ * @property {string} reason
+ * @property {string} text
+ * @property {string[]} changes
  */
 
 /**

@@ -51,7 +51,7 @@ impl Landscape {
                 to: plane.project(ordered),
                 leeway_m: if is_last { task.end_leeway_metres } else { task.leeway_metres },
                 enemies: &enemies,
-                caution: task.caution,
+                caution: task.caution.clamp(0.0, 1.0),
                 sector,
             };
             let leg = match is_last && task.is_stage {

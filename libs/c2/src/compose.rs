@@ -62,7 +62,7 @@ pub struct Task {
     pub rules: RulesOfEngagement,
 }
 
-fn nowhere() -> Place {
+pub(crate) fn nowhere() -> Place {
     Source::new("the map", "").place(0)
 }
 

@@ -15,6 +15,7 @@ mod outline;
 mod plan;
 mod read;
 pub mod report;
+pub mod restate;
 mod symbol;
 mod write;
 

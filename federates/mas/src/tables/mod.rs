@@ -6,14 +6,15 @@ mod drawing;
 mod organisation;
 
 use sandtable_battlespace::{from_kmh, parse_file};
-use sandtable_equipment::Equipment;
+use sandtable_equipment::{Equipment, category_of};
+use sandtable_fom::rpr::EntityType;
 use sandtable_input::{Diagnostic, Source};
 use sandtable_sdk::{Briefing, Failure};
 
 pub(crate) use self::context_map::Then;
 pub(crate) use self::doctrine::{Doctrine, MissionType};
 pub(crate) use self::organisation::Organisation;
-use crate::context::ATTACK;
+use crate::context::{ATTACK, DELAY, RECONNOITRE, SCREEN};
 
 /// What the doctrine is called among an exercise's files.
 pub const DOCTRINE_FILE: &str = "doctrine.toml";
@@ -44,6 +45,8 @@ pub struct Meaning<'a> {
     pub is_assault: bool,
     /// Whether it goes on until it is ended.
     pub is_standing: bool,
+    /// Whether its route is only a way to its goal, and not ground to search or positions to take.
+    pub is_journey: bool,
 }
 
 /// Equipment, organisation and doctrine, checked against each other.
@@ -82,12 +85,38 @@ impl Tables {
             is_approximate,
             is_assault: entry.has(ATTACK),
             is_standing: entry.standing,
+            is_journey: ![RECONNOITRE, SCREEN, DELAY].into_iter().any(|it| entry.has(it)),
         })
     }
 
     /// The speed of the fastest way of moving, in metres per second.
     pub fn top_speed(&self) -> f64 {
         from_kmh(self.doctrine.movement.march_kmh.max(self.doctrine.movement.withdrawal_kmh))
+    }
+
+    /// How near a route may pass to a stronger enemy, in metres.
+    pub fn bypass_m(&self) -> f64 {
+        self.doctrine.planning.bypass_m
+    }
+
+    /// The share of its vehicles whose loss ends a unit's assaults.
+    pub fn break_off_loss(&self) -> f64 {
+        self.doctrine.combat.break_off_loss
+    }
+
+    /// Whether units with the function part of this symbol code make assaults.
+    pub fn may_assault(&self, function: &str) -> bool {
+        self.doctrine.may_assault(function)
+    }
+
+    /// The name of the strongest type that an enemy vehicle could be, by what has been made out of it.
+    pub fn worst_case(&self, entity_type: u64) -> &str {
+        let (seen, types) = (EntityType(entity_type), &self.equipment.vehicles);
+        let rank = |&kind: &usize| {
+            let own = types[kind].entity_type;
+            (own == seen, category_of(own) == category_of(seen), self.doctrine.force_value(kind))
+        };
+        (0..types.len()).max_by_key(rank).map_or("", |kind| types[kind].name())
     }
 
     /// The equipment table.

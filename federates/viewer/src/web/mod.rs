@@ -78,7 +78,8 @@ async fn handle(
             (Method::GET, None) => asset(path),
             (Method::GET, Some(name)) => {
                 let hindrance = lock(&shared.hindrance).clone();
-                Question { shared: &shared, role, uri: &uri, hindrance }.answer(name)
+                let advice = shared.advice_for(role);
+                Question { shared: &shared, role, uri: &uri, hindrance, advice }.answer(name)
             }
             (Method::POST, Some(name)) => act(&shared, role, name, &uri, &body),
             _ => StatusCode::METHOD_NOT_ALLOWED.into_response(),
@@ -119,6 +120,7 @@ fn act(shared: &Shared, role: Role, name: &str, uri: &Uri, body: &[u8]) -> Respo
         ("order", _) => {
             parse(body).and_then(|form| shared.write_task(role, form)).map(Answer::done)
         }
+        ("planner", _) => parse(body).and_then(|reply| shared.reply(role, reply)),
         (_, Role::Trainee(_)) => return forbid("only the instructor may do that"),
         ("act", _) => parse(body).and_then(|deed| shared.instruct(deed)),
         ("document", _) => {

@@ -16,7 +16,7 @@ use crate::map::sight::{self, Observer};
 use crate::map::tiles::Tile;
 use crate::views::scene::{self, Scene};
 use crate::views::{board, detail};
-use crate::{Shared, lock};
+use crate::{Advice, Shared, lock};
 
 /// Shots are shown for at least and at most so many seconds.
 const SHOT_SPANS_S: [f64; 2] = [2.0, 60.0];
@@ -45,6 +45,7 @@ pub(super) struct Question<'a> {
     pub role: Role,
     pub uri: &'a Uri,
     pub hindrance: Option<String>,
+    pub advice: Option<Advice>,
 }
 
 #[derive(Serialize)]
@@ -118,6 +119,7 @@ impl Question<'_> {
             "picture": if let Picture::Of(force) = picture { force } else { 0 },
             "phase": progress.phase,
             "hindrance": hindrance,
+            "advice": self.advice,
             "head": progress.head,
             "speed": progress.speed,
             "start": history.start,

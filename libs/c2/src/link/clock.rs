@@ -9,7 +9,7 @@ use sandtable_proto::LogicalTime;
 use crate::model::{Documents, Order, When};
 
 /// Stands for the start when no document has a real date: the first moment of 2000.
-const UNDATED: Timestamp = Timestamp::constant(946_684_800, 0);
+pub(crate) const UNDATED: Timestamp = Timestamp::constant(946_684_800, 0);
 
 /// An order is seldom meant to lie idle for so long.
 const LONG_WAIT: Duration = Duration::from_hours(24);

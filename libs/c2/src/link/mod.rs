@@ -14,6 +14,7 @@ mod units;
 
 use sandtable_input::{Diagnostic, Place, list_briefly};
 
+pub(crate) use self::clock::UNDATED;
 use self::sides::Sides;
 pub(crate) use self::sides::top_sides;
 pub(crate) use self::units::Index;

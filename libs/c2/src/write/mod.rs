@@ -98,6 +98,10 @@ impl Losses {
         self.0.entry(flaw).or_default().add(&task.id, &task.place);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn warn(self, dialect: Dialect, diagnostics: &mut Vec<Diagnostic>) {
         for (flaw, tally) in self.0 {
             tally.warn("task", &format!("in {} {flaw}", dialect.name()), diagnostics);

@@ -43,7 +43,7 @@ pub struct Journey<'a> {
     pub leeway_m: f64,
     /// Where enemies are known to be.
     pub enemies: &'a [Vec2],
-    /// From 0, which ignores the enemies, to 1, which keeps 2.5 km from them where it can.
+    /// 0 ignores the enemies, and 1 keeps 2.5 km from them where it can.
     pub caution: f64,
     /// The route keeps inside this wherever it can.
     pub sector: &'a Sector,

@@ -5,8 +5,6 @@ use sandtable_geo::{Route, Sector, Vec2};
 use super::Journey;
 use crate::Layout;
 
-/// The berth at full caution.
-const FULL_BERTH_M: f64 = 2500.0;
 /// What is added to a cost of 1 at an enemy's own place. It falls evenly to nothing at the berth.
 const SURCHARGE: f64 = 5.0;
 /// Enemies within this share of the berth of each other count as one.
@@ -17,8 +15,11 @@ const TRESPASS: f32 = 100.0;
 pub(super) const SECTOR_MARGIN_M: f64 = 100.0;
 
 impl Journey<'_> {
+    /// The berth at a caution of 1.
+    pub const FULL_BERTH_M: f64 = 2500.0;
+
     pub(super) fn berth_m(&self) -> f64 {
-        if self.caution > 0.0 { self.caution.min(1.0) * FULL_BERTH_M } else { 0.0 }
+        if self.caution > 0.0 { self.caution * Self::FULL_BERTH_M } else { 0.0 }
     }
 }
 

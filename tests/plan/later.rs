@@ -1,0 +1,31 @@
+//! Planning from the middle of a run.
+
+use super::{HILL, hill, plan, taskee};
+use crate::harness::{find, list, number};
+
+#[test]
+fn a_failed_assault_is_given_to_another_unit_by_a_fragmentary_order() {
+    let desk = hill("Scouts", "Tanks", HILL);
+    let first = desk.run(&[".", "--in-process"]);
+    let failed = find(&first, "tasks", "Take");
+    assert_eq!(failed["status"], "failed");
+    std::fs::rename(desk.path("out"), desk.path("first")).unwrap();
+    let at = format!("{:.0}s", number(failed, "end_s") + 30.0);
+    let plan = plan(&desk, &["--from", "first", "--at", &at]);
+    assert_eq!((&plan["better"], &plan["enemies"][1]), (&true.into(), &0.into()), "{plan:#}");
+    let branch = desk.run(&["--from", "first", "--at", &at, "plan/order.xml", "--in-process"]);
+    assert_eq!((taskee(&branch, "Take"), list(&branch, "tasks").len()), ("Tanks", 3));
+    assert_eq!(branch["verdict"]["success"], true);
+}
+
+#[test]
+fn an_enemy_that_was_not_where_it_was_expected_is_dropped_and_an_unseen_one_stays_unknown() {
+    let desk = hill("Scouts", "Tanks", (-30.0, 1.0));
+    desk.edit("order.xml", "PT2M", "PT0S");
+    desk.edit("order.xml", "SECURE", "DEFEND");
+    let end_s = number(find(&desk.run(&[".", "--in-process"]), "tasks", "Take"), "end_s");
+    let enemies = |at_s: f64| {
+        plan(&desk, &["--from", "out", "--at", &format!("{at_s:.0}s")])["enemies"].to_string()
+    };
+    assert_eq!([30.0, end_s].map(enemies), ["[1,0]", "[0,0]"]);
+}
