@@ -85,6 +85,17 @@ fn what_is_found_in_the_built_in_exercise_agrees_with_its_outcome() {
 }
 
 #[test]
+fn support_that_has_failed_before_the_assault_is_not_in_position() {
+    let summary = Desk::new().run(&["--in-process", "--set=side.Red.strength=3", "--until=3h"]);
+    assert_eq!(find(&summary, "tasks", "B7")["status"], "failed");
+    let verdicts = of_rule(list(&summary, "findings"), "support_in_position");
+    assert!(
+        verdicts.iter().any(|it| it["status"] == "violated")
+            && verdicts.iter().all(|it| it["status"] != "fulfilled")
+    );
+}
+
+#[test]
 fn a_march_into_hidden_tanks_is_an_ambush_and_a_march_past_none_is_not() {
     for (x, ambushes) in [(0.3, 1), (9.0, 0)] {
         let (desk, units) = (
@@ -104,8 +115,8 @@ fn a_march_into_hidden_tanks_is_an_ambush_and_a_march_past_none_is_not() {
 #[test]
 fn new_questions_are_put_to_an_old_run_and_only_their_answers_are_shown() {
     let desk = Desk::new();
-    desk.run(&["--in-process", "--until=70m"]);
     desk.write("ours.rules", OURS);
+    desk.run(&["--in-process", "--until=70m", "--rules=ours.rules"]);
     let printed = desk.call(&["analyse", "out", "--rules", "ours.rules"]).stdout;
     assert!(
         printed.contains("B Coy is over LAKE ROAD") && printed.contains("Violated: answered"),
@@ -113,6 +124,7 @@ fn new_questions_are_put_to_an_old_run_and_only_their_answers_are_shown() {
     );
     assert!(!printed.contains("first_contact"));
 
+    desk.run(&["--in-process", "--until=70m"]);
     desk.write("all.rules", &desk.call(&["analyse", "--print", "rules"]).stdout);
     assert_eq!(analysed(&desk, &["--rules=all.rules"]), analysed(&desk, &[]));
 }
@@ -121,9 +133,12 @@ fn new_questions_are_put_to_an_old_run_and_only_their_answers_are_shown() {
 fn a_mistake_in_a_rule_file_gets_its_line_and_a_hint_before_anything_runs() {
     let desk = Desk::new();
     desk.run(&["--in-process", "--until=10s"]);
-    for (line, hint) in
-        [("event e = ambsh", "the closest is `ambush`"), ("point p \"P\" (169, 23)", "in degrees")]
-    {
+    for (line, hint) in [
+        ("event e = ambsh", "the closest is `ambush`"),
+        ("point p \"P\" (169, 23)", "in degrees"),
+        ("event e = platoon.changed(attribute = \"contxt\")", "the closest is `context`"),
+        ("event e = loss report \"x\" called \"ambush\"", "another title"),
+    ] {
         desk.write("bad.rules", &format!("version 1\n\n{line}\n"));
         for command in [&["analyse", "out", "--rules"][..], &["run", "--rules"], &["check"]] {
             let output = desk.call(&[command, &["bad.rules"]].concat());
@@ -150,6 +165,8 @@ fn a_rule_that_hits_the_limit_warns_in_the_summary() {
             .to_string()
             .contains("the rule never has had more than 20 partial matches")
     );
+    let batch = desk.call(&["batch", "--runs=1", "--until=20m", "--rules=ours.rules"]).stdout;
+    assert!(batch.contains("with seed 1, the rule never has had"), "{batch}");
 }
 
 #[test]

@@ -28,9 +28,12 @@ impl Analysed {
         if !recording.inputs.contains_key(sandtable_equipment::FILE) {
             return Err(unreadable("it is not of an exercise".into()));
         }
-        let rulebook = more_rules
-            .into_iter()
-            .try_fold(Rulebook::of_inputs(&recording.inputs)?, Rulebook::and)?;
+        let own = Rulebook::of_inputs(&recording.inputs)?;
+        // An edited copy of the run's own rules declares the same things again.
+        let add = |own: Rulebook, more| {
+            own.and(more).or_else(|error| Rulebook::shipped().and(more).map_err(|_| error))
+        };
+        let rulebook = more_rules.into_iter().try_fold(own, add)?;
         let mut playback = Playback::new(rulebook.clone(), &recording.catalogue);
         let mut play = || recording.steps()?.try_for_each(|step| playback.take(&step?));
         play().map_err(unreadable)?;

@@ -41,6 +41,8 @@ pub struct Findings {
     pub verdict: Vec<String>,
     /// Each cause of failed runs, with how many and the first of them.
     pub failures: BTreeMap<String, (usize, Pointer)>,
+    /// The analyst's warnings of the first run that has any, with its seed.
+    limits: Option<(u64, Vec<String>)>,
 }
 
 /// One group less another, seed by seed.
@@ -76,9 +78,12 @@ impl Findings {
         let cases = manifest.cases.iter().map(|_| Gathered::default()).collect();
         let (mut runs, mut failures) =
             (Runs { folder, measures: &measures, cases }, BTreeMap::new());
+        let mut limits = None;
         for row in folder.ledger.rows() {
             match row? {
                 Row { case, seed, fate: Fate::Done(run) } => {
+                    let own = (!run.limits.is_empty()).then(|| (seed, run.limits.clone()));
+                    limits = limits.into_iter().chain(own).min();
                     runs.cases[case - 1].add(seed, run, &measures)
                 }
                 Row { case, seed, fate: Fate::Failed(cause) } => {
@@ -118,6 +123,7 @@ impl Findings {
             dependences: names.iter().flat_map(|plan| runs.dependences(plan, &judge)).collect(),
             verdict: judge.on_plans(&plans, &cases),
             failures,
+            limits,
             plans,
             cases,
             measures,
@@ -217,7 +223,10 @@ impl Findings {
             );
             (!parts.is_empty()).then(|| format!("{}: {}.", plan.label, parts.join("; ")))
         };
-        self.plans.iter().filter_map(of_plan).collect()
+        let limits = self.limits.iter().flat_map(|(seed, all)| {
+            all.iter().map(move |it| format!("Warning: with seed {seed}, {it}."))
+        });
+        self.plans.iter().filter_map(of_plan).chain(limits).collect()
     }
 
     /// How much has been played, in words.

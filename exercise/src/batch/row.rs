@@ -44,10 +44,13 @@ pub(super) struct Figures {
     /// By the title of each of the analyst's rules: whether its event occurred, or its expectation was violated.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub found: BTreeMap<String, bool>,
+    /// That a rule has hit a limit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<String>,
 }
 
 impl Figures {
-    pub fn new(exercise: &Exercise, Played { summary, trace }: &Played) -> Self {
+    pub fn new(exercise: &Exercise, Played { summary, trace, limits }: &Played) -> Self {
         let (sides, judged) = (&exercise.plan.sides, exercise.criteria.side);
         let (own, scenario) = (&summary.outcome.sides[judged], &sides[judged].scenario);
         let enemies = sides
@@ -72,6 +75,7 @@ impl Figures {
             fuel_used_l: own.wear.fuel_used_l,
             rounds_used: own.wear.rounds_used.clone(),
             wrecks: [wrecks(&[scenario.force]), wrecks(&scenario.enemies)],
+            limits: limits.clone(),
             found: summary
                 .findings
                 .as_ref()

@@ -87,6 +87,8 @@ pub(crate) struct Results {
 pub(crate) struct Played {
     pub summary: Summary,
     pub trace: Trace,
+    /// Those of the summary's warnings that are the analyst's.
+    pub limits: Vec<String>,
 }
 
 impl<'a> Launch<'a> {
@@ -167,9 +169,10 @@ impl Played {
         started: Instant,
     ) -> Self {
         outcome.warnings.splice(0..0, exercise.diagnostics().iter().map(Diagnostic::brief));
-        outcome
-            .warnings
-            .extend(findings.extract_if(.., |it| it.status == Status::Warning).map(|it| it.text));
+        let limits = Vec::from_iter(
+            findings.extract_if(.., |it| it.status == Status::Warning).map(|it| it.text),
+        );
+        outcome.warnings.extend_from_slice(&limits);
         let end = LogicalTime::from_micros(ending.time_us);
         let summary = Summary {
             version: FORMAT_VERSION,
@@ -189,7 +192,7 @@ impl Played {
             outcome,
             findings: exercise.inputs.has_analyst.then_some(findings),
         };
-        Self { summary, trace }
+        Self { summary, trace, limits }
     }
 
     /// One whose broker has closed its recording in a folder.

@@ -73,6 +73,12 @@ fn rule(
     };
     let usual = name.replace('_', " ") + if is_expectation { " was violated" } else { "" };
     let title = if cursor.take("called") { cursor.text("a few words")?.into() } else { usual };
+    if let Some(twin) = rules.reports.iter().find(|it| is_reported && it.title == title) {
+        let message = format!("the rule `{}` is called {title:?} already", twin.rule);
+        return Err(
+            cursor.error_behind(Error::new(message, "give this another title with `called`"))
+        );
+    }
     let report = Report { rule: name, is_expectation, title, file: cursor.file.into() };
     rules.reports.extend(is_reported.then_some(report));
     Ok(())

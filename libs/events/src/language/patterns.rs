@@ -6,6 +6,7 @@ use super::cursor::Cursor;
 use super::declarations::{add_kind, attribute};
 use super::expressions::Names;
 use super::lexer::Token;
+use crate::event::Kind;
 use crate::expression::{Expression, Field, Operator};
 use crate::pattern::{EventRule, Filter, Pattern};
 use crate::{Error, Rules};
@@ -77,6 +78,10 @@ impl<'a: 'b, 'b, 'c> Reader<'a, 'b, 'c> {
         let kind = self.rules.kind(&kind).map_err(|error| self.cursor.place(error, mark))?;
         let inside = Names { own: Some(kind), ..self.names.clone() };
         let conditions = self.cursor.list(|cursor| inside.expression(cursor))?;
+        conditions
+            .iter()
+            .try_for_each(|it| check_change(kind, it))
+            .map_err(|error| self.cursor.place(error, mark))?;
         let attribute_of = |(index, key): (usize, &&str)| {
             conditions.iter().find_map(|it| equated(it, index)).or(kind.find(key)).ok_or_else(
                 || {
@@ -208,4 +213,21 @@ fn equated(condition: &Expression, key: usize) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// The `attribute` of a change is a name, although it is written as a text.
+fn check_change(kind: &Kind, condition: &Expression) -> Result<(), Error> {
+    if let Expression::Binary(Operator::Equal, sides) = condition
+        && let [Expression::Field(None, Field::Attribute(0)), Expression::Constant(value)] =
+            &**sides
+        && let Some((entity, name)) = kind.name.strip_suffix(".changed").zip(value.as_text())
+        && kind.find(name).is_none()
+    {
+        return Err(Error::unknown(
+            format!("{entity} has no attribute `{name}`"),
+            name,
+            kind.names(),
+        ));
+    }
+    Ok(())
 }
