@@ -127,7 +127,7 @@ pub(crate) fn require_an_order(file: &InputFile) -> Result<(), Errors> {
     }
 }
 
-fn is_order_alone(file: &InputFile) -> bool {
+pub(crate) fn is_order_alone(file: &InputFile) -> bool {
     Outline::read(&file.source).bodies.iter().all(|&(kind, _)| kind == Kind::Order)
 }
 

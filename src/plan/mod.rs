@@ -157,11 +157,10 @@ impl Arguments {
         }
         notes.push(["Search".into(), proposal.extent()]);
         notes.push(["Verdict".into(), proposal.verdict.clone()]);
-        notes.push([
-            "Results".into(),
-            format!("{}: order.xml, report.html", folder.path().display()),
-        ]);
-        notes.push(["The truth".into(), self.batch_command(proposal, folder)]);
+        notes.push(["Results".into(), format!("{}", folder.path().display())]);
+        notes.extend(
+            proposal.changed.then(|| ["The truth".into(), self.batch_command(proposal, folder)]),
+        );
         format!(
             "\n{}: a plan for {}\n{}\n\n{}{}\n",
             proposal.name,

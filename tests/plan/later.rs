@@ -1,7 +1,10 @@
 //! Planning from the middle of a run.
 
+use serde_json::Value;
+
 use super::{HILL, hill, plan, taskee};
-use crate::harness::{find, list, number};
+use crate::documents::{self, BLUE_PLATOON, task, unit};
+use crate::harness::{Desk, find, list, number};
 
 #[test]
 fn a_failed_assault_is_given_to_another_unit_by_a_fragmentary_order() {
@@ -28,4 +31,17 @@ fn an_enemy_that_was_not_where_it_was_expected_is_dropped_and_an_unseen_one_stay
         plan(&desk, &["--from", "out", "--at", &format!("{at_s:.0}s")])["enemies"].to_string()
     };
     assert_eq!([30.0, end_s].map(enemies), ["[1,0]", "[0,0]"]);
+}
+
+#[test]
+fn the_wargame_goes_on_from_where_the_units_are_and_no_change_disturbs_nothing() {
+    let desk = Desk::new();
+    let march = task("Go", "A", "MOVE", &[(0.0, 1.0), (0.0, 4.0), (3.0, 4.0), (3.0, 6.0)], "");
+    documents::write(&desk, &[unit("A", BLUE_PLATOON, "", (0.0, 0.0))], &[march]);
+    let end_s = |summary: &Value| number(&list(summary, "tasks")[0], "end_s");
+    let whole_s = end_s(&desk.run(&["scenario.xml", "order.xml", "--in-process"]));
+    assert_eq!(plan(&desk, &["--from", "out", "--at", "20m"])["changed"], false);
+    assert!(!desk.path("plan/order.xml").exists());
+    let rest_s = end_s(&desk.run(&["plan/comparison/cases/1", "--in-process"]));
+    assert!((1200.0 + rest_s - whole_s).abs() < 60.0, "{rest_s} {whole_s}");
 }

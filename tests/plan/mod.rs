@@ -75,6 +75,10 @@ fn a_poor_order_is_mended_and_the_new_one_runs_and_succeeds() {
     assert!(stdout.contains("no more orders to try after 4 of 300 evaluations"), "{stdout}");
     assert!(stderr.contains("Searching on the aggregate CGF: 1 of 300"), "{stderr}");
     assert!(desk.read("plan/report.html").contains("is better than the officer"));
+    assert!(
+        desk.read("plan/order.xml").lines().count() == desk.read("order.xml").lines().count()
+            && !stderr.contains("anew")
+    );
     assert_eq!(desk.run(&[".", "--in-process"])["verdict"]["success"], false);
     let mended = desk.run(&[".", "--in-process", "--plan", "plan/order.xml"]);
     assert_eq!((taskee(&mended, "Take"), &mended["verdict"]["success"]), ("Tanks", &true.into()));
@@ -90,6 +94,7 @@ fn a_good_order_is_kept_and_the_report_says_so() {
     let plan = plan(&desk, &["."]);
     assert!(plan["better"] == false && text(&plan, "verdict").contains("no better"), "{plan:#}");
     assert!(desk.read("plan/report.html").contains("no better than the officer"));
+    assert_eq!(desk.read("plan/order.xml"), desk.read("order.xml"));
     assert_eq!(
         taskee(&desk.run(&[".", "--in-process", "--plan", "plan/order.xml"]), "Take"),
         "Tanks"

@@ -86,23 +86,10 @@ impl sandtable_viewer::Adviser for Adviser {
 
     fn order(&self, number: u64) -> Result<String, Answer> {
         let state = self.0.state();
-        let (xml, replaced) = &state.order;
-        if !state
-            .advice
-            .as_ref()
-            .is_some_and(|it| it.number == number && it.stage == AdviceStage::Proposal)
-        {
-            return Err(Answer::refused("that proposal no longer stands"));
-        }
-        let log = self.0.log.lock();
-        match replaced
-            .iter()
-            .all(|&(task, was_open)| log.standing(task).map(Standing::is_open) == Some(was_open))
-        {
-            true => Ok(xml.clone()),
-            false => Err(Answer::refused(
-                "a task that it changes has ended or been replaced since; pause, and plan again",
-            )),
+        let is_shown = |it: &Advice| it.number == number && it.stage == AdviceStage::Proposal;
+        match state.advice.as_ref().is_some_and(is_shown) && self.0.is_current(&state) {
+            true => Ok(state.order.0.clone()),
+            false => Err(Answer::refused("that proposal no longer stands; pause, and plan again")),
         }
     }
 }
@@ -116,12 +103,30 @@ impl Desk {
         self.state().advice.as_mut().map(change);
     }
 
+    /// Whether no task that the proposed order replaces has ended or been replaced since.
+    fn is_current(&self, state: &State) -> bool {
+        let (log, (_, replaced)) = (self.log.lock(), &state.order);
+        replaced
+            .iter()
+            .all(|&(task, was_open)| log.standing(task).map(Standing::is_open) == Some(was_open))
+    }
+
     fn serve(&self, exercise: &Exercise) {
         let [mut failed, mut lost] = [0; 2];
         while !self.is_dismissed.load(Ordering::Relaxed) {
             let waited =
                 self.asked.wait_timeout_while(self.state(), WATCH_PERIOD, |state| !state.is_asked);
             let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+            let is_stale = !self.is_current(&state);
+            if let Some(advice) =
+                state.advice.as_mut().filter(|it| is_stale && it.stage == AdviceStage::Proposal)
+            {
+                let text =
+                    "It is withdrawn, since a task that it changes has ended or been replaced."
+                        .into();
+                (advice.stage, advice.text, advice.changes) =
+                    (AdviceStage::Nothing, text, Vec::new());
+            }
             // A proposal is not snatched from someone who is reading it.
             let is_read = state.advice.as_ref().is_some_and(|it| it.stage == AdviceStage::Proposal);
             let is_asked = std::mem::take(&mut state.is_asked);
@@ -174,8 +179,8 @@ impl Desk {
             return Ok(());
         };
         let text = format!(
-            "Planned at {at}. In {TRIALS} trials against the enemy as {} believes it to be, it succeeds in {} against {}, and loses {:.1} vehicles against {:.1}.",
-            proposal.side,
+            "{} In {TRIALS} trials it succeeds in {} against {}, and loses {:.1} vehicles against {:.1}.",
+            proposal.premise(),
             Measure::Success.show(winner.success),
             Measure::Success.show(present.success),
             winner.lost,

@@ -33,6 +33,8 @@ pub(super) struct Believed {
     exercise: Exercise,
     /// The side that plans, with the ids that its situation has.
     side: Side,
+    /// Whether the true exercise's goal is out of reach.
+    pub is_too_late: bool,
 }
 
 impl Believed {
@@ -72,6 +74,7 @@ impl Believed {
             .until()
             .saturating_sub(situation.time)
             .clamp(POSITION_REPORTS.min(truth.until()), DEFAULT_SETTINGS.until);
+        let (success, is_too_late) = truth.criteria.carried_over(&truth.plan, situation);
         let inputs = Inputs {
             name: Some(format!("{}, as {} believes it", truth.name(), side.name)),
             settings: Settings { until, position_reports: POSITION_REPORTS, ..DEFAULT_SETTINGS },
@@ -86,14 +89,14 @@ impl Believed {
             cgf_per_side: false,
             has_analyst: false,
             rules: None,
-            success: truth.criteria.carried_over(&truth.plan, situation),
+            success,
             plans: BTreeMap::new(),
             past: None,
             ..truth.inputs.clone()
         };
         let mut exercise = Exercise::prepare(inputs, &mut Store::default())?;
         exercise.grid = exercise.grid.or(truth.grid.clone());
-        Ok((Self { exercise, side }, warnings.into_iter().collect()))
+        Ok((Self { exercise, side, is_too_late }, warnings.into_iter().collect()))
     }
 
     pub fn book(&self) -> Book<'_> {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use sandtable_input::Diagnostic;
 use sandtable_planner::Model;
 
-use super::{Brief, Planning, Proposal, Searched, Step, TRIALS, Watcher, interrupted};
+use super::{Brief, Draft, Planning, Proposal, Searched, Step, TRIALS, Watcher, interrupted};
 use crate::batch::{Batch, BatchFolder, Crew, Findings, Tally};
 use crate::report;
-use crate::run_folder::{REPORT_FILE, make_next};
+use crate::run_folder::{REPORT_FILE, make_next, remove_all};
 
 const ORDER_FILE: &str = "order.xml";
 const PLAN_FILE: &str = "plan.json";
@@ -100,11 +100,32 @@ impl Planning {
         }
         let findings = comparison.conclude()?;
         proposal.judge(&findings);
+        let order = self.document(&drafts[usize::from(proposal.changed)], watcher);
+        proposal.verdict += match (proposal.changed, proposal.at_s, &order) {
+            (true, ..) => "",
+            (_, None, _) => " So order.xml is the officer's.",
+            (_, _, Some(_)) => {
+                " So carry on: order.xml only repeats the tasks that are still to start."
+            }
+            (_, _, None) => " So carry on: there is no order.xml.",
+        };
         let json = serde_json::to_string_pretty(&proposal)
             .map_err(|error| Diagnostic::error(error.to_string()))?;
         folder.write(PLAN_FILE, &(json + "\n"))?;
-        folder.write(ORDER_FILE, &drafts[usize::from(proposal.changed)].xml)?;
+        remove_all(&folder.0, &[ORDER_FILE])?;
+        order.map_or(Ok(()), |text| folder.write(ORDER_FILE, &text))?;
         folder.write(REPORT_FILE, &report::of_plan(&proposal, &findings, batch.exercises()))?;
         Ok((proposal, findings))
+    }
+
+    /// The officer's own with its changes, where that can be done.
+    fn document(&self, draft: &Draft, watcher: &Watcher) -> Option<String> {
+        let amended =
+            self.original.as_ref().map(|original| original.with(&draft.issued, &self.side));
+        if amended == Some(None) {
+            let message = "the officer's document cannot take the changes, so order.xml is written anew and has only what is simulated";
+            (watcher.warn)(Diagnostic::warning(message));
+        }
+        amended.flatten().or_else(|| (!draft.issued.is_empty()).then(|| draft.xml.clone()))
     }
 }

@@ -6,7 +6,11 @@ pub(super) struct Book<'a>(pub &'a Tables);
 
 impl Handbook for Book<'_> {
     fn mission(&self, verb: &str) -> Option<Mission<'_>> {
-        self.0.meaning(verb).map(|it| Mission { name: it.mission, is_journey: it.is_journey })
+        self.0.meaning(verb).map(|it| Mission {
+            name: it.mission,
+            is_journey: it.is_journey,
+            is_standing: it.is_standing,
+        })
     }
 
     fn may_assault(&self, function: &str) -> bool {

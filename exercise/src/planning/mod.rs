@@ -7,6 +7,7 @@ mod believed;
 mod cases;
 mod folder;
 mod handbook;
+mod original;
 mod proposal;
 mod referee;
 
@@ -21,7 +22,7 @@ use sandtable_c2::{Side, restate, short_id};
 use sandtable_cigar::{Case, CaseBase, Injection, Settings};
 use sandtable_gis::Layer;
 use sandtable_input::{Diagnostic, list_briefly};
-use sandtable_planner::{Course, Courses, Searcher, SharedLog, Situation};
+use sandtable_planner::{Course, Courses, Lesson, Searcher, SharedLog, Situation};
 use sandtable_proto::{LogicalTime, c2};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -29,6 +30,7 @@ use self::believed::Believed;
 use self::cases::{open, unusable, usable};
 pub use self::folder::PlanFolder;
 use self::handbook::Book;
+use self::original::Original;
 pub use self::proposal::{Contender, Proposal, TaskChange};
 use self::referee::Referee;
 use crate::batch::STACK_BYTES;
@@ -86,6 +88,8 @@ pub struct Planning {
     /// As in the true exercise, for the order that is written.
     side: Side,
     believed: Believed,
+    /// Set before the start.
+    original: Option<Original>,
     name: String,
     seed: u64,
     diagnostics: Vec<Diagnostic>,
@@ -136,6 +140,7 @@ impl Planning {
                 error.help("the planner shares out the tasks of an order, and makes up none"),
             ]);
         }
+        let original = situation.time.is_zero().then(|| Original::of(exercise));
         let (believed, mut diagnostics) = Believed::new(exercise, &situation, layers)?;
         if situation.scenario.intelligence.is_empty() {
             let message = format!(
@@ -151,6 +156,7 @@ impl Planning {
             situation,
             side,
             believed,
+            original,
             name: exercise.name(),
             seed: exercise.inputs.seed,
             diagnostics,
@@ -171,10 +177,17 @@ impl Planning {
     ) -> Result<String, Diagnostic> {
         let (book, router) = (self.believed.book(), self.believed.router()?);
         let courses = Courses::new(&self.situation, &book, &router);
-        let (choice, jobs) =
+        let Lesson { choice, matched, missing, has_other_routes } =
             courses.read_back(&theirs.plan.sides[theirs.criteria.side].order.tasks);
-        let missing = Vec::from_iter(jobs.iter().filter(|it| !it.1).map(|it| short_id(&it.0.id)));
-        if missing.len() == jobs.len() {
+        let missing = Vec::from_iter(missing.iter().map(|task| short_id(&task.id)));
+        if has_other_routes {
+            let message = "the routes of the order to learn are not learnt, as no berth round the enemy gives them";
+            (watcher.warn)(
+                Diagnostic::warning(message)
+                    .help("to search along those routes, begin with that order by --plan"),
+            );
+        }
+        if matched == 0 {
             return Err(Diagnostic::error("the order to learn has no task in common with the exercise's own")
                 .help("a task is the same if it has the same mission, and the same id or a goal within 2 km"));
         } else if !missing.is_empty() {

@@ -1,7 +1,5 @@
 //! What the planner has to say, which is `plan.json` too.
 
-use std::collections::BTreeMap;
-
 use sandtable_c2::short_id;
 use sandtable_planner::{Change, Courses, Finalist, Found};
 use sandtable_proto::LogicalTime;
@@ -11,6 +9,8 @@ use super::{Brief, Planning, TRIALS};
 use crate::batch::{Findings, Measure};
 
 const FORMAT_VERSION: u32 = 1;
+/// To be less than this much sooner is no gain.
+const LEAST_SECONDS: f64 = 60.0;
 
 /// The outcome of a search.
 #[derive(Serialize)]
@@ -24,6 +24,8 @@ pub struct Proposal {
     pub at_s: Option<u64>,
     /// What success is, with times from then.
     pub goal: String,
+    /// Whether that stands in for the exercise's own goal, which can no longer be reached.
+    pub too_late: bool,
     /// How many enemy units it is planned against: known ones, and suspected ones.
     pub enemies: [usize; 2],
     /// Of the search, and the first of the finals.
@@ -130,6 +132,7 @@ impl Proposal {
             side: planning.side.name.clone(),
             at_s: Some(situation.time.as_secs()).filter(|&it| it > 0),
             goal: planning.believed.goal(),
+            too_late: planning.believed.is_too_late,
             enemies: [false, true].map(count),
             seed: planning.seed,
             budget: brief.evaluations,
@@ -146,25 +149,39 @@ impl Proposal {
         }
     }
 
-    /// Takes the comparison of the officer's order and the winner. Success decides, and then losses.
+    /// Takes the comparison of the officer's order and the winner. Success decides, then losses, and then time.
     pub(super) fn judge(&mut self, findings: &Findings) {
-        let (comparison, mut gains) = (&findings.comparisons[0], BTreeMap::new());
-        let [success, lost] =
-            [(Measure::Success, 1.0), (Measure::Lost, -1.0)].map(|(measure, sign)| {
-                let index =
-                    findings.measures.iter().position(|it| *it == measure).unwrap_or_default();
-                let gain = comparison.differences[index].map_or(0.0, |it| it.mean * sign);
-                gains.insert(index, (gain, comparison.are_clear[index]));
-                let [theirs, own] = [0, 1]
-                    .map(|plan| findings.plans[plan].estimates[index].map_or(0.0, |it| it.mean));
-                format!("{} against {}", measure.show(own), measure.show(theirs))
-            });
-        let decisive = gains.values().find(|(gain, is_clear)| *is_clear || *gain < 0.0);
-        self.better = decisive.is_some_and(|&(gain, _)| gain > 0.0);
-        self.changed =
-            self.better || gains.values().find(|it| it.0 != 0.0).is_some_and(|it| it.0 > 0.0);
+        let (comparison, measures) = (&findings.comparisons[0], &findings.measures);
+        let means = |index: usize| {
+            [1, 0].map(|plan| findings.plans[plan].estimates[index].map_or(0.0, |it| it.mean))
+        };
+        let find = |measure| measures.iter().position(|it| *it == measure).unwrap_or_default();
+        let taken = (0..measures.len()).filter(|&it| {
+            matches!(measures[it], Measure::Taken(_)) && comparison.differences[it].is_some()
+        });
+        let last = taken
+            .max_by(|&a, &b| means(a)[0].max(means(a)[1]).total_cmp(&means(b)[0].max(means(b)[1])));
+        let indices =
+            [find(Measure::Success), find(Measure::Lost), last.unwrap_or(find(Measure::Duration))];
+        let gains = indices.map(|index| {
+            let difference = comparison.differences[index].map_or(0.0, |it| it.mean);
+            let counts = !measures[index].is_time() || difference.abs() >= LEAST_SECONDS;
+            let gain = if measures[index] == Measure::Success { difference } else { -difference };
+            (if counts { gain } else { 0.0 }, counts && comparison.are_clear[index])
+        });
+        self.better = gains
+            .iter()
+            .find(|(gain, is_clear)| *is_clear || *gain < 0.0)
+            .is_some_and(|it| it.0 > 0.0);
+        self.changed = gains.iter().find(|it| it.0 != 0.0).is_some_and(|it| it.0 > 0.0);
+        let [success, lost, time] =
+            indices.map(|index| means(index).map(|it| measures[index].show(it)).join(" against "));
+        let what = match &measures[indices[2]] {
+            Measure::Taken(objective) => format!("takes {}", short_id(objective)),
+            _ => "ends".into(),
+        };
         let figures = format!(
-            "on {} fresh seeds its success is {success}, and the vehicles lost are {lost}",
+            "on {} fresh seeds it succeeds in {success}, loses {lost} vehicles, and {what} at {time}",
             comparison.pairs
         );
         self.verdict = match (self.finalists.is_empty(), self.better, self.changed) {
@@ -175,9 +192,7 @@ impl Proposal {
             (_, _, true) => format!(
                 "The planner's order is no better than the officer's beyond chance: {figures}. More --runs may tell."
             ),
-            _ => format!(
-                "The best other order is no better than the officer's: {figures}. So order.xml has the officer's tasks."
-            ),
+            _ => format!("The best other order is no better than the officer's: {figures}."),
         };
     }
 
@@ -208,9 +223,14 @@ impl Proposal {
     pub fn premise(&self) -> String {
         let (Self { side, goal, enemies: [known, suspected], .. }, at) =
             (self, self.at_s.map(|it| LogicalTime::from_secs(it as i64)));
+        let lead = if self.too_late {
+            "The exercise's own goal is out of reach by now, so success is only"
+        } else {
+            "Success is"
+        };
         let when = at.map(|at| format!(" at {at}, from which all times count")).unwrap_or_default();
         format!(
-            "The enemy is as {side} believes it to be{when}: {known} known and {suspected} suspected units, which stay where they are. Success is that {goal}."
+            "The enemy is as {side} believes it to be{when}: {known} known and {suspected} suspected units, which stay where they are. {lead} that {goal}."
         )
     }
 }

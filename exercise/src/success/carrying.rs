@@ -13,7 +13,8 @@ use super::{Criteria, Objective, SuccessEntry};
 impl Criteria {
     /// An entry whose times count from a situation's, without the objectives that the side believes that it holds and
     /// without deadlines that have passed. Once a task has failed, doing them all gives way to taking their objectives.
-    pub fn carried_over(&self, plan: &Plan, situation: &Situation) -> SuccessEntry {
+    /// It comes with whether the whole is out of reach by now.
+    pub fn carried_over(&self, plan: &Plan, situation: &Situation) -> (SuccessEntry, bool) {
         let left =
             |by: Option<Duration>| by?.checked_sub(situation.time).filter(|it| it.as_secs() > 0);
         let is_open = |objective: &&Objective| {
@@ -41,9 +42,12 @@ impl Criteria {
             max_losses: self.max_losses.map(|most| most.saturating_sub(situation.lost)),
             by: left(self.by),
         };
-        SuccessEntry {
-            side: Some(Spanned::new(0..0, plan.sides[self.side].name.clone())),
-            ..rest.to_entry(plan)
-        }
+        let has_passed = |by: Option<Duration>| by.is_some() && left(by).is_none();
+        let is_too_late = self.max_losses.is_some_and(|most| situation.lost > most)
+            || has_failed
+            || self.required().filter(is_open).any(|it| has_passed(it.by))
+            || (self.required().next().is_none() && has_passed(self.by));
+        let side = Some(Spanned::new(0..0, plan.sides[self.side].name.clone()));
+        (SuccessEntry { side, ..rest.to_entry(plan) }, is_too_late)
     }
 }

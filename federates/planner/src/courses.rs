@@ -17,15 +17,13 @@ use crate::{Handbook, Router, Situation, Standing};
 
 /// A new waypoint is a whole number of these in a degree, which is to the metre.
 const PER_DEGREE: f64 = 1e5;
-/// A task of another order is for the same job if its goal is this near.
-const SAME_GOAL_M: f64 = 2000.0;
 
 /// All that can be ordered in a situation.
 pub struct Courses<'a> {
-    situation: &'a Situation,
-    handbook: &'a dyn Handbook,
-    router: &'a Router,
-    jobs: Vec<Job>,
+    pub(crate) situation: &'a Situation,
+    pub(crate) handbook: &'a dyn Handbook,
+    pub(crate) router: &'a Router,
+    pub(crate) jobs: Vec<Job>,
     threats: Threats,
 }
 
@@ -92,28 +90,20 @@ impl<'a> Courses<'a> {
         for (job, target) in self.jobs.iter().zip(&choice.targets) {
             let unit = &job.pool[target % job.pool.len()];
             let last = &tasks[job.tasks[job.tasks.len() - 1]];
-            if *unit != last.task.unit
-                && self.router.has_vehicles(unit)
-                && (last.is_open() || last.has_failed)
-            {
-                let is_left =
-                    |index: &&usize| tasks[**index].is_open() || tasks[**index].has_failed;
-                course
-                    .taskees
-                    .extend(job.tasks.iter().filter(is_left).map(|&index| (index, unit.clone())));
+            // Support that has failed was for a moment that has passed.
+            let is_left =
+                |it: &Standing| it.is_open() || (it.has_failed && !self.is_standing(&it.task));
+            if *unit != last.task.unit && self.router.has_vehicles(unit) && is_left(last) {
+                let left = job.tasks.iter().filter(|&&index| is_left(&tasks[index]));
+                course.taskees.extend(left.map(|&index| (index, unit.clone())));
             }
         }
         let mut places = BTreeMap::<&str, Vec2>::new();
         let mut detours = BTreeMap::new();
-        for (index, Standing { task, .. }) in
-            tasks.iter().enumerate().filter(|it| self.goes_on(&course, it.0))
-        {
-            let unit = course.taskees.get(&index).unwrap_or(&task.unit);
-            let here = self
-                .situation
-                .unit(unit)
-                .and_then(|it| it.location)
-                .map(|at| self.router.plane.project(at));
+        for (index, task) in self.tasks(&course) {
+            let (unit, task) =
+                (course.taskees.get(&index).unwrap_or(&tasks[index].task.unit), &task);
+            let here = self.place_of(unit);
             let (Some(from), Some(goal)) = (places.get(&unit[..]).copied().or(here), goal_of(task))
             else {
                 continue;
@@ -124,7 +114,8 @@ impl<'a> Courses<'a> {
             {
                 continue;
             }
-            let route = self.way(task, from);
+            let route =
+                Route::new(from, task.route.iter().map(|&at| self.router.plane.project(at)));
             if let Some(mut points) =
                 self.router.detour(unit, &route, &self.threats, choice.route_coefficient())
             {
@@ -141,24 +132,42 @@ impl<'a> Courses<'a> {
         Course { detours, ..course }
     }
 
-    /// From a place, through the waypoints that do not lie behind it.
-    fn way(&self, task: &c2::Task, from: Vec2) -> Route {
-        let points = Vec::from_iter(task.route.iter().map(|&at| self.router.plane.project(at)));
-        let passed = Route::through(&points)
-            .map_or(0, |it| it.places().partition_point(|&at| at < it.nearest(from)));
-        Route::new(from, points[passed.min(points.len().saturating_sub(1))..].iter().copied())
+    fn is_standing(&self, task: &c2::Task) -> bool {
+        self.handbook.mission(&task.verb).is_some_and(|it| it.is_standing)
+    }
+
+    fn place_of(&self, unit: &str) -> Option<Vec2> {
+        Some(self.router.plane.project(self.situation.unit(unit)?.location?))
+    }
+
+    /// How many waypoints of a task under way lie behind its unit. Those of a screen are not on the way to anywhere.
+    fn passed(&self, task: &c2::Task) -> Option<usize> {
+        self.handbook.mission(&task.verb).filter(|it| it.is_journey || !it.is_standing)?;
+        let route = Route::through(&Vec::from_iter(
+            task.route.iter().map(|&at| self.router.plane.project(at)),
+        ))?;
+        let along = route.nearest(self.place_of(&task.unit)?);
+        Some(route.places().partition_point(|&at| at < along).min(task.route.len() - 1))
     }
 
     fn goes_on(&self, course: &Course, index: usize) -> bool {
         self.situation.tasks[index].is_open() || course.taskees.contains_key(&index)
     }
 
-    /// The tasks that go on, each with its index. One that was for two units is for one if that has both parts.
-    fn tasks(&self, course: &Course) -> impl Iterator<Item = (usize, c2::Task)> {
-        let indices = (0..self.situation.tasks.len()).filter(|&index| self.goes_on(course, index));
+    /// The tasks that go on, each with its index, and with those first that their units are busy with. One that was for
+    /// two units is for one if that has both parts.
+    pub(crate) fn tasks(&self, course: &Course) -> impl Iterator<Item = (usize, c2::Task)> {
+        let all = &self.situation.tasks;
+        let is_under_way = move |index: usize| {
+            all[index].started_us.is_some() && !course.taskees.contains_key(&index)
+        };
+        let mut indices =
+            Vec::from_iter((0..all.len()).filter(|&index| self.goes_on(course, index)));
+        indices.sort_by_key(|&index| !is_under_way(index) || course.changes(index));
         let mut given = BTreeMap::new();
-        let tasks = indices.map(|index| {
-            let mut task = self.situation.tasks[index].task.clone();
+        let tasks = indices.into_iter().map(move |index| {
+            let mut task = all[index].task.clone();
+            task.route.drain(..self.passed(&task).filter(|_| is_under_way(index)).unwrap_or(0));
             task.unit = course.taskees.get(&index).unwrap_or(&task.unit).clone();
             if let Some(points) = course.detours.get(&index) {
                 let place = |at: &[i32; 2]| at.map(|it| f64::from(it) / PER_DEGREE);
@@ -189,21 +198,16 @@ impl<'a> Courses<'a> {
     }
 
     /// The order to issue. During a run it is a fragmentary one, with only the tasks that change. If none does, it
-    /// has those that are still to start or, failing that, those under way.
+    /// repeats those that are still to start, which does no harm.
     pub fn to_issue(&self, course: &Course) -> Vec<c2::Task> {
         let (mut tasks, all) = (Vec::from_iter(self.tasks(course)), &self.situation.tasks);
         if !self.situation.time.is_zero() {
-            let ids = |is_meant: &dyn Fn(usize) -> bool| {
-                BTreeSet::from_iter(
-                    tasks.iter().filter(|it| is_meant(it.0)).map(|it| it.1.id.clone()),
-                )
+            let has_begun =
+                |id: &str| all.iter().any(|it| it.task.id == id && it.started_us.is_some());
+            let is_meant = |(index, task): &&(usize, c2::Task)| {
+                course.changes(*index) || (course.is_unchanged() && !has_begun(&task.id))
             };
-            let choices = [
-                ids(&|it| course.changes(it)),
-                ids(&|it| all[it].started_us.is_none()),
-                ids(&|_| true),
-            ];
-            let ids = choices.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default();
+            let ids = BTreeSet::from_iter(tasks.iter().filter(is_meant).map(|it| it.1.id.clone()));
             tasks.retain(|(_, task)| ids.contains(&task.id));
             tasks.iter_mut().for_each(|(_, task)| task.replaces.clone_from(&task.id));
         }
@@ -218,54 +222,5 @@ impl<'a> Courses<'a> {
             taskee: course.taskees.get(&index).map(String::as_str),
             has_detour: course.detours.contains_key(&index),
         })
-    }
-
-    /// The choice that comes nearest to another order for the same situation, and for each job the last of its tasks
-    /// with whether that order has such a job. Where it has not, the job stays with its unit.
-    pub fn read_back(&self, theirs: &[c2::Task]) -> (Choice, Vec<(&c2::Task, bool)>) {
-        let own = |index: usize| &self.situation.tasks[index].task;
-        let mut unmatched = jobs::group(theirs.iter(), self.handbook);
-        let (mut targets, mut matches, mut twins) = (Vec::new(), Vec::new(), Vec::new());
-        for job in &self.jobs {
-            let last = own(job.tasks[job.tasks.len() - 1]);
-            let gap = |other: &c2::Task| {
-                let goals = [last, other].map(|task| goal_of(task).map(LatLon::from));
-                let metres =
-                    if let [Some(a), Some(b)] = goals { a.distance(b) } else { SAME_GOAL_M };
-                let is_alike =
-                    self.handbook.mission(&other.verb) == self.handbook.mission(&last.verb);
-                let target = job.pool.iter().position(|unit| *unit == other.unit)?;
-                (is_alike && (metres < SAME_GOAL_M || other.id == last.id))
-                    .then_some((metres, target))
-            };
-            let gaps = unmatched
-                .iter()
-                .enumerate()
-                .filter_map(|(at, it)| Some((gap(&theirs[*it.last()?])?, at)));
-            let nearest = gaps.min_by(|a, b| a.0.0.total_cmp(&b.0.0));
-            targets.push(nearest.map_or(job.own, |((_, target), _)| target));
-            matches.push((last, nearest.is_some()));
-            twins.extend(nearest.map(|(_, at)| (job, unmatched.remove(at))));
-        }
-        let misfit = |choice: &Choice| {
-            let ours = BTreeMap::from_iter(self.tasks(&self.express(choice)));
-            let gap = |(job, twin): &(&Job, Vec<usize>)| {
-                let own = self.line(job.tasks.iter().filter_map(|index| ours.get(index)))?;
-                let drawn = self.line(twin.iter().map(|&index| &theirs[index]))?;
-                let stray = |a: &Route, b: &Route| {
-                    a.points().iter().map(|&at| b.distance(at)).fold(0.0, f64::max)
-                };
-                Some(stray(&own, &drawn) + stray(&drawn, &own))
-            };
-            twins.iter().filter_map(gap).sum()
-        };
-        (Choice::fitted(targets, misfit), matches)
-    }
-
-    /// Through the waypoints of some tasks.
-    fn line<'b>(&self, tasks: impl Iterator<Item = &'b c2::Task>) -> Option<Route> {
-        let mut points =
-            tasks.flat_map(|task| &task.route).map(|&at| self.router.plane.project(at));
-        Some(Route::new(points.next()?, points))
     }
 }

@@ -6,6 +6,7 @@
 
 mod courses;
 mod jobs;
+mod learning;
 mod listener;
 mod log;
 mod picture;
@@ -14,6 +15,7 @@ mod search;
 mod situation;
 
 pub use self::courses::{Change, Course, Courses};
+pub use self::learning::Lesson;
 pub use self::listener::{Listener, SharedLog};
 pub use self::log::Log;
 pub use self::routing::Router;
@@ -45,4 +47,6 @@ pub struct Mission<'a> {
     pub name: &'a str,
     /// Whether its route is only a way to its goal, so that another would do.
     pub is_journey: bool,
+    /// Whether it goes on until it is ended.
+    pub is_standing: bool,
 }

@@ -18,7 +18,7 @@ const SUCCESS: f64 = 100.0;
 const ALL_AIMS: f64 = 50.0;
 const ALL_TASKS: f64 = 10.0;
 const ALL_OWN_VEHICLES: f64 = -200.0;
-const ALL_ENEMY_VEHICLES: f64 = 20.0;
+const ALL_ENEMY_VEHICLES: f64 = 1.0;
 const AN_HOUR: f64 = -4.0;
 /// So that nothing is changed for no gain.
 const A_CHANGE: f64 = -0.2;

@@ -4,6 +4,7 @@
 //! `model`, as written, and the lot is then linked into what each side's agents need. [`convert`]
 //! writes that model in another dialect, and [`report`] has what goes back.
 
+pub mod amend;
 mod command;
 pub mod compose;
 mod convert;

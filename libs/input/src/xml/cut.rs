@@ -1,6 +1,7 @@
 //! Takes elements out of a file.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use quick_xml::Reader;
 use quick_xml::events::Event;
@@ -27,6 +28,12 @@ pub fn without(source: &Source, mut offsets: BTreeSet<usize>) -> Result<Source, 
         }
     }
     Ok(Source::new(source.name(), kept + &text[from..]))
+}
+
+/// Where an element lies in its file, with its tags.
+pub fn span(source: &Source, element: Element) -> Option<Range<usize>> {
+    let start = element.place().offset();
+    Some(start..start + element_length(source.text().get(start..)?)?)
 }
 
 /// That of the element that the text begins with.

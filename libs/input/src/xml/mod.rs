@@ -8,7 +8,7 @@ mod parse;
 
 use std::ops::Range;
 
-pub use self::cut::without;
+pub use self::cut::{span, without};
 use crate::{Diagnostic, Place, Source};
 
 /// A parsed file.
