@@ -1,4 +1,4 @@
-//! Headless Chromium, driven by the WebDriver protocol. The viewer's benchmark uses it too.
+//! Headless Chromium, driven by the WebDriver protocol. The viewer's benchmark and the examples use it too.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -20,6 +20,8 @@ pub fn agent() -> Agent {
 }
 
 pub struct Browser {
+    /// It is the viewer's, unless it is changed for another page.
+    pub prelude: &'static str,
     session: String,
     driver: Child,
 }
@@ -38,8 +40,11 @@ impl Browser {
             Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
         });
         std::thread::spawn(move || lines.count());
-        let mut browser =
-            Self { session: format!("http://127.0.0.1:{}/session", port.unwrap()), driver };
+        let mut browser = Self {
+            prelude: PRELUDE,
+            session: format!("http://127.0.0.1:{}/session", port.unwrap()),
+            driver,
+        };
         // No name resolves, so the page is shown to need nothing but its own server.
         let flags = [
             "--headless=new",
@@ -82,7 +87,7 @@ impl Browser {
     /// Runs the body of an async function in the page.
     #[track_caller]
     pub fn run(&self, script: &str) -> Value {
-        self.call("/execute/sync", json!({ "script": format!("return (async () => {{ {PRELUDE} {script} }})()"), "args": [] }))
+        self.call("/execute/sync", json!({ "script": format!("return (async () => {{ {} {script} }})()", self.prelude), "args": [] }))
     }
 
     /// Waits for an expression to hold, and returns its value.

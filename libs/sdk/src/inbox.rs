@@ -169,6 +169,14 @@ impl<'a> Message<'a> {
         &self.batch.audience
     }
 
+    /// Such as `Room.Temperature`.
+    pub(crate) fn name_of(&self, member: Member) -> String {
+        let class = self.catalogue.classes.get(self.batch.class as usize);
+        let name = class
+            .and_then(|it| Some(format!("{}.{}", it.name, it.members.get(member.0 as usize)?)));
+        name.unwrap_or_else(|| "a member of another class".into())
+    }
+
     /// The value of an attribute or parameter, if it carries one.
     pub fn value(&self, member: Member) -> Option<&'a [u8]> {
         self.row.values().find(|(known, _)| *known == member.0).map(|(_, value)| value)

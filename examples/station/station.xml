@@ -1,0 +1,32 @@
+<!-- A line is a command or an alert in the syntax of the README. Positions are in metres. -->
+<objectModel>
+  <objects>
+    <objectClass>
+      <name>Thing</name>
+      <attribute><name>Position</name><dataType>Vector</dataType></attribute>
+      <attribute><name>Action</name><dataType>HLAunicodeString</dataType></attribute>
+      <attribute><name>Target</name><dataType>HLAunicodeString</dataType></attribute>
+      <attribute><name>Status</name><dataType>HLAunicodeString</dataType></attribute>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>Command</name>
+      <parameter><name>Line</name><dataType>HLAunicodeString</dataType></parameter>
+    </interactionClass>
+    <interactionClass>
+      <name>Alert</name>
+      <parameter><name>Line</name><dataType>HLAunicodeString</dataType></parameter>
+    </interactionClass>
+  </interactions>
+  <dataTypes>
+    <arrayDataTypes>
+      <arrayData>
+        <name>Vector</name>
+        <dataType>HLAfloat64BE</dataType>
+        <cardinality>2</cardinality>
+        <encoding>HLAfixedArray</encoding>
+      </arrayData>
+    </arrayDataTypes>
+  </dataTypes>
+</objectModel>
