@@ -39,7 +39,8 @@ mkdir -p "$manual/deploy"
 cp "$project"/{README.md,LICENSE-APACHE,LICENSE-MIT} "$manual"
 cp "$project"/deploy/{slurm.sh,compose.yaml,outside-cgf.yaml} "$manual/deploy"
 # The examples may have been built or run where they lie.
-tar -C "$project" --exclude target --exclude __pycache__ -cf - docs | tar -C "$manual" -xf -
+tar -C "$project" --exclude target --exclude __pycache__ -cf - docs examples/{soccer,station}/README.md \
+  libs/python/README.md libs/equipment/equipment.toml | tar -C "$manual" -xf -
 
 owner=(--uid 0 --gid 0)
 if [[ $(tar --version) == *GNU* ]]; then owner=(--owner 0 --group 0); fi

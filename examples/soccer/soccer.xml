@@ -18,6 +18,7 @@
       <attribute><name>BallPosition</name><dataType>Vector</dataType></attribute>
       <attribute><name>BallVelocity</name><dataType>Vector</dataType></attribute>
       <attribute><name>KickedBy</name><dataType>HLAinteger32BE</dataType></attribute>
+      <attribute><name>HasOffside</name><dataType>HLAboolean</dataType></attribute>
     </objectClass>
   </objects>
   <interactions>

@@ -77,6 +77,8 @@ pub struct Scene {
     pub step: i32,
     pub period: Period,
     pub mode: Mode,
+    /// Whether that law holds.
+    pub has_offside: bool,
     /// Left, and right.
     pub goals: [i32; 2],
     pub ball: Body,
@@ -167,6 +169,9 @@ impl Scene {
 
     /// How far forward a side may stand: level with the ball or the second last opponent, or in its own half.
     pub fn offside_line(&self, side: Side) -> f64 {
+        if !self.has_offside {
+            return f64::INFINITY;
+        }
         let mut depths =
             Vec::from_iter(self.team(side.other()).map(|(_, it)| it.at.x * side.forward()));
         depths.sort_by(|a, b| b.total_cmp(a));

@@ -57,7 +57,7 @@ impl Hla for Shirt {
 
 pub struct Wire {
     pub player: (Class, [Member; 4]),
-    pub game: (Class, [Member; 8]),
+    pub game: (Class, [Member; 9]),
     pub presence: (Class, [Member; 2]),
     pub drive: (Class, [Member; 3]),
     pub kick: (Class, [Member; 3]),
@@ -97,6 +97,7 @@ impl Wire {
             "BallPosition",
             "BallVelocity",
             "KickedBy",
+            "HasOffside",
         ];
         Ok(Self {
             player: with(
@@ -140,7 +141,20 @@ impl Wire {
         let kicker = scene.kicked_by.map_or(0.encode(), |shirt| shirt.encode());
         outbox.update(
             object,
-            &paired(&self.game.1, &[step, period, mode, left, right, at, velocity, kicker]),
+            &paired(
+                &self.game.1,
+                &[
+                    step,
+                    period,
+                    mode,
+                    left,
+                    right,
+                    at,
+                    velocity,
+                    kicker,
+                    scene.has_offside.encode(),
+                ],
+            ),
         );
     }
 
@@ -158,7 +172,9 @@ impl Wire {
                 scene.players.insert(*self.shirts.entry(id).or_insert(message.read(shirt)?), body);
             }
             Kind::Update(_) if message.is(&self.game.0) => {
-                let [step, period, mode, left, right, at, velocity, kicker] = self.game.1;
+                let [step, period, mode, left, right, at, velocity, kicker, has_offside] =
+                    self.game.1;
+                scene.has_offside = message.read(has_offside)?;
                 (scene.step, scene.goals) =
                     (message.read(step)?, [message.read(left)?, message.read(right)?]);
                 scene.period = *Period::ALL

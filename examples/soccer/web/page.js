@@ -80,6 +80,9 @@ function show(scene) {
   draw(canvas, scene);
   byId("score").textContent = `Left ${scene.goals[0]} : ${scene.goals[1]} Right`;
   byId("status").textContent = `${clock(scene.step)} · ${PERIODS[scene.period]}, ${MODES[scene.mode]}`;
+  byId("seat").textContent = mine()
+    ? "You have the ring."
+    : "You have no player: choose a side with room, and press Play.";
   byId("dropped").textContent = `Packets dropped: ${scene.dropped}`;
   const line = (/** @type {[number, string]} */ [step, text]) =>
     Object.assign(document.createElement("li"), { textContent: `${clock(step).slice(3)} ${text}` });

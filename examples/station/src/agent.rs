@@ -15,6 +15,8 @@ use crate::wire::{STEP, Wire};
 /// At this power level it breaks off to recharge.
 const LOW: u8 = 1;
 const PAUSE: Duration = Duration::from_secs(2);
+/// After so many pauses it makes do with where it is. No astronaut stays that long unless told to.
+const MAX_FAILURES: u32 = 20;
 
 struct Searching;
 
@@ -27,6 +29,11 @@ struct Beliefs {
     area: String,
     /// The module in which it has seen the tool.
     sighting: Option<String>,
+    /// Whether it has sent a search for this tool, so that a sighting is not of an earlier one.
+    is_looking: bool,
+    has_approached: bool,
+    /// How often in a row its path has been blocked.
+    failures: u32,
 }
 
 impl Domain for Searching {
@@ -39,19 +46,22 @@ impl Domain for Searching {
 
     /// An astronaut may hide the tool for a while, so each module is searched from each of its spots before it gives up.
     fn plan(robot: &mut Actor<Self>, tool: &String) -> Plan<Self> {
-        let sighting = robot.state().sighting.clone();
-        let report = Step::act("report", "Talk", tool, sighting.as_deref());
-        let mut errands = Vec::new();
-        if sighting.is_some() {
-            errands.push(errand("Approach", [Step::Go(tool.clone()), Step::Watch(tool.clone())]));
-        } else {
-            let places = SPOTS.iter().flat_map(|spot| {
-                MODULES.iter().map(move |module| format!("{}.{spot}", module.name))
-            });
-            errands.extend(places.map(|place| {
-                errand("Search", [Step::Go(place), Step::act("search", "Scan", tool, None)])
-            }));
+        let Beliefs { sighting, has_approached, .. } = robot.state_mut();
+        let (search, is_confirmed) = (Step::act("search", "Scan", tool, None), *has_approached);
+        *has_approached = sighting.is_some();
+        if sighting.is_some() && !is_confirmed {
+            // It looks again from close by, as the tool may have been moved meanwhile.
+            return Plan::new([errand(
+                "Approach",
+                [Step::Go(tool.clone()), Step::Watch(tool.clone()), search],
+            )]);
         }
+        let places = SPOTS
+            .iter()
+            .flat_map(|spot| MODULES.iter().map(move |module| format!("{}.{spot}", module.name)));
+        let searches = places.map(|place| errand("Search", [Step::Go(place), search.clone()]));
+        let mut errands = Vec::from_iter(searches.filter(|_| sighting.is_none()));
+        let report = Step::act("report", "Talk", tool, sighting.as_deref());
         errands.push(errand(
             "Report",
             [Step::Go(format!("{HOME}.center")), Step::Watch(AGENTS[1].into()), report],
@@ -72,7 +82,10 @@ fn context_map() -> ContextMap<Searching> {
                 .as_ref()
                 .map(|module| Transition::replan(format!("it is in {module}")))
         })
-        .rule(["Idle", "Search", "Approach"], "battery low", move |robot| {
+        .rule(["Approach"], "looked again", |robot| {
+            robot.context_outcome().map(|_| Transition::replan("it is sure now"))
+        })
+        .rule(["Idle", "Search"], "battery low", move |robot| {
             (robot.state().is_low && !robot.state().is_busy)
                 .then(|| Transition::interrupt(recharge(), "the battery is low"))
         })
@@ -131,6 +144,9 @@ impl Step {
         let (beliefs, commands) = robot.state_and_world();
         (beliefs.is_busy, beliefs.is_blocked) =
             (beliefs.is_busy || !matches!(self, Self::Watch(_)), false);
+        if matches!(self, Self::Act("search", _)) {
+            (beliefs.sighting, beliefs.is_looking) = (None, true);
+        }
         commands.push(match self {
             Self::Go(goal) => format!(
                 "activity|move|{time}|-1|{PREFIX}PSA|Walk||{PREFIX}{}|{PREFIX}{goal}",
@@ -152,6 +168,7 @@ impl Context<Searching> for Step {
     }
 
     fn enter(&mut self, robot: &mut Actor<Searching>) {
+        robot.state_mut().failures = 0;
         self.send(robot, Duration::ZERO);
     }
 
@@ -162,7 +179,8 @@ impl Context<Searching> for Step {
             // It need not get close to a tool in order to report it.
             (Beliefs { is_blocked: true, sighting: Some(_), .. }, Self::Go(goal))
                 if crate::plan::waypoint(goal).is_none() => {}
-            (Beliefs { is_blocked: true, .. }, _) => {
+            (Beliefs { is_blocked: true, failures: ..MAX_FAILURES, .. }, Self::Go(_)) => {
+                robot.state_mut().failures += 1;
                 self.send(robot, PAUSE);
                 return Status::Running;
             }
@@ -196,9 +214,10 @@ impl Agent {
             "PathFailure" => beliefs.is_blocked = true,
             "PowerLevel" => beliefs.is_low = value.parse().is_ok_and(|level: u8| level <= LOW),
             "Area" => beliefs.area = value,
-            "Sighting" => beliefs.sighting = Some(value),
+            "Sighting" if beliefs.is_looking => beliefs.sighting = Some(value),
             "Request" => {
-                beliefs.sighting = None;
+                (beliefs.sighting, beliefs.is_looking, beliefs.has_approached) =
+                    (None, false, false);
                 self.agency.assign(self.robot, value, "someone has asked");
             }
             _ => {}

@@ -8,7 +8,7 @@ use sandtable_sdk::{
 };
 use serde::Serialize;
 
-use crate::line::{Body, Line, Task};
+use crate::line::{Body, Line};
 use crate::wire::{STEP, Wire};
 
 /// So many lines of the log are kept.
@@ -50,13 +50,10 @@ impl Contents {
         self.log.push_back(format!("{sign}{line}"));
         self.dropped += self.log.drain(..self.log.len().saturating_sub(KEPT)).count();
         match &line.body {
-            Body::Activity { task: Task::Report(tool, Some(module)), .. } => {
-                self.report = format!("{tool} is in {module}.")
+            Body::Detectable { name: "Reported", value } if sign == '>' => {
+                self.report.clone_from(value)
             }
-            Body::Activity { task: Task::Report(tool, None), .. } => {
-                self.report = format!("{tool} was not found.")
-            }
-            Body::Detectable { name: "Request", value } => {
+            Body::Detectable { name: "Request", value } if sign == '>' => {
                 self.report = format!("Searching for {value}…")
             }
             _ => {}

@@ -8,9 +8,19 @@ use crate::plan::{AGENTS, MODULES, TOOLS, Vector, WAYPOINTS, waypoint};
 /// Of each name. It may be left off.
 pub const PREFIX: &str = "projects.issvre.";
 const ACTIVITIES: [&str; 5] = ["move", "search", "recharge", "report", "wait"];
+/// An astronaut has the first two.
 const SETTABLES: [&str; 4] = ["Watching", "Speed", "PowerLevel", "Find"];
-pub const DETECTABLES: [&str; 8] =
-    ["Idle", "Area", "Search", "Sighting", "PathFailure", "PowerLevel", "Request", "LOS PSA"];
+pub const DETECTABLES: [&str; 9] = [
+    "Idle",
+    "Area",
+    "Search",
+    "Sighting",
+    "PathFailure",
+    "PowerLevel",
+    "Request",
+    "Reported",
+    "LOS PSA",
+];
 /// A time is at most a year, in seconds.
 const MAX_TIME: f64 = 31_536_000.0;
 
@@ -131,10 +141,12 @@ impl Fields<'_> {
             return Ok((agent, Body::Detectable { name, value: value.into() }));
         }
         let subject = self.one_of((4, "agent or tool"), &all)?;
-        let setting = match self.one_of(
-            (5, "settable"),
-            if TOOLS.contains(&subject) { &["Position"] } else { &SETTABLES },
-        )? {
+        let settables = match subject {
+            _ if TOOLS.contains(&subject) => &["Position"][..],
+            _ if subject == AGENTS[0] => &SETTABLES,
+            _ => &SETTABLES[..2],
+        };
+        let setting = match self.one_of((5, "settable"), settables)? {
             "Watching" => Setting::Watching(self.one_of(VALUE, &all)?),
             "Speed" => Setting::Speed(self.number(VALUE, [0.4, 2.0])?),
             "PowerLevel" => Setting::PowerLevel(self.number(VALUE, [0.0, 4.0])?),
@@ -166,8 +178,8 @@ impl FromStr for Line {
                 "activity" => (fields.activity()?, 9),
                 _ => (fields.interface()?, 6),
             };
-        if fields.0.iter().skip(most).any(|field| !field.is_empty()) {
-            return Err(fields.wrong((most + 1, "one too many"), "left out"));
+        if let Some(extra) = (most + 1..=fields.0.len()).find(|&it| !fields.text(it).is_empty()) {
+            return Err(fields.wrong((extra, "one too many"), "left out"));
         }
         Ok(Self {
             text: text.into(),

@@ -57,7 +57,7 @@ pub struct Obstacle {
 
 pub static FITTINGS: [Obstacle; 2] = [
     Obstacle { name: "glovebox", at: Vector::new(19.3, 1.3), radius: 0.6, is_transparent: true },
-    Obstacle { name: "stowage", at: Vector::new(23.5, 8.2), radius: 0.4, is_transparent: false },
+    Obstacle { name: "stowage", at: Vector::new(25.15, 9.65), radius: 0.35, is_transparent: false },
 ];
 
 /// Where each blows, and with what velocity.

@@ -23,7 +23,7 @@ fn the_robot_always_finds_the_tool_and_reports_where_it_is() {
 }
 
 #[test]
-fn a_tool_outside_is_not_found_and_one_behind_glass_or_the_stowage_is() {
+fn a_tool_outside_is_not_found_and_one_behind_glass_is() {
     for (place, report) in
         [("5,8", "not found"), ("16,2.1", "not found"), ("19.3,1.3", "USLab"), ("23.5,9.6", "JEM")]
     {
@@ -85,6 +85,15 @@ fn an_outside_engine_takes_the_agents_place() {
 }
 
 #[test]
+fn an_astronaut_who_stays_put_does_not_stall_the_robot() {
+    let mut engine =
+        Engine(Served::start(PROGRAM, &["--speed", "100", "--place", "25,-7.5"], 1), 0);
+    engine.send("activity|move|0|-1|Astro|Walk|||USLab.center\nactivity|wait|0|99999|Astro");
+    engine.send("interface|setSettable|0|PSA|Find|flashlight1");
+    assert_eq!(engine.alert("Reported"), "flashlight1 was found in Columbus.");
+}
+
+#[test]
 #[ignore = "needs the paper, which lies beside the corpus"]
 fn the_papers_sample_lines_are_accepted_as_printed() {
     let path = std::env::var("SANDTABLE_CORPUS").unwrap() + "/../papers/station-find-item.txt";
@@ -105,7 +114,7 @@ fn one_visitor_moves_a_tool_and_starts_a_search_and_another_sees_it_all() {
     first.click("#plan", 180);
     second.until("Math.abs(state.things.flashlight1?.at[1] - 1) < 0.1");
     first.click("#search", 0);
-    second.until("text('#report') === 'flashlight1 is in Node2.'");
+    second.until("text('#report') === 'flashlight1 was found in Node2.'");
     second.until(
         "text('#log').includes('PSA|Search|true') && text('#status').includes('Sighting: Node2')",
     );

@@ -104,15 +104,15 @@ impl Bridge {
     /// A client that has not had its answer asks again, and gets the same.
     fn connect(&mut self, address: Address, side: Option<Side>, outbox: &mut Outbox) {
         if self.clients.get(&address).is_none_or(|client| client.shirt.map(|it| it.side) != side) {
-            self.drop_client(address, outbox);
             let shirt = side.and_then(|side| self.free_shirt(side, address));
             if side.is_some() && shirt.is_none() {
                 return self.send(address, protocol::FULL);
             }
+            self.drop_client(address, outbox);
             let viewers = || self.clients.iter().filter(|it| it.1.shirt.is_none());
             let oldest = viewers()
                 .min_by_key(|it| it.1.last_packet)
-                .filter(|_| viewers().count() >= MAX_VIEWERS);
+                .filter(|_| side.is_none() && viewers().count() >= MAX_VIEWERS);
             oldest.map(|it| *it.0).into_iter().for_each(|old| self.drop_client(old, outbox));
             shirt
                 .into_iter()
@@ -120,6 +120,7 @@ impl Bridge {
             self.clients
                 .insert(address, Client { shirt, last_packet: self.scene.step, next_talk: 0 });
         }
+        self.clients.entry(address).and_modify(|client| client.last_packet = self.scene.step);
         self.send(address, &protocol::init(self.clients[&address].shirt));
         self.send(address, &protocol::referee(&self.scene));
     }
@@ -139,7 +140,7 @@ impl Bridge {
     }
 
     fn receive_packets(&mut self, outbox: &mut Outbox) {
-        let (mut packets, mut buffer) = (self.page.take_packets(), [0; 256]);
+        let (mut packets, mut buffer) = (self.page.take_packets(), [0; u16::MAX as usize]);
         let arrivals = std::iter::from_fn(|| {
             self.socket
                 .recv_from(&mut buffer)

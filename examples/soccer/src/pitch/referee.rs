@@ -51,6 +51,7 @@ impl Referee {
 
     /// Returns whether the last match is over.
     pub fn judge(&mut self, scene: &mut Scene) -> bool {
+        scene.has_offside = self.laws.has_offside;
         let ([in_period, in_mode], Vector { x, y, .. }) =
             (self.since.map(|it| scene.step - it), scene.ball.at);
         let (is_out, attacker) = (
@@ -107,11 +108,11 @@ impl Referee {
             scene.mode,
             Mode::Restart(Restart::ThrowIn | Restart::Corner | Restart::GoalKick, _)
         );
-        let (line, counts) = (scene.offside_line(shirt.side), self.laws.has_offside && !is_exempt);
+        let line = scene.offside_line(shirt.side);
         let beyond = scene
             .team(shirt.side)
             .filter(|(mate, it)| *mate != shirt && it.at.x * shirt.side.forward() > line);
-        self.offside = beyond.filter(|_| counts).map(|(mate, _)| mate).collect();
+        self.offside = beyond.filter(|_| !is_exempt).map(|(mate, _)| mate).collect();
         (self.last_touch, scene.mode) = (shirt.side, Mode::PlayOn);
         true
     }
@@ -168,7 +169,9 @@ mod tests {
         };
         let mut referee =
             Referee::new(Laws { half: Duration::from_mins(1), has_offside, repeats: false });
-        assert!(referee.allows_kick(&mut scene, shirt(Side::Left, 1)));
+        assert!(
+            !referee.judge(&mut scene) && referee.allows_kick(&mut scene, shirt(Side::Left, 1))
+        );
         (referee, scene)
     }
 

@@ -15,7 +15,7 @@ const PRESSURE: f64 = 5.0;
 const PASSING_RANGE: std::ops::Range<f64> = 6.0..28.0;
 /// A pass needs this much room on its way.
 const LANE: f64 = 2.0;
-/// A passer cannot judge offside more finely than this.
+/// A passer cannot judge the defenders' line more finely than this.
 const DOUBT: f64 = 2.0;
 const DRIBBLE_FORCE: f64 = 28.0;
 /// A pass is to arrive with this velocity.
@@ -79,9 +79,11 @@ impl Player {
                 posts[1]
             });
         }
+        // One who is only chased has a clear run, and takes it.
+        let is_through = model.opponents.iter().filter(|it| it.x > ball.x).count() < 2;
         let must_part = is_restart || self.home.is_none();
-        let should_pass =
-            must_part || room < if tactic.is_some() { PRESSURE / 2.0 } else { PRESSURE };
+        let should_pass = must_part
+            || (!is_through && room < if tactic.is_some() { PRESSURE / 2.0 } else { PRESSURE });
         match self.best_mate(model).filter(|_| should_pass) {
             Some(mate) => {
                 *play = play.take().or_else(|| GiveAndGo::offer(self.shirt, mate, model));
@@ -109,9 +111,10 @@ impl Player {
     fn best_mate(&self, model: &WorldModel) -> Option<Shirt> {
         let (ball, mates) =
             (model.ball.at, model.scene.team(model.side).map(|it| (it.0, model.body(it.0).at)));
+        let doubt = if model.offside_line > ball.x.max(0.0) { DOUBT } else { 0.0 };
         let open = mates.filter(|&(mate, at)| {
             let is_clear =
-                model.room(ball.lerp(at, 0.25), at) > LANE && at.x <= model.offside_line + DOUBT;
+                model.room(ball.lerp(at, 0.25), at) > LANE && at.x <= model.offside_line + doubt;
             mate.number > 1 && PASSING_RANGE.contains(&(at - ball).length()) && is_clear
         });
         let merit = |at: Vector| at.x + model.room(at, at).min(2.0 * PRESSURE);
@@ -129,7 +132,7 @@ impl Player {
                 Vector::new(home.x * 0.7 - 13.0, home.y)
             }
             _ => Vector::new(
-                (home.x + ball.x * 0.6).clamp(KEEPER_X + 5.0, model.offside_line),
+                (home.x + ball.x * 0.6).clamp(KEEPER_X + 5.0, model.offside_line.min(GOAL.x - 5.0)),
                 home.y + ball.y * 0.4,
             ),
         }

@@ -80,11 +80,9 @@ impl Actor {
     }
 
     pub fn take(&mut self, line: Line) {
-        match &line.body {
+        match line.body {
             Body::Activity { .. } => self.activities.push_back(line),
-            Body::Set(_) => self.settings.push(line),
-            Body::Detectable { name, value } if value == "false" => self.muted.extend([name]),
-            Body::Detectable { name, .. } => self.muted.retain(|it| it != name),
+            _ => self.settings.push(line),
         }
     }
 
@@ -146,6 +144,8 @@ impl Actor {
                 Body::Set(Setting::Find(tool)) => {
                     self.announce("Request", format!("{PREFIX}{tool}"))
                 }
+                Body::Detectable { name, value } if value == "false" => self.muted.extend([name]),
+                Body::Detectable { name, .. } => self.muted.retain(|it| *it != name),
                 _ => {}
             }
         }
@@ -196,17 +196,24 @@ impl Actor {
                 let is_plugged_in =
                     waypoint(POWER_POINT).is_some_and(|at| (at - self.at).length() < BERTH);
                 let Some(charge) = self.charge.as_mut().filter(|_| is_plugged_in) else {
+                    self.detect("PathFailure", true);
                     return true;
                 };
                 *charge = (*charge + STEP.as_secs_f64() / RECHARGE).min(1.0);
                 tally.recharges += u32::from(*charge == 1.0);
                 *charge == 1.0 || is_time_up
             }
-            Task::Report(_, module) => {
-                tally.report = if is_time_up { Some(module) } else { tally.report };
-                is_time_up
+            Task::Report(tool, module) if is_time_up => {
+                tally.report = Some(module);
+                self.announce(
+                    "Reported",
+                    module.map_or(format!("{tool} was not found."), |it| {
+                        format!("{tool} was found in {it}.")
+                    }),
+                );
+                true
             }
-            Task::Wait => is_time_up,
+            Task::Report(..) | Task::Wait => is_time_up,
         }
     }
 
@@ -216,7 +223,9 @@ impl Actor {
         let astronauts = around.obstacles[1..AGENTS.len()].iter().filter(|_| is_robot);
         let astronauts = Vec::from_iter(astronauts.map(|it| Obstacle { radius: BERTH, ..*it }));
         if doing.route.is_empty() {
-            let to = waypoint(goal).or(around.tools.get(goal).copied())?;
+            let is_seen =
+                |at: &Vector| is_in_sight([self.name, goal], [self.at, *at], around.obstacles);
+            let to = waypoint(goal).or(around.tools.get(goal).copied().filter(is_seen))?;
             // Someone who is far off may have moved on by then.
             doing.route = way(self.at, to, &astronauts).or_else(|| way(self.at, to, &[]))?;
         }
