@@ -39,7 +39,7 @@ const ANDORRA_CORNERS: [LatLon; 2] =
 const METHOD: &str = "## Routes
 
 The oracle is Dijkstra's search from the `pathfinding` crate, over every cell and its eight neighbours,
-with the planner's own speeds. Each row has 12 random starts, half of them on roads. Two have 50 random
+with the route planner's speeds. Each row has 12 random starts, half of them on roads. Two have 50 random
 goals each up to 25 km away, and the others 50 each up to 3 km away. A planned route is timed by its speed
 at every 10 cm. The figures are its time over the oracle's. They can be negative, since a route's legs
 run at any angle and the oracle's in eight directions. Goals that a flood over the cells does not reach
