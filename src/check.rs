@@ -10,7 +10,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// FOM modules, scenarios, orders, terrain, doctrine or exercises; those that belong together are checked together
+    /// FOM modules, scenarios, orders, terrain, doctrine, rules or exercises; those that belong together are checked together
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print one JSON object for each file, a line each

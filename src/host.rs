@@ -11,7 +11,9 @@ use sandtable_input::Diagnostic;
 use crate::setup::Changes;
 use crate::{result, send, terminal};
 
+// A branch cannot be hosted. Its flags still parse, so that the error can say so.
 #[derive(clap::Args)]
+#[command(mut_arg("from", |it| it.hide(true)), mut_arg("at", |it| it.hide(true)))]
 pub struct Arguments {
     /// An exercise.toml or its folder, or scenarios and orders in any order [default: the built-in exercise]
     #[arg(value_name = "FILE")]
