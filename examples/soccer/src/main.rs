@@ -4,6 +4,8 @@ mod analyst;
 mod bridge;
 mod game;
 mod pitch;
+#[path = "../../serving.rs"]
+mod serving;
 mod team;
 mod wire;
 

@@ -4,6 +4,8 @@ mod agent;
 mod console;
 mod line;
 mod plan;
+#[path = "../../serving.rs"]
+mod serving;
 mod web;
 mod wire;
 mod world;

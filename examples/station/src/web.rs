@@ -1,6 +1,6 @@
 //! The page, and the commands over HTTP.
 
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 
 use axum::Router;
 use axum::extract::{Query, State};
@@ -14,6 +14,7 @@ use serde_json::json;
 use crate::console::Board;
 use crate::line::Line;
 use crate::plan::{AGENTS, FAN_RADIUS, FANS, FITTINGS, HATCH, HATCHES, MODULES, TOOLS, WAYPOINTS};
+use crate::serving;
 
 /// Serves on a thread of its own, and returns where.
 pub fn serve(wanted: SocketAddr, board: Board) -> Result<SocketAddr, Failure> {
@@ -27,19 +28,7 @@ pub fn serve(wanted: SocketAddr, board: Board) -> Result<SocketAddr, Failure> {
         .route("/log", get(log))
         .route("/commands", post(commands))
         .with_state(board);
-    let listener = TcpListener::bind(wanted)
-        .map_err(|error| format!("cannot listen on {wanted}: {error}; give another --listen"))?;
-    let (address, runtime) = (
-        listener.local_addr()?,
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?,
-    );
-    listener.set_nonblocking(true)?;
-    std::thread::spawn(move || {
-        runtime.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await
-        })
-    });
-    Ok(address)
+    serving::start(wanted, routes)
 }
 
 fn plan() -> String {

@@ -1,7 +1,7 @@
 //! Serves the page, and keeps the scenes for its replay.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Router;
@@ -16,6 +16,7 @@ use serde_json::json;
 
 use super::Address;
 use crate::game::{STEPS_A_SECOND, Scene, Shirt};
+use crate::serving;
 
 /// So many steps can be replayed.
 const KEPT: usize = 30 * 60 * STEPS_A_SECOND as usize;
@@ -65,20 +66,7 @@ impl Page {
             .route("/scene", get(scene))
             .route("/packet", put(packet).layer(DefaultBodyLimit::max(256)))
             .with_state(screen.clone());
-        let listener = TcpListener::bind(wanted).map_err(|error| {
-            format!("cannot listen on {wanted}: {error}; give another --listen")
-        })?;
-        let (address, runtime) = (
-            listener.local_addr()?,
-            tokio::runtime::Builder::new_current_thread().enable_all().build()?,
-        );
-        listener.set_nonblocking(true)?;
-        std::thread::spawn(move || {
-            runtime.block_on(async {
-                axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await
-            })
-        });
-        Ok(Self { address, screen })
+        Ok(Self { address: serving::start(wanted, routes)?, screen })
     }
 
     pub fn show(&self, scene: &Scene, seats: BTreeMap<Address, Shirt>, dropped: u64) {
