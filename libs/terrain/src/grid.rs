@@ -54,15 +54,18 @@ impl Layout {
     }
 
     /// A point in units of cells, from the grid's south-west corner.
+    #[inline]
     pub fn to_cells(&self, point: Vec2) -> Vec2 {
-        point * self.cell_m.recip() + Vec2::new(self.columns as f64, self.rows as f64) * 0.5
+        point * self.cell_m.recip()
+            + Vec2::new((self.columns as i32).into(), (self.rows as i32).into()) * 0.5
     }
 
     /// The cell that a point is in, unless it is off the grid.
+    #[inline]
     pub fn cell_at(&self, point: Vec2) -> Option<usize> {
         let Vec2 { x, y } = self.to_cells(point);
         let is_on = (0.0..self.columns as f64).contains(&x) && (0.0..self.rows as f64).contains(&y);
-        is_on.then(|| y as usize * self.columns + x as usize)
+        is_on.then(|| y as u32 as usize * self.columns + x as u32 as usize)
     }
 
     /// The middle of a cell.
@@ -93,7 +96,7 @@ impl Terrain {
         let (lowest, highest) = extremes(heights);
         let step_m = (f64::from(highest - lowest) / f64::from(u16::MAX)).max(FINEST_STEP);
         let per_step = step_m.recip() as f32;
-        let levels = heights.iter().map(|h| ((h - lowest) * per_step + 0.5) as u16).collect();
+        let levels = heights.iter().map(|h| whole((h - lowest) * per_step + 0.5)).collect();
         Self {
             layout,
             levels,
@@ -133,9 +136,10 @@ impl Terrain {
     pub fn height_at(&self, point: Vec2) -> f64 {
         let Layout { columns, rows, .. } = self.layout;
         let split = |place: f64, count: usize| {
-            let place = (place - 0.5).clamp(0.0, (count - 1) as f64);
-            let first = (place as usize).min(count - 2);
-            (first, place - first as f64)
+            // Casts to and from `i32` are much the quicker.
+            let place = (place - 0.5).clamp(0.0, f64::from(count as i32 - 1));
+            let first = (place as i32).min(count as i32 - 2);
+            (first as usize, place - f64::from(first))
         };
         let Vec2 { x, y } = self.layout.to_cells(point);
         let ((column, east), (row, north)) = (split(x, columns), split(y, rows));
@@ -145,6 +149,16 @@ impl Terrain {
         };
         along(row) * (1.0 - north) + along(row + 1) * north
     }
+}
+
+/// The same as a cast of a number that is not negative, but it vectorises.
+#[inline]
+fn whole(number: f32) -> u16 {
+    /// Adding this leaves the nearest whole number in the low bits.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    let number = if number < u16::MAX.into() { number } else { u16::MAX.into() };
+    let nearest = number + ROUNDER;
+    (nearest.to_bits() - u32::from(nearest - ROUNDER > number)) as u16
 }
 
 /// In lanes, which the compiler turns into vector instructions.
@@ -160,4 +174,18 @@ fn extremes(heights: &[f32]) -> (f32, f32) {
     }
     let of = |lanes: [f32; LANES]| lanes.into_iter().chain(rest.iter().copied());
     (of(lows).fold(f32::MAX, f32::min), of(highs).fold(f32::MIN, f32::max))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_is_a_cast() {
+        for number in (0..300_000).map(|i| i as f32 / 4.0) {
+            for number in [number, number.next_up(), number.next_down().max(0.0)] {
+                assert_eq!(whole(number), number as u16, "{number}");
+            }
+        }
+    }
 }

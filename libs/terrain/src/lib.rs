@@ -13,4 +13,4 @@ pub use file::{FILE, MAGIC};
 pub use grid::{Ground, Layout, MAX_CELLS, Terrain};
 pub use mobility::Mobility;
 pub use route::{Journey, NoWay, Planner, plan_on_flat};
-pub use sight::{FAINTEST, haze};
+pub use sight::{Eye, FAINTEST, haze};

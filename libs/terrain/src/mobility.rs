@@ -48,11 +48,18 @@ impl Mobility {
     }
 
     /// In m/s.
+    #[inline]
     pub(crate) fn speed(&self, going: Going) -> f64 {
-        let slope = going.slope();
-        let level_speed = match going.ground() {
-            // A road is cut into its hillside, whose slope says only how much it winds and climbs.
-            Ground::Road => return self.road / (1.0 + slope),
+        // A road is cut into its hillside, whose slope says only how much it winds and climbs.
+        let halving_slope = if going.ground() == Ground::Road { 1.0 } else { HALVING_SLOPE };
+        self.level_speed(going) / (1.0 + going.slope() / halving_slope)
+    }
+
+    /// What its speed would be with no slope, or 0 if it cannot drive there.
+    #[inline]
+    pub(crate) fn level_speed(&self, going: Going) -> f64 {
+        let speed = match going.ground() {
+            Ground::Road => return self.road,
             Ground::Open => self.open,
             Ground::Forest => self.forest,
             Ground::Swamp => self.swamp,
@@ -60,8 +67,7 @@ impl Mobility {
             Ground::Water => 0.0,
         };
         const ROUNDING: f64 = 1e-9;
-        let can_climb = slope <= self.max_slope + ROUNDING;
-        if can_climb { level_speed / (1.0 + slope / HALVING_SLOPE) } else { 0.0 }
+        if going.slope() <= self.max_slope + ROUNDING { speed } else { 0.0 }
     }
 }
 
@@ -94,11 +100,13 @@ impl Going {
 
 impl Terrain {
     /// The steps of slope that one level of difference across two cells makes.
+    #[inline]
     fn slope_scale(&self) -> f32 {
         (self.step_m / (2.0 * self.layout.cell_m * SLOPE_STEP)) as f32
     }
 
     /// The slope is that between the cell's neighbours, or at an edge between it and its neighbour.
+    #[inline]
     pub(crate) fn going(&self, column: usize, row: usize) -> Going {
         let (columns, rows) = (self.layout.columns, self.layout.rows);
         if column >= columns || row >= rows {
@@ -147,7 +155,11 @@ impl Terrain {
     pub(crate) fn going_at(&self, point: Vec2) -> Going {
         let place = self.layout.to_cells(point);
         let is_on = place.x >= 0.0 && place.y >= 0.0;
-        if is_on { self.going(place.x as usize, place.y as usize) } else { Going::NONE }
+        if is_on {
+            self.going(place.x as u32 as usize, place.y as u32 as usize)
+        } else {
+            Going::NONE
+        }
     }
 }
 

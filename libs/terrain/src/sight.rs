@@ -32,6 +32,17 @@ fn fading(lengths: f64) -> f64 {
     libm::exp(LN_FAINTEST * lengths)
 }
 
+/// One end of a ray.
+#[derive(Clone, Copy, Debug)]
+pub struct Eye {
+    /// Where it is.
+    pub point: Vec2,
+    /// Above the ground.
+    pub height_m: f64,
+    /// The [height](Terrain::height_at) of the ground there.
+    pub ground_m: f64,
+}
+
 impl Terrain {
     /// The share of light that gets from one point to the other: 0 if the ground or houses are
     /// between, and falling with the depth of forest that the ray passes through below the tree
@@ -40,8 +51,13 @@ impl Terrain {
     /// Heights are above the ground. Swapping the ends gives the same bits. Nothing off the terrain
     /// is in the way.
     pub fn clarity(&self, from: Vec2, from_height_m: f64, to: Vec2, to_height_m: f64) -> f64 {
-        let ray = Ray::new(self, [(from, from_height_m), (to, to_height_m)]);
-        match ray.forest_depth_m() {
+        let eye = |point, height_m| Eye { point, height_m, ground_m: self.height_at(point) };
+        self.clarity_between([eye(from, from_height_m), eye(to, to_height_m)])
+    }
+
+    /// The same, for those who know how high the ground is at the ends.
+    pub fn clarity_between(&self, ends: [Eye; 2]) -> f64 {
+        match Ray::new(self, ends).forest_depth_m() {
             Some(0.0) => 1.0,
             Some(depth_m) if depth_m <= HIDING_DEPTH_M => fading(depth_m / HIDING_DEPTH_M),
             _ => 0.0,
@@ -70,14 +86,15 @@ struct Ray<'a> {
     /// How far the first and the last sample are from their ends.
     lead_m: [f64; 2],
     /// Each end, with the length of the ray in the column that it stands in.
-    ends: [((Vec2, f64), f64); 2],
+    ends: [(Eye, f64); 2],
     is_reversed: bool,
 }
 
 impl<'a> Ray<'a> {
-    fn new(terrain: &'a Terrain, mut ends: [(Vec2, f64); 2]) -> Self {
+    #[inline(always)]
+    fn new(terrain: &'a Terrain, mut ends: [Eye; 2]) -> Self {
         let layout = &terrain.layout;
-        let offset = ends[1].0 - ends[0].0;
+        let offset = ends[1].point - ends[0].point;
         let (counts, strides, is_turned) = if offset.x.abs() >= offset.y.abs() {
             ([layout.columns, layout.rows], [1, layout.columns], false)
         } else {
@@ -88,12 +105,13 @@ impl<'a> Ray<'a> {
         if is_reversed {
             ends.swap(0, 1);
         }
-        let [a, b] = ends.map(|(point, _)| turn(layout.to_cells(point)));
-        let [low, high] = ends.map(|(point, height_m)| terrain.height_at(point) + height_m);
+        let (a, b) = (turn(layout.to_cells(ends[0].point)), turn(layout.to_cells(ends[1].point)));
+        let (low, high) =
+            (ends[0].ground_m + ends[0].height_m, ends[1].ground_m + ends[1].height_m);
         let span = (b.x - a.x).max(f64::MIN_POSITIVE);
         let step_m = offset.length() / span;
-        let first = (a.x + 1.0).max(0.0) as usize;
-        let steps = (b.x as usize).min(counts[0]).saturating_sub(first);
+        let first = (a.x + 1.0) as u32 as usize;
+        let steps = (b.x as u32 as usize).min(counts[0]).saturating_sub(first);
         let lead = first as f64 + 0.5 - a.x;
         let (drift, climb) = ((b.y - a.y) / span, (high - low) / span);
         let bulge = CURVATURE_PER_M * step_m * step_m;
@@ -102,7 +120,7 @@ impl<'a> Ray<'a> {
             climb - bulge * (span - 2.0 * lead),
             bulge,
         ];
-        let in_own_column = [first as f64 - a.x, b.x - (b.x as usize) as f64];
+        let in_own_column = [first as f64 - a.x, b.x - f64::from(b.x as u32)];
         let end = |end: usize| (ends[end], in_own_column[end].min(span / 2.0) * step_m);
         Self {
             terrain,
@@ -136,7 +154,7 @@ impl<'a> Ray<'a> {
             (self.first + step, self.level[0] + t * (self.level[1] + t * self.level[2]));
         let block =
             column / SIDE * self.block_strides[0] + near as usize / SIDE * self.block_strides[1];
-        if ray.min(u16::MAX.into()) > f64::from(self.skyline[block]) {
+        if ray > f64::from(self.skyline[block]) && self.skyline[block] < u16::MAX {
             return None;
         }
         let share = (across - f64::from(near)).clamp(0.0, 1.0);
@@ -188,7 +206,7 @@ impl<'a> Ray<'a> {
 
 impl Terrain {
     /// The metres of forest that `length_m` through the cover around an end of a ray count as.
-    fn depth_around(&self, (point, height_m): (Vec2, f64), length_m: f64) -> f64 {
+    fn depth_around(&self, Eye { point, height_m, .. }: Eye, length_m: f64) -> f64 {
         match self.ground_at(point) {
             Some(Ground::Forest) if height_m < TREES_M => length_m,
             Some(Ground::Buildings) if height_m < HOUSES_M => length_m * f64::from(HOUSE_DENSITY),

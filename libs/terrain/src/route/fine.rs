@@ -6,183 +6,174 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use sandtable_geo::Vec2;
+use wide::f32x4;
 
-use super::blocks::{CELLS, SIDE, bits};
+use super::blocks::{SIDE, bits};
 use super::goal::Goal;
 use super::line::{cell_of, centre_of};
 use super::queue::Queue;
 use super::regions::Map;
+use super::strip::Strip;
 use super::threat::Threat;
 
-/// Each diagonal lies between the straight step four places before it and the next one round.
-const STEPS: [(i32, i32); 8] =
-    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-
-/// For each cell of a block and each step: which of the 3 × 3 blocks it leads to, and which cell.
-const NEIGHBOURS: [[(u8, u8); 8]; CELLS] = {
-    let mut table = [[(0, 0); 8]; CELLS];
-    let mut i = 0;
-    while i < CELLS * 8 {
-        let (bit, (east, north)) = (i / 8, STEPS[i % 8]);
-        let x = ((bit % SIDE + SIDE) as i32 + east) as usize;
-        let y = ((bit / SIDE + SIDE) as i32 + north) as usize;
-        table[bit][i % 8] = ((y / SIDE * 3 + x / SIDE) as u8, (y % SIDE * SIDE + x % SIDE) as u8);
+/// Where each step leads among the 3 × 3 cells, as a row and a column. The opposite of a step is `step ^ 2`.
+const STEPS: [(usize, usize); 8] = [(1, 2), (2, 1), (1, 0), (0, 1), (2, 2), (2, 0), (0, 0), (0, 2)];
+/// By row and column. The fourth column only fills a vector.
+const HALF_LENGTHS: [[f32; 4]; 3] = {
+    let outer = [FRAC_1_SQRT_2, 0.5, FRAC_1_SQRT_2, 0.0];
+    [outer, [0.5, 0.0, 0.5, 0.0], outer]
+};
+/// For each row and each set of its columns, the set of the steps that lead there.
+const STEPS_TO: [[u8; 16]; 3] = {
+    let (mut table, mut i) = ([[0; 16]; 3], 0);
+    while i < 16 * STEPS.len() {
+        let (columns, step) = (i % 16, i / 16);
+        table[STEPS[step].0][columns] |= (columns as u8 >> STEPS[step].1 & 1) << step;
         i += 1;
     }
     table
 };
+const SETTLED: u8 = 0x80;
 
-#[derive(Clone, Copy)]
-struct Node {
-    pace: f32,
-    cost: f32,
-}
-
-/// A block of the corridor.
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    block: usize,
-    /// The first nodes of the 3 × 3 blocks around it. With a power of two, no index needs a check.
-    around: [u32; 16],
-    may_end: bool,
-}
-
-/// Only its memory outlasts a search. Slot 0 is impassable, and stands for all outside the corridor.
+/// Only its memory outlasts a search.
 #[derive(Default)]
 pub struct Search {
-    slot_of_block: Vec<u32>,
-    slots: Vec<Slot>,
-    /// The cells of each slot in turn.
-    nodes: Vec<Node>,
-    /// For each node, the step that led to it, and [`SETTLED`].
+    strip: Strip,
+    /// By index, the cost of the best way so far.
+    costs: Vec<f32>,
+    /// By node, the step that led to it, and [`SETTLED`].
     marks: Vec<u8>,
     queue: Queue,
+    /// The nodes that are being settled. Each has its offers, and the set of those steps that seem to gain.
+    wave: Vec<u32>,
+    offers: Vec<Offers>,
+    gains: Vec<u8>,
 }
 
-const SETTLED: u8 = 0x80;
+/// The cost of a step from one node to each cell around it.
+#[derive(Clone, Copy, Default)]
+struct Offers {
+    column: [usize; 3],
+    costs: [[f32; 4]; 3],
+}
+
+fn neighbour(column: &[usize; 3], step: usize) -> usize {
+    column[STEPS[step].0] + STEPS[step].1 * SIDE - SIDE
+}
 
 impl Search {
     /// The centres of the cells on the best way, from the start's own.
     pub fn path(
         &mut self,
         map: &mut Map,
-        corridor: &[usize],
+        corridor: Vec<usize>,
         start: Vec2,
         goal: &Goal,
         threat: &Threat,
     ) -> Option<Vec<Vec2>> {
-        self.lay_out(map, corridor, threat);
-        for block in goal.blocks(map) {
-            self.slots[self.slot_of_block[block] as usize].may_end = true;
-        }
-        let (block, bit) = map.blocks.locate(cell_of(start));
-        let first = self.slot_of_block[block] as usize * CELLS + bit;
-        let last = self.best_end(map, first, goal)?;
+        self.strip.lay_out(map, corridor, goal, threat);
+        let first = self.strip.node_at(map, cell_of(start));
+        let last = self.best_end(first, goal)?;
         let previous = |&node: &usize| {
             let step = usize::from(self.marks[node] & !SETTLED);
-            (node != first).then(|| self.neighbours(node)[step ^ 2])
+            (node != first).then(|| neighbour(&self.strip.column(node), step ^ 2))
         };
-        let mut path: Vec<Vec2> = std::iter::successors(Some(last), previous)
-            .map(|node| {
-                centre_of(map.blocks.cells_of(self.slots[node / CELLS].block)(node % CELLS))
-            })
-            .collect();
+        let chain = std::iter::successors(Some(last), previous);
+        let mut path = Vec::from_iter(chain.map(|node| centre_of(self.strip.cell(node))));
         path.reverse();
         Some(path)
     }
 
-    fn lay_out(&mut self, map: &mut Map, corridor: &[usize], threat: &Threat) {
-        if self.slot_of_block.is_empty() {
-            self.slot_of_block = vec![0; map.blocks.len()];
-        }
-        for slot in self.slots.drain(..) {
-            self.slot_of_block[slot.block] = 0;
-        }
-        self.slots.push(Slot::default());
-        self.nodes.clear();
-        self.nodes.resize(CELLS, Node { pace: f32::INFINITY, cost: f32::INFINITY });
-        let mut local = Threat::default();
-        for &block in corridor {
-            if self.slot_of_block[block] != 0 || map.regions_in(block).is_empty() {
-                continue;
+    /// No step costs less than 1, so nodes whose costs have the same whole part cannot improve each other, and are
+    /// settled as one wave. Which steps gain is as good as random, so that is worked out without branches.
+    fn best_end(&mut self, first: usize, goal: &Goal) -> Option<usize> {
+        self.begin_at(first);
+        let mut best = (None, f32::INFINITY);
+        loop {
+            self.queue.pop_all(&mut self.wave);
+            if self.wave.is_empty() || self.queue.now() >= best.1 {
+                return best.0;
             }
-            self.slot_of_block[block] = self.slots.len() as u32;
-            self.slots.push(Slot { block, ..Slot::default() });
-            let (cell, goings) = (map.blocks.cells_of(block), *map.blocks.goings(block));
-            let middle = (centre_of(cell(0)) + centre_of(cell(CELLS - 1))) * 0.5;
-            threat.narrow(middle, middle.distance(centre_of(cell(0))), &mut local);
-            let first = self.nodes.len();
-            let plain = |&going| Node { pace: map.pace(going), cost: f32::INFINITY };
-            self.nodes.extend(goings.iter().map(plain));
-            if !local.is_empty() {
-                for (bit, node) in self.nodes[first..].iter_mut().enumerate() {
-                    node.pace *= local.factor(centre_of(cell(bit)));
-                }
-            }
+            self.settle_wave();
+            self.weigh_steps(goal, &mut best);
+            self.take_steps();
         }
-        for slot in &mut self.slots[1..] {
-            for (first, block) in slot.around.iter_mut().zip(map.blocks.around(slot.block)) {
-                *first = self.slot_of_block[block] * CELLS as u32;
-            }
-        }
+    }
+
+    fn begin_at(&mut self, first: usize) {
         self.marks.clear();
-        self.marks.resize(self.nodes.len(), 0);
-    }
-
-    #[inline(always)]
-    fn neighbours(&self, node: usize) -> [usize; 8] {
-        let (around, mut nodes) = (&self.slots[node / CELLS].around, [0; 8]);
-        for (next, &(block, bit)) in nodes.iter_mut().zip(&NEIGHBOURS[node % CELLS]) {
-            *next = around[usize::from(block) % around.len()] as usize + usize::from(bit);
-        }
-        nodes
-    }
-
-    /// No step costs less than 1, so the queue's rough order is enough for an exact result.
-    fn best_end(&mut self, map: &Map, first: usize, goal: &Goal) -> Option<usize> {
+        self.marks.resize(self.strip.nodes(), 0);
+        self.costs.clear();
+        self.costs.resize(self.strip.paces.len(), f32::INFINITY);
+        self.costs[self.strip.index(first)] = 0.0;
         self.queue.clear();
-        self.nodes[first].cost = 0.0;
         self.queue.push(0.0, first);
-        let (mut last, mut least) = (None, f32::INFINITY);
-        while let Some(node) = self.queue.pop().filter(|_| self.queue.now() < least) {
-            if self.marks[node] & SETTLED != 0 {
-                continue;
+    }
+
+    /// Drops the nodes that have been settled before.
+    fn settle_wave(&mut self) {
+        let (wave, marks, mut count) = (&mut self.wave[..], &mut self.marks[..], 0);
+        for place in 0..wave.len() {
+            let mark = &mut marks[wave[place] as usize];
+            wave[count] = wave[place];
+            count += usize::from(*mark & SETTLED == 0);
+            *mark |= SETTLED;
+        }
+        self.wave.truncate(count);
+    }
+
+    /// `best` is the node to end in so far, with the whole cost of that.
+    fn weigh_steps(&mut self, goal: &Goal, best: &mut (Option<usize>, f32)) {
+        let Self { strip, wave, offers, gains, .. } = self;
+        offers.resize(offers.len().max(wave.len()), Offers::default());
+        gains.clear();
+        gains.resize(wave.len().next_multiple_of(8), 0);
+        let (paces, costs) = (&strip.paces[..], &self.costs[..strip.paces.len()]);
+        for ((&node, offers), gains) in wave.iter().zip(offers).zip(gains) {
+            let node = node as usize;
+            offers.column = strip.column(node);
+            let read = |all: &[f32], row: usize| {
+                let west = strip.index(offers.column[row]) - 1;
+                let four = &all[west..west + 4];
+                [four[0], four[1], four[2], four[3]]
+            };
+            let paces = [read(paces, 0), read(paces, 1), read(paces, 2)];
+            let known = [read(costs, 0), read(costs, 1), read(costs, 2)];
+            let (pace, cost) = (paces[1][1], known[1][1]);
+            let mut steps = 0;
+            for row in 0..3 {
+                let offer =
+                    f32x4::from(HALF_LENGTHS[row]) * (f32x4::from(paces[row]) + pace) + cost;
+                let between = f32x4::from(paces[1]) + paces[row][1];
+                let is_gain = offer.simd_lt(f32x4::from(known[row]))
+                    & between.simd_lt(f32x4::splat(f32::INFINITY));
+                steps |= STEPS_TO[row][is_gain.to_bitmask() as usize % 16];
+                offers.costs[row] = offer.to_array();
             }
-            self.marks[node] |= SETTLED;
-            let slot = &self.slots[node / CELLS];
-            if slot.may_end
-                && let Some(short) = goal.shortfall(map.blocks.cells_of(slot.block)(node % CELLS))
+            *gains = steps;
+            // All of the last cell counts, or routes would end just inside a swamp.
+            let cost = cost + 0.5 * pace;
+            if cost + strip.slot(node).least_shortfall < best.1
+                && let Some(short) = goal.shortfall(strip.cell(node))
+                && cost + short < best.1
             {
-                // All of the last cell counts, or routes would end just inside a swamp.
-                let cost = self.nodes[node].cost + 0.5 * self.nodes[node].pace + short;
-                if cost < least {
-                    (last, least) = (Some(node), cost);
+                *best = (Some(node), cost + short);
+            }
+        }
+    }
+
+    fn take_steps(&mut self) {
+        let (costs, marks) = (&mut self.costs[..], &mut self.marks[..]);
+        for (offers, &gains) in self.offers.chunks(8).zip(self.gains.as_chunks().0) {
+            for bit in bits(u64::from_le_bytes(gains)) {
+                let (offers, step) = (&offers[bit / 8], bit % 8);
+                let (next, (row, column)) = (neighbour(&offers.column, step), STEPS[step]);
+                let (cost, known) = (offers.costs[row][column], &mut costs[self.strip.index(next)]);
+                if cost < *known {
+                    (*known, marks[next]) = (cost, step as u8);
+                    self.queue.push(cost, next);
                 }
             }
-            self.step_from(node);
-        }
-        last
-    }
-
-    /// Which steps gain is as good as random, so all eight are weighed before any branch is taken.
-    #[inline(always)]
-    fn step_from(&mut self, node: usize) {
-        let (here, neighbours) = (self.nodes[node], self.neighbours(node));
-        let (mut paces, mut known) = ([0.0; 8], [0.0; 8]);
-        for step in 0..8 {
-            Node { pace: paces[step], cost: known[step] } = self.nodes[neighbours[step]];
-        }
-        let (mut costs, mut gains) = ([0.0; 8], 0);
-        for step in 0..8 {
-            let half_length = if step < 4 { 0.5 } else { FRAC_1_SQRT_2 };
-            costs[step] = here.cost + half_length * (here.pace + paces[step]);
-            let is_open = step < 4 || paces[step - 4] + paces[(step + 1) % 4] < f32::INFINITY;
-            gains |= u64::from((costs[step] < known[step]) & is_open) << step;
-        }
-        for step in bits(gains).map(|step| step % 8) {
-            let next = neighbours[step];
-            (self.nodes[next].cost, self.marks[next]) = (costs[step], step as u8);
-            self.queue.push(costs[step], next);
         }
     }
 }

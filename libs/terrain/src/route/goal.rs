@@ -46,6 +46,17 @@ impl Goal {
         (distance <= self.leeway).then_some((distance * self.price) as f32)
     }
 
+    /// No more than the shortfall of any cell in the block that begins with this one.
+    pub fn least_shortfall(&self, corner: Cell) -> f32 {
+        // From the block's outline, so that the goal's own cell counts as no distance.
+        let outside = |at: f64, first: i32| {
+            (f64::from(first) - at).max(at - f64::from(first + SIDE as i32)).max(0.0)
+        };
+        let distance =
+            Vec2::new(outside(self.place.x, corner.0), outside(self.place.y, corner.1)).length();
+        if distance <= self.leeway { (distance * self.price) as f32 } else { f32::INFINITY }
+    }
+
     /// The blocks that a route might end in.
     pub fn blocks(&self, map: &Map) -> impl Iterator<Item = usize> + use<> {
         map.blocks.within(self.place, self.leeway)

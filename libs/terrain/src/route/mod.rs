@@ -14,6 +14,7 @@ mod line;
 mod queue;
 mod regions;
 mod smooth;
+mod strip;
 mod threat;
 
 use std::fmt;
@@ -101,7 +102,7 @@ impl Terrain {
         let layout = &self.layout;
         layout.cell_at(from).and(layout.cell_at(to)).is_some()
             && line::walk(layout.to_cells(from), layout.to_cells(to), |(column, row), _| {
-                mobility.speed(self.going(column as usize, row as usize)) > 0.0
+                mobility.level_speed(self.going(column as usize, row as usize)) > 0.0
             })
     }
 }
@@ -155,7 +156,7 @@ impl Planner {
         let goal = Goal::new(layout, mobility, journey, &threat);
         let start = layout.to_cells(journey.from);
         let corridor = self.coarse.corridor(&mut map, start, &goal, &threat)?;
-        let mut places = self.fine.path(&mut map, &corridor, start, &goal, &threat)?;
+        let mut places = self.fine.path(&mut map, corridor, start, &goal, &threat)?;
         places.insert(0, start);
         let last = places[places.len() - 1];
         places.extend(goal.arrival(&mut map, last));

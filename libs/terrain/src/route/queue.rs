@@ -4,34 +4,34 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const BUCKETS: usize = 2048;
-const END: u32 = u32::MAX;
 
 /// Items come out by the whole part of their cost. Among equals the order depends only on the
 /// order in which they went in, never on the items.
 pub struct Queue {
-    /// A ring with the newest entry of each cost from `now` on.
-    heads: Box<[u32; BUCKETS]>,
-    /// Each item, and the entry after it in its bucket.
-    entries: Vec<(u32, u32)>,
+    /// A ring with the items of each cost from `now` on. The last in is the first out.
+    ring: Box<[Vec<u32>; BUCKETS]>,
     in_ring: usize,
-    /// The costs and entries that are too far ahead for the ring.
-    later: BinaryHeap<Reverse<(usize, u32)>>,
+    /// What is too far ahead for the ring: its cost, a serial number and the item.
+    later: BinaryHeap<Reverse<(usize, usize, u32)>>,
+    serials: usize,
     now: usize,
 }
 
 impl Default for Queue {
     fn default() -> Self {
-        let (entries, later) = Default::default();
-        Self { heads: Box::new([END; BUCKETS]), entries, in_ring: 0, later, now: 0 }
+        let ring = Box::new([const { Vec::new() }; BUCKETS]);
+        Self { ring, in_ring: 0, later: BinaryHeap::new(), serials: 0, now: 0 }
     }
 }
 
 impl Queue {
     pub fn clear(&mut self) {
-        self.heads.fill(END);
-        self.entries.clear();
+        while self.in_ring > 0 {
+            self.in_ring -= self.ring[self.now % BUCKETS].drain(..).len();
+            self.now += 1;
+        }
         self.later.clear();
-        (self.in_ring, self.now) = (0, 0);
+        self.now = 0;
     }
 
     /// The whole part of the cost of the last item out.
@@ -40,37 +40,71 @@ impl Queue {
     }
 
     /// A cost below [`Self::now`] counts as that.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, cost: f32, item: usize) {
-        let (cost, entry) = ((cost as u32 as usize).max(self.now), self.entries.len() as u32);
+        let cost = (cost as u32 as usize).max(self.now);
         if cost < self.now + BUCKETS {
-            let next = std::mem::replace(&mut self.heads[cost % BUCKETS], entry);
-            self.entries.push((item as u32, next));
+            self.ring[cost % BUCKETS].push(item as u32);
             self.in_ring += 1;
         } else {
-            self.entries.push((item as u32, END));
-            self.later.push(Reverse((cost, entry)));
+            self.serials += 1;
+            self.later.push(Reverse((cost, self.serials, item as u32)));
         }
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<usize> {
-        while self.heads[self.now % BUCKETS] == END {
-            let due = self.later.peek().map(|&Reverse(due)| due);
-            match due {
-                Some((cost, entry)) if cost == self.now || self.in_ring == 0 => {
+        loop {
+            if let Some(item) = self.ring[self.now % BUCKETS].pop() {
+                self.in_ring -= 1;
+                return Some(item as usize);
+            }
+            match self.later.peek() {
+                Some(&Reverse((cost, _, item))) if cost == self.now || self.in_ring == 0 => {
                     self.later.pop();
                     self.now = cost;
-                    return Some(self.entries[entry as usize].0 as usize);
+                    return Some(item as usize);
                 }
                 None if self.in_ring == 0 => return None,
                 _ => self.now += 1,
             }
         }
-        let head = &mut self.heads[self.now % BUCKETS];
-        let (item, next) = self.entries[*head as usize];
-        *head = next;
-        self.in_ring -= 1;
-        Some(item as usize)
+    }
+
+    /// Takes all the items whose cost has the least whole part, in the order that they would come singly.
+    #[inline]
+    pub fn pop_all(&mut self, items: &mut Vec<u32>) {
+        items.clear();
+        items.extend(self.pop().map(|item| item as u32));
+        let bucket = &mut self.ring[self.now % BUCKETS];
+        self.in_ring -= bucket.len();
+        items.extend(bucket.drain(..).rev());
+        while self.later.peek().is_some_and(|&Reverse((cost, ..))| cost == self.now) {
+            items.extend(self.pop().map(|item| item as u32));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_come_in_the_same_order_singly_as_all_at_once() {
+        let [mut singly, mut at_once] = [(); 2].map(|()| {
+            let mut queue = Queue::default();
+            queue.push(7.0, 99);
+            queue.clear();
+            (0..60).for_each(|item| queue.push((item * 7 % 12) as f32 * 500.25, item));
+            queue
+        });
+        let (mut waves, mut wave) = (Vec::new(), Vec::new());
+        for _ in 0..12 {
+            at_once.pop_all(&mut wave);
+            assert!(wave.len() == 5 && wave.iter().all(|item| item % 12 == wave[0] % 12));
+            waves.extend(wave.iter().map(|&item| item as usize));
+        }
+        assert!(waves.is_sorted_by_key(|item| item * 7 % 12));
+        assert_eq!(waves, Vec::from_iter(std::iter::from_fn(|| singly.pop())));
     }
 }

@@ -3,6 +3,8 @@
 use sandtable_geo::{Route, Sector, Vec2};
 
 use super::Journey;
+use super::blocks::{CELLS, SIDE};
+use super::line::{Cell, centre_of};
 use crate::Layout;
 
 /// What is added to a cost of 1 at an enemy's own place. It falls evenly to nothing at the berth.
@@ -60,8 +62,40 @@ impl Threat {
         if self.is_empty() {
             return 1.0;
         }
-        let danger = (1.0 + SURCHARGE * (1.0 - self.nearest(place) / self.berth).max(0.0)) as f32;
+        let danger = self.danger(self.nearest(place));
         if self.sector.contains(place, self.margin) { danger } else { danger * TRESPASS }
+    }
+
+    /// The [`Self::factor`] of each cell in the block that begins with this one, many times faster than singly.
+    /// `local` is only for its memory.
+    pub fn factors(&self, corner: Cell, local: &mut Self) -> [f32; CELLS] {
+        let (first, mut factors) = (centre_of(corner), [1.0; CELLS]);
+        let half = Vec2::new(1.0, 1.0) * ((SIDE - 1) as f64 / 2.0);
+        self.narrow(first + half, half.length(), local);
+        if !local.enemies.is_empty() {
+            let mut squares = [[f64::INFINITY; SIDE]; SIDE];
+            for enemy in &local.enemies {
+                let [east, north] = [(enemy.x, first.x), (enemy.y, first.y)].map(|(at, first)| {
+                    std::array::from_fn::<_, SIDE, _>(|i| {
+                        let offset = at - (first + i as f64);
+                        offset * offset
+                    })
+                });
+                for (row, north) in squares.iter_mut().zip(north) {
+                    row.iter_mut().zip(east).for_each(|(it, east)| *it = least(*it, east + north));
+                }
+            }
+            for (factor, square) in factors.iter_mut().zip(squares.as_flattened()) {
+                *factor = self.danger(square.sqrt());
+            }
+        }
+        if !local.sector.boundaries().is_empty() {
+            for (bit, factor) in factors.iter_mut().enumerate() {
+                let place = first + Vec2::new((bit % SIDE) as f64, (bit / SIDE) as f64);
+                *factor *= if local.sector.contains(place, self.margin) { 1.0 } else { TRESPASS };
+            }
+        }
+        factors
     }
 
     /// Makes `local` the same as this within `radius` of a place, but with less to try.
@@ -75,9 +109,25 @@ impl Threat {
     }
 
     fn nearest(&self, place: Vec2) -> f64 {
-        let squares = self.enemies.iter().map(|&enemy| squared(enemy - place));
-        squares.fold(f64::INFINITY, |least, next| if next < least { next } else { least }).sqrt()
+        // In lanes, so that no comparison waits for the one before.
+        let (fours, rest) = self.enemies.as_chunks::<4>();
+        let lanes = fours.iter().fold([f64::INFINITY; 4], |lanes, four| {
+            std::array::from_fn(|i| least(lanes[i], squared(four[i] - place)))
+        });
+        let squares = rest.iter().map(|&enemy| squared(enemy - place));
+        squares.fold(lanes.into_iter().fold(f64::INFINITY, least), least).sqrt()
     }
+
+    /// The factor at a distance from the nearest enemy.
+    #[inline]
+    fn danger(&self, distance: f64) -> f32 {
+        (1.0 + SURCHARGE * (1.0 - least(1.0, distance / self.berth))) as f32
+    }
+}
+
+/// Unlike `f64::min`, it is one instruction.
+fn least(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
 }
 
 fn squared(offset: Vec2) -> f64 {
