@@ -48,7 +48,9 @@ pub struct AggregateView<'a, Names> {
     pub motion: Motion,
     /// The shape that it keeps.
     pub formation: Formation,
-    /// Its vehicles that are not destroyed, which only ever get fewer.
+    /// How many of its vehicles are not destroyed. They only ever get fewer.
+    pub strength: usize,
+    /// Their names.
     pub vehicles: Names,
 }
 
@@ -75,7 +77,7 @@ impl AggregateObjects {
     }
 
     /// Sends what is news of the aggregates, which must come in the same order each time, new ones last.
-    pub fn show<'a, Names: Iterator<Item = &'a str> + Clone>(
+    pub fn show<'a, Names: Iterator<Item = &'a str>>(
         &mut self,
         views: impl Iterator<Item = AggregateView<'a, Names>>,
         landscape: &Landscape,
@@ -90,7 +92,7 @@ impl AggregateObjects {
             if let Some(value) = reckoning.correct(view.motion, outbox.time(), DRIFT, landscape) {
                 outbox.update(object, &[(spatial, &value.encode())]);
             }
-            if shape.replace((view.vehicles.clone().count(), view.formation)) != *shape {
+            if shape.replace((view.strength, view.formation)) != *shape {
                 let names = ObjectIds(view.vehicles.map(String::from).collect());
                 let shape = match view.formation {
                     Formation::Line => rpr::Formation::LINE,

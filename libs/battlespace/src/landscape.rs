@@ -3,7 +3,7 @@
 use sandtable_fom::rpr::WorldLocation;
 use sandtable_geo::{Geocentric, LatLon, Plane, Route, Vec2};
 use sandtable_sdk::{Briefing, Failure, RosterEntry};
-use sandtable_terrain::{FAINTEST, Journey, Mobility, NoWay, haze, plan_on_flat};
+use sandtable_terrain::{Eye, FAINTEST, Journey, Mobility, NoWay, haze, plan_on_flat};
 
 use crate::Atlas;
 
@@ -77,8 +77,15 @@ impl Landscape {
     /// What is left of a thing's contrast, through air and forest, or zero if it cannot be seen. Each
     /// end is a point and a height above the ground.
     pub fn contrast(&self, from: (Vec2, f64), to: (Vec2, f64)) -> f64 {
-        let clarity = |it: &Atlas| it.terrain.clarity(from.0, from.1, to.0, to.1);
-        let range_m = from.0.distance(to.0);
+        let eye = |(point, height_m)| Eye { point, height_m, ground_m: self.height_at(point) };
+        self.contrast_between([eye(from), eye(to)])
+    }
+
+    /// The same, for those who know how high the ground is at the ends.
+    #[inline]
+    pub fn contrast_between(&self, ends: [Eye; 2]) -> f64 {
+        let clarity = |it: &Atlas| it.terrain.clarity_between(ends);
+        let range_m = ends[0].point.distance(ends[1].point);
         // Most rays are blocked, and the haze is dear to work out.
         let contrast = match range_m <= self.visibility_m {
             true => self.ground.as_ref().map_or(1.0, clarity),
@@ -92,6 +99,12 @@ impl Landscape {
     /// In metres per second: zero where it cannot drive.
     pub fn speed_at(&self, mobility: &Mobility, point: Vec2) -> f64 {
         self.ground.as_ref().map_or(mobility.open, |it| it.terrain.speed_at(mobility, point))
+    }
+
+    /// A number that two points share only if every vehicle is as fast at both.
+    #[inline]
+    pub fn cell_at(&self, point: Vec2) -> Option<usize> {
+        self.ground.as_ref().and_then(|it| it.terrain.layout().cell_at(point))
     }
 
     /// Whether it can drive straight from one point to the other.

@@ -3,6 +3,7 @@
 
 mod aggregate_objects;
 mod aggregates;
+mod altimeter;
 mod atlas;
 pub mod audience;
 mod landscape;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 pub use aggregate_objects::{AggregateObjects, AggregateView};
 pub use aggregates::{Aggregate, AggregateKey, Aggregates};
+pub use altimeter::Altimeter;
 pub use atlas::Atlas;
 pub use landscape::{Landscape, Surroundings};
 pub use radio::{Radio, Receiver, Signal};

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use prost::Message as _;
 use sandtable_fom::radio::{self, Joiner};
 use sandtable_fom::rpr::{self, ObjectId, Value};
@@ -20,8 +18,8 @@ pub struct Radio {
 /// Puts messages together from their signals.
 #[derive(Default)]
 pub struct Receiver {
-    /// By sender and audience.
-    joiners: BTreeMap<(String, String), Joiner>,
+    /// Those with a message under way, each with its sender and audience.
+    joiners: Vec<([String; 2], Joiner)>,
 }
 
 /// A whole message.
@@ -117,7 +115,7 @@ impl Receiver {
     /// As [`Radio::receive`], given a signal's sender and audience, `UserProtocolID` and `SignalData`.
     pub fn take(
         &mut self,
-        [sender, audience]: [&str; 2],
+        net: [&str; 2],
         protocol: &[u8],
         data: &[u8],
     ) -> Result<Option<Signal>, Failure> {
@@ -125,8 +123,12 @@ impl Receiver {
         if ![radio::LOW_LEVEL_BML, radio::C2].contains(&protocol) {
             return Ok(None);
         }
-        let net = (sender.into(), audience.into());
-        let Some(bytes) = self.joiners.entry(net).or_default().push(data)? else { return Ok(None) };
+        let begun = self.joiners.iter().position(|(its, _)| *its == net);
+        let mut joiner = begun.map(|index| self.joiners.swap_remove(index).1).unwrap_or_default();
+        let Some(bytes) = joiner.push(data)? else {
+            self.joiners.push((net.map(String::from), joiner));
+            return Ok(None);
+        };
         Ok(match protocol {
             radio::C2 => c2::Message::decode(&bytes[..])?.body.map(Signal::C2),
             _ => bml::Message::decode(&bytes[..])?.body.map(Signal::Bml),

@@ -23,6 +23,7 @@ pub struct Reckoning(Option<(LogicalTime, Motion, f64)>);
 
 impl Reckoning {
     /// The value to send, if the last has drifted too far, or the thing has halted anywhere else.
+    #[inline]
     pub fn correct(
         &mut self,
         motion: Motion,
@@ -30,27 +31,25 @@ impl Reckoning {
         max_drift: f64,
         landscape: &Landscape,
     ) -> Option<Spatial> {
-        let height = || landscape.height_at(motion.position);
-        if let Some((then, sent, sent_height)) = self.0 {
-            let reckoned = sent.position + sent.velocity * now.since(then).as_secs_f64();
-            let good_enough = match motion.velocity {
-                Vec2::ZERO => sent.velocity == Vec2::ZERO && sent.position == motion.position,
-                _ => {
-                    reckoned.distance(motion.position).max((height() - sent_height).abs())
-                        <= max_drift
-                }
-            };
-            if good_enough {
-                return None;
+        let is_good_enough = |(then, sent, sent_height): &(LogicalTime, Motion, f64)| {
+            if motion.velocity == Vec2::ZERO {
+                return sent.velocity == Vec2::ZERO && sent.position == motion.position;
             }
-        }
-        self.0 = Some((now, motion, height()));
+            let reckoned = sent.position + sent.velocity * now.since(*then).as_secs_f64();
+            reckoned.distance(motion.position) <= max_drift
+                && (landscape.height_at(motion.position) - sent_height).abs() <= max_drift
+        };
+        (!self.0.as_ref().is_some_and(is_good_enough)).then(|| self.renew(motion, now, landscape))
+    }
+
+    fn renew(&mut self, motion: Motion, now: LogicalTime, landscape: &Landscape) -> Spatial {
+        self.0 = Some((now, motion, landscape.height_at(motion.position)));
         let plane = landscape.plane();
         let here = plane.to_geocentric(motion.position);
         let in_world_axes = |vector| plane.to_geocentric(motion.position + vector) - here;
         let orientation = here.orientation(in_world_axes(motion.facing)).map(|angle| angle as f32);
         let velocity = in_world_axes(motion.velocity).0.map(|speed| speed as f32);
-        Some(Spatial::new(landscape.world_location(motion.position), orientation, velocity))
+        Spatial::new(landscape.world_location(motion.position), orientation, velocity)
     }
 }
 

@@ -21,7 +21,7 @@ use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::Formation;
 use sandtable_proto::bml::message::Body;
 
-use self::platoon::Platoon;
+use self::platoon::{Element, Platoon};
 use self::spot_reports::Tracks;
 
 /// A message, and the force that it is for.
@@ -105,13 +105,14 @@ impl Battle {
 
     pub(crate) fn views(
         &self,
-    ) -> impl Iterator<Item = AggregateView<'_, impl Iterator<Item = &str> + Clone>> {
+    ) -> impl Iterator<Item = AggregateView<'_, impl Iterator<Item = &str>>> {
         self.platoons.iter().map(|platoon| AggregateView {
             name: &platoon.name,
             marking: &platoon.marking,
             force: platoon.force,
             motion: platoon.motion,
             formation: Formation::Line,
+            strength: platoon.living().map(Element::vehicles).sum(),
             vehicles: platoon.living().flat_map(|element| element.survivors()),
         })
     }

@@ -71,7 +71,7 @@ impl Element {
         (self.strength + 0.5) as usize
     }
 
-    pub fn survivors(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn survivors(&self) -> impl Iterator<Item = &str> {
         self.names[..self.vehicles()].iter().map(String::as_str)
     }
 

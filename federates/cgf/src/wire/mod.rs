@@ -51,6 +51,7 @@ impl Wire {
                 force: platoon.force,
                 motion: platoon.motion,
                 formation: platoon.formation,
+                strength: platoon.strength,
                 vehicles: world.crews(platoon).map(|(_, vehicle)| &*vehicle.name),
             })
         });

@@ -55,6 +55,7 @@ impl World {
                 alone.ok_or_else(|| format!("force {force} has no vehicle {name:?} on its own"))?;
             self.abort_task(alone);
             self.platoons_by_name.remove(name);
+            self.platoons[alone].strength = 0;
             self.platoons[index].motion.facing = self.platoons[alone].motion.facing;
             for vehicle in std::mem::take(&mut self.platoons[alone].vehicles) {
                 self.vehicles[vehicle].platoon = index;
@@ -132,6 +133,7 @@ impl World {
             let motion = Motion { position, velocity: Vec2::ZERO, facing };
             self.platoons[index].vehicles.push(self.vehicles.len());
             let figures = (kind, &self.equipment.vehicles[kind]);
+            self.astir.push(true);
             self.vehicles.push(Vehicle::new(name, index, figures, motion, self.seed));
         }
         self.locate(index);

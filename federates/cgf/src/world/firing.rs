@@ -57,8 +57,10 @@ impl World {
         let contacts = self.platoons[shooter.platoon].contacts.iter();
         let known =
             contacts.filter(|(_, contact)| contact.identification >= Identification::Recognised);
-        let mut aims: Vec<Aim> =
-            known.filter_map(|(&target, _)| self.aim(shooter, target)).collect();
+        let (position, reach_m) = (shooter.motion.position, self.type_of(shooter).reach_m());
+        let in_range =
+            known.filter(|&(&key, _)| position.distance(self.mirror.get(key).position) <= reach_m);
+        let mut aims = Vec::from_iter(in_range.filter_map(|(&key, _)| self.aim(shooter, key)));
         while !aims.is_empty() {
             let shooter = &mut self.vehicles[index];
             shooter.ready_at = self.now + SECOND_LOOK;
@@ -80,7 +82,6 @@ impl World {
         let (target, area) = (self.mirror.get(key), &self.platoons[shooter.platoon].fire_area);
         let range = shooter.motion.position.distance(target.position);
         if target.is_destroyed
-            || range > self.type_of(shooter).reach_m()
             || area.as_ref().is_some_and(|area| area.distance(target.position) > 0.0)
         {
             return None;

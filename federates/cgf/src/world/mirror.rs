@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use sandtable_battlespace::Landscape;
+use sandtable_battlespace::{Altimeter, Landscape};
 use sandtable_equipment::Equipment;
 use sandtable_fom::rpr::DamageState;
 use sandtable_geo::{Geocentric, Vec2};
@@ -14,8 +14,18 @@ use super::{EntityNews, Identity, Moment};
 
 /// Stands for an image. Keys sort by a hash of the name, so their order does not depend on who owns
 /// the vehicles or when they were made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key(u64, usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Key(u128);
+
+impl Key {
+    fn new(name: &str, index: usize) -> Self {
+        Self(u128::from(xxh3_64(name.as_bytes())) << u64::BITS | index as u128)
+    }
+
+    fn index(self) -> usize {
+        self.0 as u64 as usize
+    }
+}
 
 /// A force's part of a square of the ground.
 type Square = (u32, (i32, i32));
@@ -26,6 +36,8 @@ pub(super) struct Mirror {
     /// Those that are not destroyed, so that a look around costs only as much as there is to see.
     squares: FxHashMap<Square, Vec<Key>>,
     square_m: f64,
+    /// Those that move, or have been shown since they were last put in their places.
+    astir: Vec<Key>,
 }
 
 pub(super) struct Image {
@@ -36,6 +48,7 @@ pub(super) struct Image {
     /// Where dead reckoning puts it now.
     pub position: Vec2,
     pub velocity: Vec2,
+    pub altimeter: Altimeter,
     pub is_destroyed: bool,
     pub is_concealed: bool,
     pub fired: Moment,
@@ -43,19 +56,18 @@ pub(super) struct Image {
     /// When and where it was last shown.
     fix: Option<(LogicalTime, Vec2)>,
     square: Option<Square>,
-    /// Whether it stands still, and has been put in its place since it was last shown.
-    is_at_rest: bool,
+    is_astir: bool,
 }
 
 impl Mirror {
     pub fn new(equipment: &Equipment) -> Self {
         let sight_m = equipment.vehicles.iter().map(|kind| kind.sight_m).fold(1.0, f64::max);
         let (images, by_name, squares) = Default::default();
-        Self { images, by_name, squares, square_m: sight_m }
+        Self { images, by_name, squares, square_m: sight_m, astir: Vec::new() }
     }
 
     pub fn get(&self, key: Key) -> &Image {
-        &self.images[key.1]
+        &self.images[key.index()]
     }
 
     pub fn named(&self, name: &str) -> Option<&Image> {
@@ -74,13 +86,15 @@ impl Mirror {
         }
         let unknown =
             || format!("{} was shown before its EntityType and ForceIdentifier", news.name);
-        let image = &mut self.images[self.by_name.get(&news.name).ok_or_else(unknown)?.1];
+        let image = &mut self.images[self.by_name.get(&news.name).ok_or_else(unknown)?.index()];
         if let Some(spatial) = news.spatial {
             image.fix = Some((time, landscape.point_below(spatial.location)));
             image.velocity =
                 landscape.plane().project_direction(Geocentric(spatial.velocity.map(f64::from)));
         }
-        image.is_at_rest = false;
+        if !std::mem::replace(&mut image.is_astir, true) {
+            self.astir.push(image.key);
+        }
         image.is_destroyed |= news.damage == Some(DamageState::DESTROYED);
         image.is_concealed = news.is_concealed.unwrap_or(image.is_concealed);
         Ok(())
@@ -88,16 +102,18 @@ impl Mirror {
 
     pub fn note_shot(&mut self, shooter: &str, time: LogicalTime) {
         if let Some(key) = self.by_name.get(shooter) {
-            self.images[key.1].fired = Moment(Some(time));
+            self.images[key.index()].fired = Moment(Some(time));
         }
     }
 
     /// Moves every image on to a time, and says whether any is moving.
     pub fn reckon(&mut self, now: LogicalTime) -> bool {
         let mut is_any_moving = false;
-        for image in self.images.iter_mut().filter(|image| !image.is_at_rest) {
-            let Some((time, position)) = image.fix else { continue };
-            image.is_at_rest = image.velocity == Vec2::ZERO;
+        self.astir.sort_by_key(|key| key.index());
+        self.astir.retain(|key| {
+            let image = &mut self.images[key.index()];
+            image.is_astir = image.velocity != Vec2::ZERO;
+            let Some((time, position)) = image.fix else { return image.is_astir };
             image.position = position + image.velocity * now.since(time).as_secs_f64();
             is_any_moving |= image.velocity != Vec2::ZERO && !image.is_destroyed;
             let square = (!image.is_destroyed)
@@ -110,17 +126,25 @@ impl Mirror {
                     .into_iter()
                     .for_each(|to| self.squares.entry(to).or_default().push(image.key));
             }
-        }
+            image.is_astir
+        });
         is_any_moving
     }
 
-    /// Those of a force within a distance of a point that are not destroyed, in no order.
-    pub fn near(&self, force: u32, centre: Vec2, distance: f64) -> impl Iterator<Item = Key> {
+    /// Adds those of a force within a distance of a point that are not destroyed, in no order.
+    pub fn find_near(&self, force: u32, centre: Vec2, distance: f64, found: &mut Vec<Key>) {
         let [low, high] =
             [-distance, distance].map(|by| square_of(centre + Vec2::new(by, by), self.square_m));
-        let squares = (low.0..=high.0).flat_map(move |x| (low.1..=high.1).map(move |y| (x, y)));
-        let keys = squares.filter_map(move |square| self.squares.get(&(force, square))).flatten();
-        keys.copied().filter(move |&key| self.get(key).position.distance(centre) <= distance)
+        let mut count = found.len();
+        for square in (low.0..=high.0).flat_map(|x| (low.1..=high.1).map(move |y| (x, y))) {
+            found.extend_from_slice(self.squares.get(&(force, square)).map_or(&[], |keys| keys));
+        }
+        // With no branch, the looks at the images need not wait for each other.
+        for place in count..found.len() {
+            found[count] = found[place];
+            count += usize::from(self.get(found[place]).position.distance(centre) <= distance);
+        }
+        found.truncate(count);
     }
 
     fn add(
@@ -132,20 +156,21 @@ impl Mirror {
         let Identity { entity_type, force } = identity;
         let unknown =
             || format!("{name} has the type {entity_type}, which the equipment table lacks");
-        let key = Key(xxh3_64(name.as_bytes()), self.images.len());
+        let key = Key::new(&name, self.images.len());
         self.images.push(Image {
             kind: equipment.of_type(entity_type).ok_or_else(unknown)?,
             name: name.clone(),
             force,
             position: Vec2::ZERO,
             velocity: Vec2::ZERO,
+            altimeter: Altimeter::default(),
             is_destroyed: false,
             is_concealed: false,
             fired: Moment::default(),
             key,
             fix: None,
             square: None,
-            is_at_rest: false,
+            is_astir: false,
         });
         self.by_name.insert(name, key);
         Ok(())

@@ -47,6 +47,8 @@ pub struct World {
     /// What the last frame has to show the federation.
     pub(crate) shown: Vec<Truth>,
     vehicles: Vec<Vehicle>,
+    /// For each vehicle, whether it may have anything new to show.
+    astir: Vec<bool>,
     platoons_by_name: FxHashMap<String, usize>,
     vehicles_by_name: FxHashMap<Rc<str>, usize>,
     forces: BTreeMap<u32, Force>,
@@ -82,6 +84,7 @@ impl World {
             platoons: Vec::new(),
             shown: Vec::new(),
             vehicles: Vec::new(),
+            astir: Vec::new(),
             platoons_by_name: FxHashMap::default(),
             vehicles_by_name: FxHashMap::default(),
             forces: BTreeMap::new(),
@@ -132,8 +135,7 @@ impl World {
 
     /// How many of a force's vehicles are not destroyed.
     pub fn strength(&self, force: u32) -> usize {
-        let platoons = self.platoons.iter().filter(|platoon| platoon.force == force);
-        platoons.map(|platoon| self.crews(platoon).count()).sum()
+        self.platoons.iter().filter(|it| it.force == force).map(|it| it.strength).sum()
     }
 
     /// A platoon's vehicles that are not destroyed, with their indices.

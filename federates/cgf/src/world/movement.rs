@@ -1,6 +1,7 @@
 //! Movement in formation. Its centre travels the route, and each vehicle keeps abreast of its slot.
 
 use sandtable_battlespace::FRAME;
+use sandtable_equipment::VehicleType;
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::Formation;
 use sandtable_terrain::Mobility;
@@ -23,6 +24,8 @@ pub(super) struct March {
     end: f64,
     /// Metres per second.
     speed: f64,
+    /// The direction of the route at the centre, and the station up to which that holds.
+    heading: (Option<Vec2>, f64),
     lanes: Vec<Lane>,
 }
 
@@ -31,9 +34,33 @@ struct Lane {
     /// How far ahead of the centre it belongs.
     ahead: f64,
     track: Track,
+    /// Its speed on a road.
+    top_speed: f64,
+    /// The cell that it was last in, with its speed and its litres for a metre there.
+    going: Option<(Option<usize>, f64, f64)>,
+}
+
+impl Lane {
+    fn new(vehicle: usize, ahead: f64, track: Track, figures: &VehicleType) -> Self {
+        Self { vehicle, ahead, track, top_speed: figures.mobility().road, going: None }
+    }
 }
 
 impl March {
+    fn new(route: Route, end: f64, speed: f64, lanes: Vec<Lane>) -> Self {
+        let (progress, heading) = (end.min(0.0), (None, f64::NEG_INFINITY));
+        Self { route, progress, end, speed, heading, lanes }
+    }
+
+    fn heading(&mut self) -> Option<Vec2> {
+        if self.progress >= self.heading.1 {
+            let corner = self.route.places().iter().copied().find(|&it| it > self.progress);
+            self.heading =
+                (self.route.direction_at(self.progress), corner.unwrap_or(f64::INFINITY));
+        }
+        self.heading.0
+    }
+
     /// Whether no vehicle is left in it.
     pub fn is_empty(&self) -> bool {
         self.lanes.is_empty()
@@ -86,11 +113,16 @@ impl World {
         let slots = formation::assign(shape, standing.collect());
         let lane = |(vehicle, stands, Slot { ahead, aside })| {
             let track = surveyor.lay_out(position(vehicle), stands, aside, end + ahead)?;
-            Some(Lane { vehicle, ahead, track })
+            Some(Lane::new(
+                vehicle,
+                ahead,
+                track,
+                &self.equipment.vehicles[self.vehicles[vehicle].kind],
+            ))
         };
         let lanes = slots.into_iter().filter_map(lane).collect();
         self.platoons[platoon].formation = shape;
-        March { route, progress: end.min(0.0), end, speed, lanes }
+        March::new(route, end, speed, lanes)
     }
 
     /// Lays out each vehicle's own way to its slot in a standing formation.
@@ -112,11 +144,12 @@ impl World {
         let lane = |(vehicle, _, slot): (usize, Slot, Slot)| {
             let place = slot.place(centre, facing, &mobility, surveyor.landscape);
             let way = surveyor.join(self.vehicles[vehicle].motion.position, place)?;
-            Some(Lane { vehicle, ahead: 0.0, track: Track::direct(&way) })
+            let figures = &self.equipment.vehicles[self.vehicles[vehicle].kind];
+            Some(Lane::new(vehicle, 0.0, Track::direct(&way), figures))
         };
         let lanes = slots.into_iter().filter_map(lane).collect();
         (self.platoons[platoon].formation, self.platoons[platoon].motion.facing) = (shape, facing);
-        March { route, progress: 0.0, end: 0.0, speed: 0.0, lanes }
+        March::new(route, 0.0, 0.0, lanes)
     }
 
     /// Plays one frame of a march.
@@ -126,26 +159,25 @@ impl World {
         let lag =
             behind.map(|lane| march.progress + lane.ahead - lane.track.station).fold(0.0, f64::max);
         let pace = (1.0 - (lag - SLACK) / STRETCH).clamp(0.0, 1.0);
-        let speed = march
-            .lanes
-            .iter()
-            .map(|lane| self.type_of(&self.vehicles[lane.vehicle]).mobility().road)
-            .fold(march.speed, f64::min);
+        let speed = march.lanes.iter().map(|lane| lane.top_speed).fold(march.speed, f64::min);
         march.progress = march.end.min(march.progress + speed * pace * FRAME.as_secs_f64());
         for lane in &mut march.lanes {
             self.drive_vehicle(lane, march.progress);
         }
         let platoon = &mut self.platoons[platoon];
-        platoon.motion.facing =
-            march.route.direction_at(march.progress).unwrap_or(platoon.motion.facing);
+        platoon.motion.facing = march.heading().unwrap_or(platoon.motion.facing);
         platoon.has_changed = true;
     }
 
     fn drive_vehicle(&mut self, lane: &mut Lane, progress: f64) {
         let vehicle = &mut self.vehicles[lane.vehicle];
         let (figures, from) = (&self.equipment.vehicles[vehicle.kind], vehicle.motion.position);
-        let speed = self.landscape.speed_at(&figures.mobility(), from).max(CRAWL);
-        let thirst = figures.litres_per_metre(speed);
+        let cell = self.landscape.cell_at(from);
+        lane.going.take_if(|(last, ..)| *last != cell);
+        let (_, speed, thirst) = *lane.going.get_or_insert_with(|| {
+            let speed = self.landscape.speed_at(&figures.mobility(), from).max(CRAWL);
+            (cell, speed, figures.litres_per_metre(speed))
+        });
         let (reach, range) = (speed * FRAME.as_secs_f64(), vehicle.fuel / thirst);
         let (position, metres) = lane.track.drive(from, progress + lane.ahead, reach.min(range));
         let runs_dry = range <= reach && metres > 0.0;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use sandtable_geo::{Area, LatLon, Route, Vec2};
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
@@ -14,7 +15,7 @@ use super::mirror::Key;
 pub(super) struct Force {
     pub enemies: Vec<u32>,
     /// The track number of each vehicle that it has reported.
-    pub tracks: BTreeMap<Key, u32>,
+    pub tracks: FxHashMap<Key, u32>,
     pub areas: BTreeMap<String, Area>,
     pub phase_lines: BTreeMap<String, Route>,
     pub routes: BTreeMap<String, Vec<Location>>,
@@ -65,6 +66,7 @@ impl World {
             Body::SetConcealedPosture(order) => {
                 let platoon = self.platoon_named(force, &order.aggregate)?;
                 self.platoons[platoon].conceals = order.concealed;
+                self.stir(platoon);
             }
             Body::SetReportingResponsibility(order) => {
                 self.set_reporting(

@@ -22,7 +22,9 @@ pub(crate) struct Platoon {
     pub motion: Motion,
     pub formation: Formation,
     pub(super) vehicles: Vec<usize>,
-    pub(super) task: Option<Task>,
+    /// How many of them are not destroyed.
+    pub strength: usize,
+    pub(super) task: Option<Box<Task>>,
     pub(super) rules: RulesOfEngagement,
     /// It fires on nothing outside this.
     pub(super) fire_area: Option<Area>,
@@ -49,6 +51,7 @@ impl Platoon {
             motion,
             formation: Formation::Line,
             vehicles: Vec::new(),
+            strength: 0,
             task: None,
             rules: RulesOfEngagement::FireWhenFiredUpon,
             fire_area: None,
@@ -79,17 +82,24 @@ impl World {
             .reduce(Mobility::with)
     }
 
-    /// Brings a platoon's centre and velocity up to date with its crews.
+    /// Brings a platoon's centre, velocity and strength up to date. Call after any change to its crews.
     pub(super) fn locate(&mut self, index: usize) {
-        let platoon = &self.platoons[index];
-        let can_move = self.drivers(index).next().is_some();
-        let crews = self.crews(platoon).filter(|(_, crew)| crew.can_move() == can_move);
-        let motions = crews.map(|(_, crew)| crew.motion);
-        let position = Vec2::centre(motions.clone().map(|motion| motion.position));
-        self.platoons[index].motion = Motion {
-            position: position.unwrap_or(platoon.motion.position),
-            velocity: Vec2::centre(motions.map(|motion| motion.velocity)).unwrap_or_default(),
-            facing: platoon.motion.facing,
-        };
+        self.stir(index);
+        // The sums of those that cannot move, and of those that can.
+        let mut sums = [(Vec2::ZERO, Vec2::ZERO, 0_u32); 2];
+        for (_, crew) in self.crews(&self.platoons[index]) {
+            let sum = &mut sums[usize::from(crew.can_move())];
+            *sum = (sum.0 + crew.motion.position, sum.1 + crew.motion.velocity, sum.2 + 1);
+        }
+        let platoon = &mut self.platoons[index];
+        platoon.strength = (sums[0].2 + sums[1].2) as usize;
+        match sums[usize::from(sums[1].2 > 0)] {
+            (.., 0) => platoon.motion.velocity = Vec2::ZERO,
+            (position, velocity, count) => {
+                let share = 1.0 / f64::from(count);
+                (platoon.motion.position, platoon.motion.velocity) =
+                    (position * share, velocity * share);
+            }
+        }
     }
 }

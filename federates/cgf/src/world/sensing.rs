@@ -31,6 +31,18 @@ pub(super) struct Contact {
 
 type Sighting = (Key, State, Contact);
 
+/// An enemy vehicle that a platoon is looking for.
+struct Quarry {
+    key: Key,
+    position: Vec2,
+    /// What is left of the chance to spot it, by what it is doing.
+    exposure: f64,
+    /// That of the crew whose turn it is, in a clear view, and what that crew has drawn.
+    chance: f64,
+    lot: f64,
+    contact: Option<Contact>,
+}
+
 /// Comes from the name, so that it does not shift when other platoons are added.
 pub(super) fn scan_turn(name: &str) -> u64 {
     xxh3_64(name.as_bytes()) % SCAN_PERIOD_SECONDS
@@ -70,7 +82,10 @@ impl World {
         let (own, position) = (self.type_of(crew), crew.motion.position);
         let height_m = self.equipment.vehicles[target.kind].height_m;
         match position.distance(target.position) < own.sight_m {
-            true => self.landscape.contrast((position, own.height_m), (target.position, height_m)),
+            true => self.landscape.contrast_between([
+                crew.altimeter.eye(position, own.height_m, &self.landscape),
+                target.altimeter.eye(target.position, height_m, &self.landscape),
+            ]),
             false => 0.0,
         }
     }
@@ -112,32 +127,55 @@ impl World {
         if !targets.is_empty() || !platoon.contacts.is_empty() {
             self.quiet_frames = 0;
         }
-        targets.retain(|key| !platoon.contacts.contains_key(key));
-        let crews: Vec<usize> = self.crews(platoon).map(|(crew, _)| crew).collect();
-        let spot =
-            |key| Some((key, State::Seen, crews.iter().find_map(|&crew| self.look(crew, key))?));
-        targets.into_iter().filter_map(spot).collect()
+        let mut known = platoon.contacts.keys().peekable();
+        targets.retain(|key| {
+            while known.next_if(|&it| it < key).is_some() {}
+            known.peek() != Some(&key)
+        });
+        let mut targets = Vec::from_iter(targets.into_iter().map(|key| self.quarry(key)));
+        // Each crew in turn looks for those that none before it has spotted.
+        for crew in Vec::from_iter(self.crews(platoon).map(|(crew, _)| crew)) {
+            for place in self.chances(crew, &mut targets) {
+                targets[place].contact = self.look(crew, &targets[place]);
+            }
+        }
+        targets.into_iter().filter_map(|it| Some((it.key, State::Seen, it.contact?))).collect()
     }
 
-    /// One crew's look at one target. The ray is cast only if the dice leave it a chance.
-    fn look(&mut self, index: usize, key: Key) -> Option<Contact> {
-        let (crew, target, sight) =
-            (&self.vehicles[index], self.mirror.get(key), &self.equipment.sight);
-        let far = crew.motion.position.distance(target.position) / self.type_of(crew).sight_m;
+    fn quarry(&self, key: Key) -> Quarry {
+        let (target, sight) = (self.mirror.get(key), &self.equipment.sight);
         let exposure = match target {
             _ if self.has_fired(target) => 1.0,
             Image { is_concealed: true, .. } => sight.concealed_target,
             Image { velocity: Vec2::ZERO, .. } => sight.standing_target,
             _ => 1.0,
         };
-        let chance = sight.chance_per_scan * (1.0 - far * far) * exposure;
-        let lot = (chance > 0.0)
-            .then(|| self.vehicles[index].dice.sight.uniform())
-            .filter(|&lot| lot < chance)?;
-        let crew = &self.vehicles[index];
-        let contrast =
-            Some(self.contrast(crew, target)).filter(|contrast| lot < chance * contrast)?;
-        Some(Contact {
+        Quarry { key, position: target.position, exposure, chance: 0.0, lot: 0.0, contact: None }
+    }
+
+    /// Has a crew draw a lot for each target that it could spot, and returns those for which that leaves a chance.
+    /// Only they need a ray.
+    fn chances(&mut self, index: usize, targets: &mut [Quarry]) -> Vec<usize> {
+        let (crew, per_scan) = (&mut self.vehicles[index], self.equipment.sight.chance_per_scan);
+        let (position, sight_m) =
+            (crew.motion.position, self.equipment.vehicles[crew.kind].sight_m);
+        let (mut hopeful, mut count) = (vec![0; targets.len()], 0);
+        for (place, target) in targets.iter_mut().enumerate() {
+            let far = position.distance(target.position) / sight_m;
+            target.chance = per_scan * (1.0 - far * far) * target.exposure;
+            if target.chance > 0.0 && target.contact.is_none() {
+                (target.lot, hopeful[count]) = (crew.dice.sight.uniform(), place);
+                count += usize::from(target.lot < target.chance);
+            }
+        }
+        hopeful.truncate(count);
+        hopeful
+    }
+
+    fn look(&self, index: usize, quarry: &Quarry) -> Option<Contact> {
+        let (crew, target) = (&self.vehicles[index], self.mirror.get(quarry.key));
+        let contrast = self.contrast(crew, target);
+        (quarry.lot < quarry.chance * contrast).then(|| Contact {
             position: target.position,
             identification: self.identify(crew, target, contrast),
         })
@@ -169,8 +207,8 @@ impl World {
         let (Some(reach), Some(force)) = (reach, self.forces.get(&platoon.force)) else {
             return Vec::new();
         };
-        let near = force.enemies.iter().flat_map(|&enemy| self.mirror.near(enemy, centre, reach));
-        let mut keys = Vec::from_iter(near);
+        let mut keys = Vec::new();
+        force.enemies.iter().for_each(|&it| self.mirror.find_near(it, centre, reach, &mut keys));
         keys.sort_unstable();
         keys.dedup();
         keys

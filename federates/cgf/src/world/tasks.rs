@@ -48,7 +48,8 @@ impl World {
         self.abort_task(platoon);
         let outcome = plan(self, platoon).map(|work| {
             self.platoons[platoon].conceals &= matches!(work, Work::WaitUntil(_));
-            self.platoons[platoon].task = Some(Task { number, work });
+            self.stir(platoon);
+            self.platoons[platoon].task = Some(Box::new(Task { number, work }));
             State::Running
         });
         self.report(platoon, |name| status(name, number, outcome));

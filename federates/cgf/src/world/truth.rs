@@ -75,16 +75,24 @@ impl World {
         Ok(())
     }
 
+    /// Notes that a platoon's vehicles may have something new to show.
+    pub(super) fn stir(&mut self, platoon: usize) {
+        self.platoons[platoon].vehicles.iter().for_each(|&vehicle| self.astir[vehicle] = true);
+    }
+
     pub(super) fn show_vehicles(&mut self) {
-        let Self { vehicles, platoons, equipment, landscape, now, .. } = self;
-        for vehicle in vehicles {
+        let Self { vehicles, astir, platoons, equipment, landscape, now, .. } = self;
+        for (vehicle, is_astir) in vehicles.iter_mut().zip(astir).filter(|(_, it)| **it) {
             let (platoon, condition) = (&platoons[vehicle.platoon], &mut vehicle.condition);
             let conceals = platoon.conceals && !condition.is_destroyed;
             condition.is_concealed =
                 conceals && !vehicle.moved.is_within(equipment.fire.time_to_conceal, *now);
-            if conceals && !condition.is_concealed && vehicle.motion.velocity == Vec2::ZERO {
+            let (is_hiding, is_moving) =
+                (conceals && !condition.is_concealed, vehicle.motion.velocity != Vec2::ZERO);
+            if is_hiding && !is_moving {
                 self.quiet_frames = 0;
             }
+            *is_astir = is_hiding || is_moving;
             let spatial = vehicle.reckoning.correct(vehicle.motion, *now, DRIFT, landscape);
             let before = vehicle.shown.replace(*condition);
             let change = Some(*condition).filter(|&condition| before != Some(condition));

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use sandtable_battlespace::{Motion, Reckoning};
+use sandtable_battlespace::{Altimeter, Motion, Reckoning};
 use sandtable_equipment::VehicleType;
 use sandtable_proto::LogicalTime;
 
@@ -15,6 +15,7 @@ pub(crate) struct Vehicle {
     /// An index into the equipment table.
     pub(super) kind: usize,
     pub(super) motion: Motion,
+    pub(super) altimeter: Altimeter,
     pub(super) moved: Moment,
     pub(super) condition: Condition,
     /// In litres. One that needs none has no end of it.
@@ -57,6 +58,7 @@ impl Vehicle {
             platoon,
             kind,
             motion,
+            altimeter: Altimeter::default(),
             moved: Moment::default(),
             condition: Condition::default(),
             fuel: figures.fuel.map_or(f64::INFINITY, |fuel| fuel.litres),
