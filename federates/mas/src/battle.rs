@@ -39,6 +39,7 @@ impl Domain for Battle {
     type Report = coordination::Report;
 
     fn observe(agent: &mut Agent) {
+        agent.world_mut().acting = Some(agent.view().id());
         agent.state_mut().situation = situation::assess(agent.view());
         let State { situation, intent, contact, .. } = agent.state_mut();
         contact.take();
@@ -57,6 +58,7 @@ impl Domain for Battle {
     }
 
     fn act(agent: &mut Agent) {
+        agent.world_mut().acting = Some(agent.view().id());
         agent.state_mut().is_in_position = false;
         coordination::heed_being_called_off(agent);
         coordination::share_out_hasty_attacks(agent);
@@ -75,16 +77,29 @@ pub(crate) struct World {
     /// For the CGF.
     pub orders: Vec<Body>,
     pub remarks: Vec<Remark>,
-    /// The earliest time that an agent has asked to be woken at, in this round.
-    pub alarm: LogicalTime,
+    /// The agent whose turn it is, unless it is the schedule's.
+    pub acting: Option<AgentId>,
+    /// Who has asked to be woken in this round, and for when.
+    pub alarms: Vec<(Option<AgentId>, LogicalTime)>,
     serials: u64,
 }
 
 impl World {
     pub fn new(tables: Rc<Tables>, plane: Plane, picture: Picture, ground: Ground) -> Self {
-        let (now, vantages, orders, remarks) = Default::default();
-        let alarm = LogicalTime::NEVER;
-        Self { now, tables, plane, picture, ground, vantages, orders, remarks, alarm, serials: 0 }
+        let (now, vantages, orders, remarks, acting, alarms) = Default::default();
+        Self {
+            now,
+            tables,
+            plane,
+            picture,
+            ground,
+            vantages,
+            orders,
+            remarks,
+            acting,
+            alarms,
+            serials: 0,
+        }
     }
 
     pub fn doctrine(&self) -> &Doctrine {
@@ -100,7 +115,7 @@ impl World {
     /// Whether a time has come. If not, there will be a round then.
     pub fn has_come(&mut self, time: LogicalTime) -> bool {
         if time > self.now {
-            self.alarm = self.alarm.min(time);
+            self.alarms.push((self.acting, time));
         }
         time <= self.now
     }

@@ -40,7 +40,7 @@ impl<D: Domain> Agency<D> {
     }
 
     /// Every agent, each superior before its subordinates.
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = AgentId> + use<D> {
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = AgentId> + Clone + use<D> {
         (0..self.agents.len()).map(AgentId)
     }
 
@@ -69,20 +69,46 @@ impl<D: Domain> Agency<D> {
     /// So no rule sees what another agent does in the same tick, and a mission takes a tick to pass each
     /// level. `now` is the time since some start, and should never fall.
     pub fn tick(&mut self, now: Duration, world: &mut D::World) -> Vec<Decision> {
+        self.tick_each(self.ids(), now, world)
+    }
+
+    /// The same for some agents, given in the order of their ids. The events of the others wait for their next tick.
+    pub fn tick_only(
+        &mut self,
+        ids: &[AgentId],
+        now: Duration,
+        world: &mut D::World,
+    ) -> Vec<Decision> {
+        self.tick_each(ids.iter().copied(), now, world)
+    }
+
+    fn tick_each(
+        &mut self,
+        ids: impl DoubleEndedIterator<Item = AgentId> + Clone,
+        now: Duration,
+        world: &mut D::World,
+    ) -> Vec<Decision> {
         self.now = now;
-        self.agents.iter_mut().for_each(|agent| agent.log.turn_page());
+        ids.clone().for_each(|id| self.agents[id.0].log.turn_page());
         let mut decisions = Vec::new();
-        for id in self.ids().rev() {
+        for id in ids.clone().rev() {
             Actor { agents: &mut self.agents, world, now, id }.update(&mut decisions);
         }
-        for id in self.ids().rev() {
+        for id in ids.rev() {
             Actor { agents: &mut self.agents, world, now, id }.act(&mut decisions);
+            let agent = &mut self.agents[id.0];
+            agent.has_ended = agent.plan[0].outcome.is_some();
         }
         decisions
     }
 
     /// Whether an agent has an event to read or a context that has ended. If so, tick again soon.
     pub fn is_busy(&self) -> bool {
-        self.agents.iter().any(Agent::is_busy)
+        self.busy().next().is_some()
+    }
+
+    /// The agents of which that is so.
+    pub fn busy(&self) -> impl Iterator<Item = AgentId> {
+        self.ids().filter(|id| self.agents[id.0].is_busy())
     }
 }

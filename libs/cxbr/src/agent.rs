@@ -35,6 +35,8 @@ pub(crate) struct Agent<D: Domain> {
     pub plan: VecDeque<Slot<D>>,
     /// Whether the plan is just the default context.
     pub is_idle: bool,
+    /// Whether the active context had an outcome after its last tick, which spares a look at the plan between ticks.
+    pub has_ended: bool,
     /// The active context's minor ones. The last has control.
     pub minors: Vec<Slot<D>>,
 }
@@ -77,6 +79,7 @@ impl<D: Domain> Agent<D> {
             doom: None,
             plan: [Slot::new((map.default)())].into(),
             is_idle: true,
+            has_ended: false,
             minors: Vec::new(),
             map,
         }
@@ -99,6 +102,6 @@ impl<D: Domain> Agent<D> {
 
     /// Whether the next tick has work for it, even if the world stays as it is.
     pub fn is_busy(&self) -> bool {
-        self.log.has_unread() || (!self.is_idle && self.plan[0].outcome.is_some())
+        self.log.has_unread() || (!self.is_idle && self.has_ended)
     }
 }

@@ -8,7 +8,7 @@ use sandtable_proto::c2;
 use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::order_of_battle::Entry;
 
-use super::CommandPost;
+use super::{CommandPost, Formations};
 use crate::battle::{State, World};
 use crate::cgf_agent::CgfAgent;
 use crate::mission::Charge;
@@ -61,6 +61,7 @@ impl CommandPost {
             self.platoons.extend(aggregate.map(|name| (name, id)));
             self.agents.insert(unit.id.clone(), id);
         }
+        self.formations = Formations::of(&self.staff);
         self.roll.warnings.extend(added.warnings);
         self.signals.push(Signal::C2(Body::OrderOfBattle(self.roll.clone())));
     }

@@ -55,6 +55,8 @@ impl CommandPost {
             chain.any(|above| above.state().id == unit)
         };
         let parts = self.platoons.iter().filter(|&(_, &agent)| is_part(agent));
-        parts.map(|(name, &agent)| (name.clone(), agent)).collect()
+        let mut parts = Vec::from_iter(parts.map(|(name, &agent)| (name.clone(), agent)));
+        parts.sort();
+        parts
     }
 }

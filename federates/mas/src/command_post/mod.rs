@@ -1,18 +1,21 @@
 //! One side's agents, schedule and picture, and the traffic to and from them.
 
 mod enlistment;
+mod formations;
 mod intervention;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
 use sandtable_battlespace::{Aggregates, FRAME, Signal};
 use sandtable_cxbr::{Agency, AgentId};
 use sandtable_proto::bml::message::Body as Bml;
 use sandtable_proto::c2::message::Body as C2;
 use sandtable_proto::{LogicalTime, bml, c2};
 
+use self::formations::Formations;
 use crate::battle::{REVIEW_PERIOD, World};
 use crate::cgf_agent::CgfAgent;
 use crate::decisions;
@@ -30,7 +33,8 @@ pub(crate) struct CommandPost {
     /// The agent of each unit's id.
     agents: BTreeMap<String, AgentId>,
     /// The agent of each aggregate.
-    platoons: BTreeMap<String, AgentId>,
+    platoons: FxHashMap<String, AgentId>,
+    formations: Formations,
     /// The side as the gateway has been told of it.
     roll: c2::OrderOfBattle,
     next_round: LogicalTime,
@@ -65,7 +69,8 @@ impl CommandPost {
             },
             schedule: Schedule::default(),
             agents: BTreeMap::new(),
-            platoons: BTreeMap::new(),
+            platoons: FxHashMap::default(),
+            formations: Formations::default(),
             roll: c2::OrderOfBattle::default(),
             next_round: LogicalTime::ZERO,
             settled: false,
@@ -95,6 +100,9 @@ impl CommandPost {
         }
         (self.next_round, self.quiet_at) = (now, now + self.quiet);
         self.staff.world.now = now;
+        if matches!(signal, Signal::C2(C2::Order(_))) {
+            self.formations.wake_all(now);
+        }
         match signal {
             Signal::C2(C2::Order(order)) => {
                 self.schedule.receive(order, &self.agents, &mut self.staff);
@@ -119,13 +127,21 @@ impl CommandPost {
         Ok(())
     }
 
+    /// The agent of an aggregate that has reported, which is to think now.
+    fn hear_from(&mut self, aggregate: &str) -> Option<AgentId> {
+        let agent = *self.platoons.get(aggregate)?;
+        self.formations.wake(agent, self.staff.world.now);
+        Some(agent)
+    }
+
     fn cgf_agent(&mut self, aggregate: &str) -> Option<&mut CgfAgent> {
-        self.staff.agency.state_mut(*self.platoons.get(aggregate)?).cgf.as_mut()
+        let agent = self.hear_from(aggregate)?;
+        self.staff.agency.state_mut(agent).cgf.as_mut()
     }
 
     fn handle_spot_report(&mut self, report: bml::SpotReport, now: LogicalTime) {
         let bml::SpotReport { aggregate, mut contacts } = report;
-        let Some(&agent) = self.platoons.get(&aggregate) else { return };
+        let Some(agent) = self.hear_from(&aggregate) else { return };
         let World { picture, plane, tables, .. } = &mut self.staff.world;
         contacts.retain(|contact| picture.merge((agent, now), contact, plane, tables));
         if !contacts.is_empty() {
@@ -144,25 +160,34 @@ impl CommandPost {
         if now < self.next_round {
             return Ok(self.next_round);
         }
-        (self.staff.world.now, self.staff.world.alarm) = (now, LogicalTime::NEVER);
-        let Some(is_busy) = self.observe(aggregates) else {
+        self.staff.world.now = now;
+        if now <= self.look_again {
+            self.formations.wake_all(now);
+        }
+        let thinkers = self.formations.thinkers(now);
+        if self.observe(&thinkers, aggregates).is_none() {
             // The round stays due, and the CGF's first updates bring it on.
             return Ok(LogicalTime::NEVER);
-        };
-        let changed = self.decide();
+        }
+        self.formations.begin_round(now);
+        let has_learnt = self.review(&thinkers);
+        let changed = self.decide(&thinkers);
         if let Some(fault) = self.staff.world.ground.fault() {
             return Err(fault.into());
         }
         if changed {
             self.quiet_at = now + self.quiet;
         }
-        let next = [
-            changed.then(|| now + FRAME),
-            is_busy.then(|| now + REVIEW_PERIOD),
-            Some(self.quiet_at).filter(|&time| time > now),
-            Some(self.look_again).filter(|&time| time > now),
-        ];
-        self.next_round = next.into_iter().flatten().fold(self.staff.world.alarm, LogicalTime::min);
+        if changed || has_learnt {
+            self.formations.spread_news(now + FRAME);
+        }
+        let times = [changed.then(|| now + FRAME), Some(self.quiet_at), Some(self.look_again)];
+        let times = times.into_iter().flatten().filter(|&time| time > now);
+        self.next_round = times.fold(self.formations.next_round(), LogicalTime::min);
+        for (agent, time) in self.staff.world.alarms.drain(..) {
+            agent.inspect(|&agent| self.formations.wake(agent, time));
+            self.next_round = self.next_round.min(time);
+        }
         let settled = self.next_round == LogicalTime::NEVER;
         if std::mem::replace(&mut self.settled, settled) != settled {
             self.signals.push(Signal::C2(C2::Activity(c2::Activity { settled })));
@@ -170,33 +195,44 @@ impl CommandPost {
         Ok(self.next_round)
     }
 
-    /// Updates the CGF agents and the picture, and says whether any platoon is on the move or under fire.
-    /// Returns `None` until the CGF has published every platoon.
-    fn observe(&mut self, aggregates: &Aggregates) -> Option<bool> {
+    /// Updates the CGF agents of some units. Returns `None` until the CGF has published their platoons.
+    fn observe(&mut self, agents: &[AgentId], aggregates: &Aggregates) -> Option<()> {
         let Staff { agency, world } = &mut self.staff;
-        let (mut places, mut is_busy) = (Vec::new(), false);
-        for &id in self.platoons.values() {
-            let cgf = agency.state_mut(id).cgf.as_mut()?;
-            cgf.observe(aggregates, world)?;
-            places.extend((cgf.situation.vehicles > 0).then_some(cgf.situation.position));
-            is_busy |= cgf.progress == Progress::Underway || cgf.situation.is_under_fire(world.now);
-        }
-        let fading = world.picture.review(world.now, places.into_iter(), &world.tables);
-        world.alarm = fading.unwrap_or(LogicalTime::NEVER);
-        Some(is_busy)
+        agents.iter().try_for_each(|&id| {
+            agency.state_mut(id).cgf.as_mut().map_or(Some(()), |it| it.observe(aggregates, world))
+        })
     }
 
-    /// Ticks the agents and the schedule, and says whether anything came of it.
-    fn decide(&mut self) -> bool {
-        let Staff { agency, world } = &mut self.staff;
-        let taken = agency.tick(world.now.since(LogicalTime::ZERO), world);
-        let has_moved_on = self.schedule.update(&mut self.staff);
+    /// Books a round for each platoon that is on the move or under fire, and ages the picture. Says whether that has
+    /// changed since the last round.
+    fn review(&mut self, agents: &[AgentId]) -> bool {
+        let (Staff { agency, world }, mut places) = (&mut self.staff, Vec::new());
+        for &id in agents {
+            let Some(CgfAgent { situation, progress, .. }) = &agency.state_mut(id).cgf else {
+                continue;
+            };
+            places.extend((situation.vehicles > 0).then_some(situation.position));
+            if *progress == Progress::Underway || situation.is_under_fire(world.now) {
+                world.alarms.push((Some(id), world.now + REVIEW_PERIOD));
+            }
+        }
+        let has_changed = world.picture.review(world.now, &places, &world.tables);
+        world.alarms.extend(world.picture.next_fading(&world.tables).map(|time| (None, time)));
+        has_changed
+    }
+
+    /// Ticks some agents and the schedule, and says whether anything came of it.
+    fn decide(&mut self, agents: &[AgentId]) -> bool {
+        let (now, Staff { agency, world }) = (self.staff.world.now, &mut self.staff);
+        let taken = agency.tick_only(agents, now.since(LogicalTime::ZERO), world);
+        world.acting = None;
+        let has_moved_on = self.schedule.update(agents, &mut self.staff);
+        let astir = Vec::from_iter(taken.iter().map(|it| it.agent).chain(self.staff.agency.busy()));
+        astir.iter().for_each(|&agent| self.formations.wake(agent, now + FRAME));
         let decisions = decisions::record(taken, &mut self.staff);
         let orders = std::mem::take(&mut self.staff.world.orders);
-        let changed = has_moved_on
-            || !decisions.is_empty()
-            || !orders.is_empty()
-            || self.staff.agency.is_busy();
+        let changed =
+            has_moved_on || !decisions.is_empty() || !orders.is_empty() || !astir.is_empty();
         self.signals.extend(orders.into_iter().map(Signal::Bml));
         self.signals.extend(
             self.schedule

@@ -1,6 +1,8 @@
 //! Going along a route, at any echelon. A platoon has its CGF agent drive, and a commander gives each
 //! subordinate its lane.
 
+use std::cell::LazyCell;
+
 use sandtable_battlespace::from_kmh;
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::{Formation, RulesOfEngagement};
@@ -114,7 +116,7 @@ impl Movement {
     }
 
     fn lead(&mut self, agent: &mut Agent) -> Progress {
-        let route = self.course.rest();
+        let route = LazyCell::new(|| self.course.rest());
         let divide = if matches!(self.gait, Gait::March | Gait::Retreat) {
             Share::of_march
         } else {

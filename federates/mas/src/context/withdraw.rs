@@ -9,6 +9,8 @@ use crate::mission::{Draft, Work};
 use crate::picture::Plot;
 use crate::situation::{Progress, dropped_out};
 
+/// The nearest enemy is as a rule within this many metres.
+const NEARBY: f64 = 3000.0;
 const NOWHERE: &str = "it has no route, and knows of no enemy to withdraw from";
 
 /// A withdrawal whose way is settled only as it begins: the rest of a delay's way back, or else a bound
@@ -53,12 +55,18 @@ fn way_out(unit: Unit) -> Option<Movement> {
             Axis { points: route.points().into(), ..Axis::improvised() },
         ));
     }
-    let enemies =
-        unit.world().picture.plots(position, f64::INFINITY).filter(|plot| plot.is_alive());
-    let rank = |plot: &&Plot| (!plot.is_fresh(), plot.position.distance(position) as u64);
+    let picture = &unit.world().picture;
+    let metres = |plot: &&Plot| plot.position.distance(position) as u64;
+    // The look nearby only saves one at the whole picture.
+    let nearest = (picture.fresh(position, NEARBY).min_by_key(metres))
+        .filter(|plot| metres(plot) < NEARBY as u64)
+        .or_else(|| picture.fresh(position, f64::INFINITY).min_by_key(metres))
+        .or_else(|| {
+            picture.plots(position, f64::INFINITY).filter(|it| it.is_alive()).min_by_key(metres)
+        });
     // Fire from nowhere is taken to come from the front.
     let front = || Some(position + (position - unit.state().duty.at_start.position).direction()?);
-    let enemy = enemies.min_by_key(rank).map(|plot| plot.position).or_else(front)?;
+    let enemy = nearest.map(|plot| plot.position).or_else(front)?;
     Some(Movement::away_from(WITHDRAW, unit, enemy))
 }
 

@@ -5,7 +5,7 @@ mod group;
 mod guess;
 mod index;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use sandtable_cxbr::AgentId;
 use sandtable_geo::{Area, Plane, Route, Vec2};
@@ -37,8 +37,15 @@ pub(crate) struct Picture {
     told: TrackId,
     /// As of the last review.
     index: Index,
-    /// The same, of those that are alive and out of sight.
+    /// The same, of those that are fresh, and of the others that are alive.
+    fresh: Index,
     unseen: Index,
+    /// The tracks that may have changed since then.
+    changed: Vec<TrackId>,
+    /// When tracks went out of sight, in order: those that are yet to go stale, and to be forgotten. An entry lapses
+    /// once its track is seen again.
+    fading: VecDeque<(LogicalTime, TrackId)>,
+    ageing: VecDeque<(LogicalTime, TrackId)>,
 }
 
 /// One enemy vehicle, as the side believes it to be.
@@ -95,9 +102,10 @@ impl Picture {
         let is_near = |plot: &Plot, entry| {
             plot.position.distance(place(entry)) <= tables.doctrine.combat.confirm_m
         };
-        self.tracks.retain(|_, Track { plot, .. }| {
-            !(plot.is_unseen() && intelligence.iter().any(|it| is_near(plot, it)))
+        let outdated = self.tracks.extract_if(.., |_, Track { plot, .. }| {
+            plot.is_unseen() && intelligence.iter().any(|it| is_near(plot, it))
         });
+        self.changed.extend(outdated.map(|(id, _)| id));
         let mut in_sight =
             Vec::from_iter(self.tracks.values().map(|it| it.plot).filter(|it| it.is_fresh()));
         for entry in intelligence {
@@ -114,6 +122,7 @@ impl Picture {
                 }
                 let id = TrackId::MAX - self.told;
                 self.told += 1;
+                self.changed.push(id);
                 self.tracks.insert(id, Track::new(Plot { id, position, belief, guess }));
             }
         }
@@ -135,11 +144,15 @@ impl Picture {
             (State::Destroyed, Some(track)) => {
                 (track.plot.belief, track.plot.position) = (Belief::Destroyed, position);
                 (track.watchers, track.unseen_since) = (BTreeSet::new(), Some(now));
+                self.changed.push(id);
+                self.ageing.push_back((now, id));
                 true
             }
             (_, Some(track)) => {
                 if track.watchers.remove(&watcher) && track.watchers.is_empty() {
                     track.unseen_since = Some(now);
+                    self.fading.push_back((now, id));
+                    self.ageing.push_back((now, id));
                 }
                 false
             }
@@ -147,48 +160,61 @@ impl Picture {
         }
     }
 
-    /// Call before each round, with the places of the side's platoons. Ages the tracks, drops those that
-    /// have been looked for in vain, and says when the next fresh one goes stale.
-    pub fn review(
-        &mut self,
-        now: LogicalTime,
-        platoons: impl Iterator<Item = Vec2>,
-        tables: &Tables,
-    ) -> Option<LogicalTime> {
+    /// Call before each round, with the places of platoons. Drops the tracks that those have looked for in vain, ages
+    /// the rest, and says whether any may have changed since the last call.
+    pub fn review(&mut self, now: LogicalTime, platoons: &[Vec2], tables: &Tables) -> bool {
         let combat = &tables.doctrine.combat;
-        let near = platoons.flat_map(|position| self.unseen.within(position, combat.confirm_m));
+        let near = platoons.iter().flat_map(|&at| self.unseen.within(at, combat.confirm_m));
         for id in Vec::from_iter(near.map(|plot| plot.id)) {
             if self.tracks.get(&id).is_some_and(|track| track.plot.is_unseen()) {
-                self.tracks.remove(&id);
+                self.forget(id);
             }
         }
-        let (mut next, mut forgotten) = (None, Vec::new());
-        self.index.refill(self.tracks.values_mut().filter_map(
-            |Track { plot, unseen_since, .. }| {
-                match *unseen_since {
-                    Some(then) if then + combat.forget <= now => {
-                        forgotten.push(plot.id);
-                        return None;
-                    }
-                    Some(then) if plot.is_fresh() => match then + combat.memory {
-                        time if time <= now => plot.belief = Belief::Stale,
-                        time => next = next.into_iter().chain([time]).min(),
-                    },
-                    _ => {}
-                }
-                Some(*plot)
-            },
-        ));
-        self.unseen.refill(self.index.all().copied().filter(Plot::is_unseen));
-        for id in forgotten {
-            self.tracks.remove(&id);
+        while let Some((then, id)) = self.ageing.pop_front_if(|it| it.0 + combat.forget <= now) {
+            if self.tracks.get(&id).is_some_and(|track| track.unseen_since == Some(then)) {
+                self.forget(id);
+            }
         }
-        next
+        while let Some(&(then, id)) = self.fading.front() {
+            let is_fading = |it: &&mut Track| it.unseen_since == Some(then) && it.plot.is_fresh();
+            match self.tracks.get_mut(&id).filter(is_fading) {
+                Some(_) if now < then + combat.memory => break,
+                Some(track) => {
+                    track.plot.belief = Belief::Stale;
+                    self.changed.push(id);
+                }
+                None => {}
+            }
+            self.fading.pop_front();
+        }
+        let has_changed = !self.changed.is_empty();
+        for id in self.changed.drain(..) {
+            let plot = self.tracks.get(&id).map(|track| track.plot);
+            self.index.set(id, plot);
+            self.fresh.set(id, plot.filter(Plot::is_fresh));
+            self.unseen.set(id, plot.filter(Plot::is_unseen));
+        }
+        has_changed
+    }
+
+    /// When the next fresh track goes stale, as of the last review.
+    pub fn next_fading(&self, tables: &Tables) -> Option<LogicalTime> {
+        self.fading.front().map(|&(then, _)| then + tables.doctrine.combat.memory)
+    }
+
+    fn forget(&mut self, id: TrackId) {
+        self.tracks.remove(&id);
+        self.changed.push(id);
     }
 
     /// All that is believed to be within a radius, wrecks included.
     pub fn plots(&self, centre: Vec2, radius: f64) -> impl Iterator<Item = &Plot> {
         self.index.within(centre, radius)
+    }
+
+    /// Those of them that are fresh.
+    pub fn fresh(&self, centre: Vec2, radius: f64) -> impl Iterator<Item = &Plot> {
+        self.fresh.within(centre, radius)
     }
 
     pub fn around(&self, centre: Vec2, radius: f64) -> Group<'_> {
@@ -239,6 +265,7 @@ impl Picture {
         if self.sighted.insert(id) {
             self.account_for(&plot, tables);
         }
+        self.changed.push(id);
         let track = self.tracks.entry(id).or_insert_with(|| Track::new(plot));
         let is_clearer = identification > track.identification;
         let is_news = is_clearer
@@ -265,7 +292,7 @@ impl Picture {
                 |a, b| unlikeness(a).cmp(&unlikeness(b)).then(distance(a).total_cmp(&distance(b))),
             );
         if let Some(id) = likeliest.map(|plot| plot.id) {
-            self.tracks.remove(&id);
+            self.forget(id);
         }
     }
 }

@@ -119,9 +119,7 @@ fn met(unit: Unit) -> Vec<Vec2> {
     let distance = |plot: &Plot| plot.position.distance(situation.position);
     let radius =
         if is_under_fire { combat.return_fire_m.max(combat.threat_m) } else { combat.threat_m };
-    let near = Vec::from_iter(
-        world.picture.plots(situation.position, radius).filter(|plot| plot.is_fresh()),
-    );
+    let near = Vec::from_iter(world.picture.fresh(situation.position, radius));
     if near.is_empty() {
         return Vec::new();
     }

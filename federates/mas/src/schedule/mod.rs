@@ -101,8 +101,9 @@ fn duration(micros: i64) -> Duration {
 }
 
 impl Schedule {
-    /// Ends and starts tasks, and says whether it did either, or found an expectation violated.
-    pub fn update(&mut self, staff: &mut Staff) -> bool {
+    /// Ends and starts tasks, and says whether it did either, or found an expectation violated. The agents, in
+    /// order, are those that have thought in this round.
+    pub fn update(&mut self, agents: &[AgentId], staff: &mut Staff) -> bool {
         let tally = |entries: &[Entry]| {
             entries.iter().flat_map(|it| [it.started, it.ended]).flatten().count()
         };
@@ -111,7 +112,10 @@ impl Schedule {
         let waiting = self.entries.iter().filter(|entry| entry.is_waiting());
         let obstacles = Vec::from_iter(waiting.filter_map(|entry| entry.waiting_for));
         for index in 0..self.entries.len() {
-            if self.entries[index].is_active() {
+            let entry = &self.entries[index];
+            let may_end =
+                || entry.due_end().is_some() || agents.binary_search(&entry.agent).is_ok();
+            if entry.is_active() && may_end() {
                 self.consider_ending(index, &obstacles, staff);
             }
         }
@@ -121,7 +125,7 @@ impl Schedule {
             }
         }
         self.stop_the_released(staff);
-        self.see_to_the_unordered(staff);
+        self.see_to_the_unordered(agents, staff);
         self.review_expectations(staff) || (self.reports.len(), tally(&self.entries)) != before
     }
 

@@ -22,10 +22,10 @@ impl Schedule {
     }
 
     /// Sees to the units that no task covers, and that are not already defending or on their way out.
-    pub(super) fn see_to_the_unordered(&self, staff: &mut Staff) {
-        // The ids come in order.
+    pub(super) fn see_to_the_unordered(&self, agents: &[AgentId], staff: &mut Staff) {
+        // The ids come in order, each with its superiors.
         let mut covered = Vec::new();
-        for id in staff.agency.ids() {
+        for &id in agents {
             let unit = staff.unit(id);
             if unit.state().has_task
                 || unit.doom().is_some()
