@@ -4,7 +4,7 @@ use std::time::Duration;
 use crate::event::Kind;
 use crate::expression::Scope;
 use crate::pattern::Matcher;
-use crate::snapshot::Attributes;
+use crate::snapshot::{Attributes, Notable};
 use crate::world::{BUILT_IN, Group, Inference, Population, World};
 use crate::{Error, Event, Monitor, Place, Rules, Snapshot, Update, Value, Verdict, language};
 
@@ -118,10 +118,12 @@ impl Observer {
             )
         })?;
         let mut values = vec![Value::None; kind.attributes.len()];
-        for (name, value) in attributes {
+        for (place, (name, value)) in attributes.into_iter().enumerate() {
             let unknown =
                 || Error::unknown(format!("{input} has no attribute `{name}`"), name, kind.names());
-            values[kind.find(name).ok_or_else(unknown)?] = value;
+            // As a rule they come in the order of their declaration.
+            let is_in_order = kind.attributes.get(place).is_some_and(|it| **it == *name);
+            values[if is_in_order { place } else { kind.find(name).ok_or_else(unknown)? }] = value;
         }
         self.told.push(Event::primitive(kind, values, self.now));
         self.has_news = true;
@@ -198,8 +200,13 @@ impl Observer {
         let events = &items[first_event..];
         self.start_rules_for(events);
         let Self { world, attributes, is_notable, monitor, .. } = self;
-        let snapshot = Snapshot { time: now, world, attributes, is_notable, events, verdicts: &[] };
-        let has_events = snapshot.notable().next().is_some();
+        let mut by_name = Notable::default();
+        for event in events.iter().filter(|event| is_notable[event.0.kind.index]) {
+            by_name.entry(event.kind()).or_default().push(event);
+        }
+        let (has_events, by_name) = (!by_name.is_empty(), &by_name);
+        let snapshot =
+            Snapshot { time: now, world, attributes, is_notable, events, by_name, verdicts: &[] };
         let is_state = std::mem::replace(&mut self.is_state_due, has_events)
             || has_events
             || monitor.next_deadline().is_some_and(|deadline| deadline <= now);

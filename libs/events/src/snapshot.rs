@@ -10,6 +10,9 @@ use crate::{Entity, Event, Proposition, Value, Verdict};
 /// For the name of each attribute and context: the populations that have it, each with its index there.
 pub(crate) type Attributes = FxHashMap<Arc<str>, Vec<(usize, usize)>>;
 
+/// The events that are propositions, by the name of their kind.
+pub(crate) type Notable<'a> = FxHashMap<&'a str, Vec<&'a Event>>;
+
 /// All that is known at one time.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
@@ -19,6 +22,7 @@ pub struct Snapshot<'a> {
     /// For each kind, whether its events are propositions.
     pub(crate) is_notable: &'a [bool],
     pub(crate) events: &'a [Event],
+    pub(crate) by_name: &'a Notable<'a>,
     pub(crate) verdicts: &'a [Verdict],
 }
 
@@ -62,7 +66,7 @@ impl<'a> Snapshot<'a> {
         self.entities().flat_map(of_entity).chain(self.notable().map(of_event))
     }
 
-    pub(crate) fn notable(&self) -> impl Iterator<Item = &'a Event> + use<'a> {
+    fn notable(&self) -> impl Iterator<Item = &'a Event> + use<'a> {
         let is_notable = self.is_notable;
         self.events.iter().filter(|event| is_notable[event.0.kind.index])
     }
@@ -71,9 +75,8 @@ impl<'a> Snapshot<'a> {
 impl State for Snapshot<'_> {
     fn has(&self, query: &Query, accepts: &dyn Fn(Option<Duration>) -> bool) -> bool {
         let Some(holders) = self.attributes.get(&query.name) else {
-            let fits =
-                |event: &&Event| event.0.kind.name == query.name && query.fits(&event.0.values);
-            return self.notable().filter(fits).any(|event| accepts(Some(event.start())));
+            let mut events = self.by_name.get(&*query.name).into_iter().flatten();
+            return events.any(|it| query.fits(&it.0.values) && accepts(Some(it.start())));
         };
         let has_it = |&(population, index): &(usize, usize)| {
             let population: &Population = &self.world.populations[population];

@@ -43,7 +43,13 @@ impl Bearings {
         if self.survey.is_some_and(is_clear) {
             return false;
         }
-        let clearance = places.iter().map(|it| it.clearance(point)).fold(f64::INFINITY, f64::min);
+        let clearance = places.iter().fold(f64::INFINITY, |least, place| {
+            if place.least_distance(point) < least {
+                least.min(place.clearance(point))
+            } else {
+                least
+            }
+        });
         self.survey = Some((point, clearance, places.len()));
         true
     }
@@ -74,7 +80,8 @@ impl Group {
             let places = these.iter().filter(|place| !those.contains(place));
             entity.news.extend(places.map(|&place| (inference, self.details(place))));
         }
-        Some(self.best(|place| place.contains(point).then(|| place.size())))
+        let inside = bearings.inside.iter().map(|&place| &self.places[place]);
+        Some(inside.min_by(|a, b| a.size().total_cmp(&b.size())).map(|it| it.name.clone()).into())
     }
 
     /// The line that it has just crossed, if any.

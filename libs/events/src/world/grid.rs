@@ -1,62 +1,104 @@
 //! Finds the nearest of many entities.
 
+use std::ops::Range;
+
 use super::Entity;
 use super::place::{Point, distance};
 
-/// Entities by square, where the squares are as wide as the range of a search.
+/// Entities by square, where the squares are as wide as the range of a search. The plane is wrapped round a table of
+/// squares, so those that are far apart may share an entry.
 pub(super) struct Grid {
     range: f64,
-    /// By row and then by column, each with its index.
-    entries: Vec<(i64, usize, Point)>,
-    /// The least and the greatest square's column and row.
-    bounds: [[i32; 2]; 2],
+    /// The squares along the table's side: a power of two.
+    side: usize,
+    /// Where each square's entities begin, row by row, and where the last end.
+    starts: Vec<u32>,
+    entries: Vec<(usize, Point)>,
 }
 
 impl Grid {
     /// Of those with these indices.
     pub fn new(entities: &[Entity], indices: impl IntoIterator<Item = usize>, range: f64) -> Self {
-        let mut grid = Self { range, entries: Vec::new(), bounds: [[i32::MAX; 2], [i32::MIN; 2]] };
-        for (index, point) in indices.into_iter().filter_map(|it| Some((it, entities[it].point()?)))
-        {
-            let (square, [least, most]) = (grid.square(point), grid.bounds);
-            grid.bounds = [
-                [0, 1].map(|axis| least[axis].min(square[axis])),
-                [0, 1].map(|axis| most[axis].max(square[axis])),
-            ];
-            grid.entries.push((rank(square), index, point));
+        let placed =
+            Vec::from_iter(indices.into_iter().filter_map(|it| Some((it, entities[it].point()?))));
+        let side = (2 * placed.len().isqrt()).max(4).next_power_of_two();
+        let mut grid =
+            Self { range, side, starts: vec![0; side * side + 1], entries: placed.clone() };
+        let squares = Vec::from_iter(placed.iter().map(|&(_, point)| {
+            let [column, row] = grid.square(point);
+            row * side + column
+        }));
+        squares.iter().for_each(|&square| grid.starts[square] += 1);
+        grid.starts.iter_mut().fold(0, |sum, count| {
+            *count += sum;
+            *count
+        });
+        for (square, entry) in squares.into_iter().zip(placed) {
+            grid.starts[square] -= 1;
+            grid.entries[grid.starts[square] as usize] = entry;
         }
-        grid.entries.sort_unstable_by_key(|&(rank, ..)| rank);
         grid
     }
 
     /// The distance and the index of the nearest within range that `counts`. Of several as near, it is the first.
     pub fn nearest(&self, point: Point, counts: impl Fn(usize) -> bool) -> Option<(f64, usize)> {
-        let ([column, row], [least, most]) = (self.square(point), self.bounds);
-        let (columns, mut best) =
-            ([least[0].max(column - 1), most[0].min(column + 1)], (self.range, usize::MAX));
-        let (rows, mut rest) = (least[1].max(row - 1)..=most[1].min(row + 1), &self.entries[..]);
-        for [first, last] in rows
-            .take_while(|_| columns[0] <= columns[1])
-            .map(|row| columns.map(|it| rank([it, row])))
-        {
-            rest = &rest[rest.partition_point(|entry| entry.0 < first)..];
-            for &(_, index, at) in rest.iter().take_while(|entry| entry.0 <= last) {
+        let ([column, row], side) = (self.square(point), self.side);
+        let (west, mut best) = ((column + side - 1) & (side - 1), (self.range, usize::MAX));
+        let mut search = |row: usize, columns: Range<usize>| {
+            let starts = &self.starts[(row & (side - 1)) * side..];
+            for &(index, at) in
+                &self.entries[starts[columns.start] as usize..starts[columns.end] as usize]
+            {
                 let candidate = (distance(point, at), index);
                 if candidate < best && counts(index) {
                     best = candidate;
                 }
             }
+        };
+        for row in row + side - 1..row + side + 2 {
+            search(row, west..side.min(west + 3));
+            if west + 3 > side {
+                search(row, 0..west + 3 - side);
+            }
         }
         Some(best).filter(|&(_, index)| index != usize::MAX)
     }
 
-    fn square(&self, point: Point) -> [i32; 2] {
+    /// Its column and row in the table.
+    fn square(&self, [x, y]: Point) -> [usize; 2] {
         /// A cast is far quicker than `floor`, and does the same above zero.
         const SHIFT: f64 = 1e9;
-        point.map(|along| ((along / self.range + SHIFT) as i32).clamp(1, i32::MAX - 1))
+        let along = |place: f64| (place / self.range + SHIFT) as u32 as usize & (self.side - 1);
+        [along(x), along(y)]
     }
 }
 
-fn rank([column, row]: [i32; 2]) -> i64 {
-    (i64::from(row) << 32) + i64::from(column)
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::super::BUILT_IN;
+    use super::*;
+    use crate::event::Kind;
+
+    #[test]
+    fn it_finds_what_a_look_at_all_does_on_a_field_far_wider_than_its_table() {
+        let attributes = BUILT_IN.map(Arc::from).into();
+        let kind = Arc::new(Kind { index: 0, name: "thing".into(), attributes });
+        let point = |i: usize| [(i * i * 7 % 1009) as f64 - 500.0, (i * 13 % 53) as f64 - 20.0];
+        let entities = Vec::from_iter((0..200).map(|i| {
+            let mut entity = Entity::new("".into(), &kind, 0);
+            entity.position = Some([point(i)[0], point(i)[1], 0.0]);
+            entity
+        }));
+        let grid = Grid::new(&entities, 0..200, 9.0);
+        let found = (0..1000).filter(|&own| {
+            let all =
+                (0..200).filter(|&it| it != own).map(|it| (distance(point(own), point(it)), it));
+            let nearest = all.filter(|it| it.0 <= 9.0).reduce(|a, b| if b < a { b } else { a });
+            assert_eq!(grid.nearest(point(own), |it| it != own), nearest);
+            nearest.is_some()
+        });
+        assert!(found.count() > 300);
+    }
 }

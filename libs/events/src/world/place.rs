@@ -11,6 +11,8 @@ pub struct Place {
     pub(crate) owner: Value,
     pub(crate) shape: Shape,
     pub(crate) points: Vec<Point>,
+    /// The least and the greatest corner of a box that holds it.
+    bounds: [Point; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +43,13 @@ fn is_left_of([from, to]: [Point; 2], point: Point) -> bool {
 
 impl Place {
     pub(crate) fn new(name: &str, shape: Shape, points: Vec<Point>) -> Self {
-        Self { name: name.into(), owner: Value::None, shape, points }
+        let radius = if let Shape::Circle(radius) = shape { radius.abs() } else { 0.0 };
+        let along = |axis: usize| points.iter().map(move |point| point[axis]);
+        let bounds = [
+            [0, 1].map(|axis| along(axis).fold(f64::INFINITY, f64::min) - radius),
+            [0, 1].map(|axis| along(axis).fold(f64::NEG_INFINITY, f64::max) + radius),
+        ];
+        Self { name: name.into(), owner: Value::None, shape, points, bounds }
     }
 
     /// A polygon.
@@ -82,11 +90,20 @@ impl Place {
         }
     }
 
+    /// A distance that none of it is nearer than. It is quick to tell, and zero or less for a point that it contains.
+    pub(super) fn least_distance(&self, [x, y]: Point) -> f64 {
+        let [[west, south], [east, north]] = self.bounds;
+        let most = |a: f64, b: f64| if a > b { a } else { b };
+        most(most(west - x, x - east), most(south - y, y - north))
+    }
+
+    #[inline]
     pub(super) fn contains(&self, point: Point) -> bool {
         let is_passed = |&[a, b]: &[Point; 2]| {
             (a[1] > point[1]) != (b[1] > point[1]) && is_left_of([a, b], point) == (b[1] > a[1])
         };
         match self.shape {
+            _ if self.least_distance(point) > 0.0 => false,
             Shape::Polygon => self.edges().filter(is_passed).count() % 2 == 1,
             Shape::Line => false,
             Shape::Circle(radius) => distance(self.points[0], point) < radius,
