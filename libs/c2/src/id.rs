@@ -36,14 +36,15 @@ pub(crate) fn plainest<'a>(id: Option<&'a str>, name: Option<&'a str>) -> Option
 
 /// IBML09's labels allow few characters. Any other is written as its code point, like `_xF8_`.
 pub(crate) fn to_label(id: &str) -> String {
-    let spell = |(index, character): (usize, char)| {
+    let mut label = String::with_capacity(id.len());
+    for (index, character) in id.char_indices() {
         let is_allowed = character.is_ascii_alphanumeric() || "/._ -".contains(character);
         match is_allowed && !id[index..].starts_with("_x") {
-            true => character.to_string(),
-            false => format!("_x{:X}_", u32::from(character)),
+            true => label.push(character),
+            false => label += &format!("_x{:X}_", u32::from(character)),
         }
-    };
-    id.char_indices().map(spell).collect()
+    }
+    label
 }
 
 /// Undoes [`to_label`]. A label that it would not have written is left as it is.

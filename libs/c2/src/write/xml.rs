@@ -1,4 +1,4 @@
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use quick_xml::escape::partial_escape;
 
@@ -6,6 +6,11 @@ use quick_xml::escape::partial_escape;
 pub(super) struct Xml {
     text: String,
     depth: usize,
+}
+
+/// On text as short as a path, a search by this is quicker than one by the character.
+fn is_slash(character: char) -> bool {
+    character == '/'
 }
 
 impl Xml {
@@ -18,9 +23,9 @@ impl Xml {
     }
 
     pub fn nest(&mut self, path: &str, content: impl FnOnce(&mut Self)) {
-        path.split('/').for_each(|name| self.open(name, ""));
+        path.split(is_slash).for_each(|name| self.open(name, ""));
         content(self);
-        path.rsplit('/').for_each(|name| self.close(name));
+        path.rsplit(is_slash).for_each(|name| self.close(name));
     }
 
     /// `attributes` are as they are to be written, with a space before each.
@@ -31,7 +36,7 @@ impl Xml {
     }
 
     pub fn leaf(&mut self, path: &str, value: impl Display) {
-        match path.rsplit_once('/') {
+        match path.rsplit_once(is_slash) {
             Some((above, name)) => self.nest(above, |xml| xml.text(name, &value)),
             None => self.text(path, &value),
         }
@@ -40,9 +45,14 @@ impl Xml {
     /// A character that XML cannot hold becomes a space.
     fn text(&mut self, name: &str, value: &dyn Display) {
         let is_illegal = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        let text = value.to_string();
-        let text = if text.contains(is_illegal) { text.replace(is_illegal, " ") } else { text };
-        self.line(&["<", name, ">", &partial_escape(&text), "</", name, ">"]);
+        self.begin_line(["<", name, ">"]);
+        let start = self.text.len();
+        write!(self.text, "{value}").expect("memory takes every write");
+        if self.text[start..].contains(|c| is_illegal(c) || matches!(c, '<' | '>' | '&')) {
+            let text = self.text.split_off(start).replace(is_illegal, " ");
+            self.text += &partial_escape(&text);
+        }
+        self.text.extend(["</", name, ">\n"]);
     }
 
     /// A leaf for each value, and so none for `None`.
@@ -51,17 +61,23 @@ impl Xml {
     }
 
     fn open(&mut self, name: &str, attributes: &str) {
-        self.line(&["<", name, attributes, ">"]);
+        self.begin_line(["<", name, attributes, ">\n"]);
         self.depth += 1;
     }
 
     fn close(&mut self, name: &str) {
         self.depth -= 1;
-        self.line(&["</", name, ">"]);
+        self.begin_line(["</", name, ">\n"]);
     }
 
-    fn line(&mut self, parts: &[&str]) {
-        self.text.extend(std::iter::repeat_n("  ", self.depth).chain(parts.iter().copied()));
-        self.text.push('\n');
+    #[inline(always)]
+    fn begin_line<const N: usize>(&mut self, parts: [&str; N]) {
+        const INDENTS: &str = "                                ";
+        let width = 2 * self.depth;
+        self.text.extend(std::iter::repeat_n(INDENTS, width / INDENTS.len()));
+        self.text += &INDENTS[..width % INDENTS.len()];
+        for part in parts {
+            self.text += part;
+        }
     }
 }

@@ -32,8 +32,10 @@ pub(super) fn draw(canvas: &mut Canvas, view: &View, terrain: &Terrain) -> f64 {
     let row = |y| (0..=view.width).map(|x| terrain.height_at(view.point(x, y))).collect();
     let heights: Vec<Vec<f64>> = (0..=view.height).map(row).collect();
     let all = || heights.iter().flatten().copied();
-    let lowest = all().fold(f64::MAX, f64::min);
-    let range = (all().fold(f64::MIN, f64::max) - lowest).max(CONTOURS);
+    let (lowest, highest) = all().fold((f64::MAX, f64::MIN), |(lowest, highest), it| {
+        (if it < lowest { it } else { lowest }, if it > highest { it } else { highest })
+    });
+    let range = (highest - lowest).max(CONTOURS);
     let contours_m = round_down(range / CONTOURS);
     // Gentle country is shaded harder than mountains, or it would look flat.
     let full_slope = (range / 3000.0).clamp(0.1, 0.8);

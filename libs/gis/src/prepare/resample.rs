@@ -112,20 +112,29 @@ impl<'a> Patch<'a> {
         Bounds { low: Vec2::ZERO, high: self.last }.grown(-1e-6).contains(place)
     }
 
-    /// In fixed point, where splitting a place into a sample and a share costs next to nothing.
+    /// In fixed point, where splitting a place into a sample and a share costs next to nothing. It takes at most one
+    /// run of the lattice.
     fn interpolate(&self, start: Vec2, step: Vec2, heights: &mut [f32]) {
         const ONE: f64 = (1_u64 << 32) as f64;
         let [mut x, mut y, step_x, step_y] =
             [start.x, start.y, step.x, step.y].map(|n| (n * ONE) as i64);
-        let split = |fixed: i64| ((fixed >> 32) as usize, fixed as u32 as f32 / ONE as f32);
-        for height in heights {
-            if height.is_nan() {
-                let ((column, across), (row, down)) = (split(x), split(y));
-                let four = &self.samples[row * self.columns + column..][..self.columns + 2];
-                let along = |at: usize| four[at] + (four[at + 1] - four[at]) * across;
-                *height = along(0) + (along(self.columns) - along(0)) * down;
-            }
+        // Gathered first, so that the arithmetic is done for several cells at once.
+        let (mut corners, mut shares) = ([[0.0; LATTICE_CELLS]; 4], [[0; LATTICE_CELLS]; 2]);
+        for cell in 0..heights.len().min(LATTICE_CELLS) {
+            let first = (y >> 32) as usize * self.columns + (x >> 32) as usize;
+            let (near, far) = self.samples[first..first + self.columns + 2].split_at(self.columns);
+            [corners[0][cell], corners[1][cell]] = [near[0], near[1]];
+            [corners[2][cell], corners[3][cell]] = [far[0], far[1]];
+            (shares[0][cell], shares[1][cell]) = (x as u32, y as u32);
             (x, y) = (x + step_x, y + step_y);
+        }
+        for (cell, height) in (0..LATTICE_CELLS).zip(heights) {
+            let share = |axis: usize| shares[axis][cell] as f32 / ONE as f32;
+            let along = |at: usize| {
+                corners[at][cell] + (corners[at + 1][cell] - corners[at][cell]) * share(0)
+            };
+            let new = along(0) + (along(2) - along(0)) * share(1);
+            *height = if height.is_nan() { new } else { *height };
         }
     }
 }
