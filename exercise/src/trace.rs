@@ -141,8 +141,14 @@ impl Trace {
     }
 
     fn update(&mut self, class: &Class, batch: &Batch, time: LogicalTime) -> Result<(), Failure> {
+        let [spatial, survivors] = ["Spatial", "EntityIdentifiers"].map(|name| {
+            let is_it =
+                |&index: &u32| class.members.get(index as usize).is_some_and(|it| it == name);
+            batch.members.iter().position(is_it)
+        });
         for (object, row) in batch.objects.iter().zip(wire::rows(batch)) {
-            let spatial = value(class, row, "Spatial").map(Spatial::decode).transpose()?;
+            let value = |place: Option<usize>| Some(row.values().nth(place?)?.1);
+            let spatial = value(spatial).map(Spatial::decode).transpose()?;
             let motion =
                 spatial.map(|it| [it.location.0, it.velocity.map(f64::from)].map(Geocentric));
             let Some(&index) = self.by_object.get(object) else {
@@ -154,7 +160,7 @@ impl Trace {
                 let fix = (time, plane.project_geocentric(at), plane.project_direction(velocity));
                 self.platoons[index].take_fix(fix);
             }
-            if let Some(names) = value(class, row, "EntityIdentifiers") {
+            if let Some(names) = value(survivors) {
                 self.platoons[index].take_survivors(ObjectIds::decode(names)?.0, time);
             }
         }

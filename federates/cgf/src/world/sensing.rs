@@ -21,6 +21,8 @@ pub(super) const SCAN_PERIOD_SECONDS: u64 = 10;
 const SIGNATURE: Duration = Duration::from_secs(30);
 /// A contact is reported again once it has moved this many metres.
 const REPORTED_MOVE: f64 = 100.0;
+/// Room for so many spares most looks around a list that grows.
+const USUAL_CANDIDATES: usize = 256;
 
 /// An enemy vehicle in sight, as it was last reported.
 #[derive(Clone, Copy)]
@@ -207,7 +209,7 @@ impl World {
         let (Some(reach), Some(force)) = (reach, self.forces.get(&platoon.force)) else {
             return Vec::new();
         };
-        let mut keys = Vec::new();
+        let mut keys = Vec::with_capacity(USUAL_CANDIDATES);
         force.enemies.iter().for_each(|&it| self.mirror.find_near(it, centre, reach, &mut keys));
         keys.sort_unstable();
         keys.dedup();

@@ -241,7 +241,9 @@ impl Picture {
     pub fn dangers(&self, route: &Route) -> Vec<Vec2> {
         let near = self.plots(route.points()[0], route.length() + DETOUR);
         near.filter(|plot| plot.is_alive()).fold(Vec::new(), |mut places: Vec<Vec2>, plot| {
-            if places.iter().all(|place| place.distance(plot.position) > CLUSTER) {
+            // The plots come from west to east.
+            let mut beside = places.iter().rev().take_while(|it| plot.position.x - it.x <= CLUSTER);
+            if beside.all(|place| place.distance(plot.position) > CLUSTER) {
                 places.push(plot.position);
             }
             places

@@ -156,6 +156,7 @@ impl Schedule {
             _ if is_over || progress == Progress::Completed => {
                 self.end(index, State::Completed, caveats, staff)
             }
+            _ if caveats.is_empty() && entry.caveats.is_empty() => {}
             _ if caveats != entry.caveats => self.report_under_way(index, caveats, &staff.world),
             _ => {}
         }

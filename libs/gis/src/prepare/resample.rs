@@ -116,25 +116,46 @@ impl<'a> Patch<'a> {
     /// run of the lattice.
     fn interpolate(&self, start: Vec2, step: Vec2, heights: &mut [f32]) {
         const ONE: f64 = (1_u64 << 32) as f64;
-        let [mut x, mut y, step_x, step_y] =
-            [start.x, start.y, step.x, step.y].map(|n| (n * ONE) as i64);
-        // Gathered first, so that the arithmetic is done for several cells at once.
-        let (mut corners, mut shares) = ([[0.0; LATTICE_CELLS]; 4], [[0; LATTICE_CELLS]; 2]);
-        for cell in 0..heights.len().min(LATTICE_CELLS) {
-            let first = (y >> 32) as usize * self.columns + (x >> 32) as usize;
-            let (near, far) = self.samples[first..first + self.columns + 2].split_at(self.columns);
-            [corners[0][cell], corners[1][cell]] = [near[0], near[1]];
-            [corners[2][cell], corners[3][cell]] = [far[0], far[1]];
-            (shares[0][cell], shares[1][cell]) = (x as u32, y as u32);
-            (x, y) = (x + step_x, y + step_y);
-        }
+        let [x, y, step_x, step_y] = [start.x, start.y, step.x, step.y].map(|n| (n * ONE) as i64);
+        let sample = |cell: usize| {
+            [(x + step_x * cell as i64) >> 32, (y + step_y * cell as i64) >> 32]
+                .map(|it| it as usize)
+        };
+        let corners = self.corners(sample, heights.len());
+        let (mut across, mut down) = (x as u32, y as u32);
         for (cell, height) in (0..LATTICE_CELLS).zip(heights) {
-            let share = |axis: usize| shares[axis][cell] as f32 / ONE as f32;
+            let share = |fixed: u32| fixed as f32 / ONE as f32;
             let along = |at: usize| {
-                corners[at][cell] + (corners[at + 1][cell] - corners[at][cell]) * share(0)
+                corners[at][cell] + (corners[at + 1][cell] - corners[at][cell]) * share(across)
             };
-            let new = along(0) + (along(2) - along(0)) * share(1);
+            let new = along(0) + (along(2) - along(0)) * share(down);
             *height = if height.is_nan() { new } else { *height };
+            (across, down) = (across.wrapping_add(step_x as u32), down.wrapping_add(step_y as u32));
         }
+    }
+
+    /// The four samples round each of some cells in a line, given the column and the row of the first. They are
+    /// gathered so that the arithmetic can be done for several cells at once.
+    fn corners(
+        &self,
+        first: impl Fn(usize) -> [usize; 2],
+        count: usize,
+    ) -> [[f32; LATTICE_CELLS]; 4] {
+        let mut corners = [[0.0; LATTICE_CELLS]; 4];
+        let (offsets, [column, row]) = ([0, 1, self.columns, self.columns + 1], first(0));
+        // As a rule the terrain is as fine as the file, and so has a cell for each sample of a row.
+        if count == LATTICE_CELLS && first(count - 1) == [column + count - 1, row] {
+            let samples = &self.samples[row * self.columns + column..];
+            for (corner, offset) in corners.iter_mut().zip(offsets) {
+                corner.copy_from_slice(&samples[offset..][..LATTICE_CELLS]);
+            }
+            return corners;
+        }
+        for cell in 0..count.min(LATTICE_CELLS) {
+            let [column, row] = first(cell);
+            let samples = &self.samples[row * self.columns + column..][..self.columns + 2];
+            corners.iter_mut().zip(offsets).for_each(|(corner, at)| corner[cell] = samples[at]);
+        }
+        corners
     }
 }

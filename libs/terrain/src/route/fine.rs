@@ -8,7 +8,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use sandtable_geo::Vec2;
 use wide::f32x4;
 
-use super::blocks::{SIDE, bits};
+use super::blocks::bits;
 use super::goal::Goal;
 use super::line::{cell_of, centre_of};
 use super::queue::Queue;
@@ -39,7 +39,7 @@ const SETTLED: u8 = 0x80;
 #[derive(Default)]
 pub struct Search {
     strip: Strip,
-    /// By index, the cost of the best way so far.
+    /// By node, the cost of the best way so far.
     costs: Vec<f32>,
     /// By node, the step that led to it, and [`SETTLED`].
     marks: Vec<u8>,
@@ -58,7 +58,7 @@ struct Offers {
 }
 
 fn neighbour(column: &[usize; 3], step: usize) -> usize {
-    column[STEPS[step].0] + STEPS[step].1 * SIDE - SIDE
+    column[STEPS[step].0] + STEPS[step].1 - 1
 }
 
 impl Search {
@@ -102,10 +102,10 @@ impl Search {
 
     fn begin_at(&mut self, first: usize) {
         self.marks.clear();
-        self.marks.resize(self.strip.nodes(), 0);
+        self.marks.resize(self.strip.paces.len(), 0);
         self.costs.clear();
         self.costs.resize(self.strip.paces.len(), f32::INFINITY);
-        self.costs[self.strip.index(first)] = 0.0;
+        self.costs[first] = 0.0;
         self.queue.clear();
         self.queue.push(0.0, first);
     }
@@ -125,15 +125,15 @@ impl Search {
     /// `best` is the node to end in so far, with the whole cost of that.
     fn weigh_steps(&mut self, goal: &Goal, best: &mut (Option<usize>, f32)) {
         let Self { strip, wave, offers, gains, .. } = self;
-        offers.resize(offers.len().max(wave.len()), Offers::default());
         gains.clear();
         gains.resize(wave.len().next_multiple_of(8), 0);
+        offers.resize(offers.len().max(gains.len()), Offers::default());
         let (paces, costs) = (&strip.paces[..], &self.costs[..strip.paces.len()]);
         for ((&node, offers), gains) in wave.iter().zip(offers).zip(gains) {
             let node = node as usize;
             offers.column = strip.column(node);
             let read = |all: &[f32], row: usize| {
-                let west = strip.index(offers.column[row]) - 1;
+                let west = offers.column[row] - 1;
                 let four = &all[west..west + 4];
                 [four[0], four[1], four[2], four[3]]
             };
@@ -153,7 +153,7 @@ impl Search {
             *gains = steps;
             // All of the last cell counts, or routes would end just inside a swamp.
             let cost = cost + 0.5 * pace;
-            if cost + strip.slot(node).least_shortfall < best.1
+            if cost + strip.links[node].least_shortfall < best.1
                 && let Some(short) = goal.shortfall(strip.cell(node))
                 && cost + short < best.1
             {
@@ -163,12 +163,14 @@ impl Search {
     }
 
     fn take_steps(&mut self) {
-        let (costs, marks) = (&mut self.costs[..], &mut self.marks[..]);
-        for (offers, &gains) in self.offers.chunks(8).zip(self.gains.as_chunks().0) {
+        let (costs, marks) = (&mut self.costs[..self.marks.len()], &mut self.marks[..]);
+        for (offers, &gains) in self.offers.as_chunks::<8>().0.iter().zip(self.gains.as_chunks().0)
+        {
             for bit in bits(u64::from_le_bytes(gains)) {
                 let (offers, step) = (&offers[bit / 8], bit % 8);
                 let (next, (row, column)) = (neighbour(&offers.column, step), STEPS[step]);
-                let (cost, known) = (offers.costs[row][column], &mut costs[self.strip.index(next)]);
+                let (cost, known) = (offers.costs[row][column], &mut costs[next]);
+                // An earlier node of the wave may have done better.
                 if cost < *known {
                     (*known, marks[next]) = (cost, step as u8);
                     self.queue.push(cost, next);

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const BUCKETS: usize = 2048;
+/// An emptied bucket's memory is used again so many buckets on, while it is still in the processor's cache.
+const REUSE: usize = 32;
 
 /// Items come out by the whole part of their cost. Among equals the order depends only on the
 /// order in which they went in, never on the items.
@@ -42,7 +44,7 @@ impl Queue {
     /// A cost below [`Self::now`] counts as that.
     #[inline(always)]
     pub fn push(&mut self, cost: f32, item: usize) {
-        let cost = (cost as u32 as usize).max(self.now);
+        let cost = (cost as i32).max(self.now as i32) as usize;
         if cost < self.now + BUCKETS {
             self.ring[cost % BUCKETS].push(item as u32);
             self.in_ring += 1;
@@ -79,6 +81,10 @@ impl Queue {
         let bucket = &mut self.ring[self.now % BUCKETS];
         self.in_ring -= bucket.len();
         items.extend(bucket.drain(..).rev());
+        let (emptied, ahead) = (self.now % BUCKETS, (self.now + REUSE) % BUCKETS);
+        if self.ring[ahead].is_empty() {
+            self.ring.swap(emptied, ahead);
+        }
         while self.later.peek().is_some_and(|&Reverse((cost, ..))| cost == self.now) {
             items.extend(self.pop().map(|item| item as u32));
         }

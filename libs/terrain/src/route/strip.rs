@@ -1,9 +1,7 @@
 //! The cells of a corridor, laid out so that a search finds each one's neighbours in three short runs of memory.
 //!
 //! The blocks stand side by side in *slots*, as one strip that is a block high. Those that adjoin from west to east
-//! do so here too, and an impassable slot parts those that do not. Slot 0 stands for all outside the corridor.
-
-use std::hint::select_unpredictable;
+//! do so here too, and an impassable slot parts those that do not.
 
 use super::blocks::{CELLS, SIDE};
 use super::goal::Goal;
@@ -11,27 +9,34 @@ use super::line::Cell;
 use super::regions::Map;
 use super::threat::Threat;
 
-/// Cells to spare before the first and after the last, so that four can be read from the one west of any.
-const PADDING: usize = 2;
-
+/// The cells of a block.
 #[derive(Clone, Copy, Default)]
-pub struct Slot {
+struct Slot {
     block: usize,
-    /// Its first cell.
+    /// The first of them.
     corner: Cell,
-    /// The slots of the blocks to its south and north.
-    beyond: [u32; 2],
+}
+
+/// What a search needs of a node besides its pace.
+#[derive(Clone, Copy)]
+pub struct Links {
+    /// The nodes to its south and north. Those to its west and east come just before and after it.
+    pub south: u32,
+    pub north: u32,
     /// No route that ends in it pays less for stopping short.
     pub least_shortfall: f32,
 }
 
-/// A *node* numbers the strip's cells column by column, and an *index* row by row.
+/// Its cells are *nodes*, numbered row by row. The first and the last slot are impassable.
 #[derive(Default)]
 pub struct Strip {
+    /// 0 for those outside the corridor.
     slot_of_block: Vec<u32>,
     slots: Vec<Slot>,
-    /// By index, the cost of a cell's length.
+    /// The cost of each node's length.
     pub paces: Vec<f32>,
+    /// Only those of the corridor's nodes mean anything.
+    pub links: Vec<Links>,
 }
 
 impl Strip {
@@ -49,66 +54,72 @@ impl Strip {
             self.slots.push(Slot::default());
             for &block in run {
                 self.slot_of_block[block] = self.slots.len() as u32;
-                let corner = map.blocks.cells_of(block)(0);
-                let least_shortfall = goal.least_shortfall(corner);
-                self.slots.push(Slot { block, corner, beyond: [0; 2], least_shortfall });
+                self.slots.push(Slot { block, corner: map.blocks.cells_of(block)(0) });
             }
         }
         self.slots.push(Slot::default());
+        let (nodes, mut local) = (self.slots.len() * CELLS, Threat::default());
         self.paces.clear();
-        self.paces.resize(self.nodes() + 2 * PADDING, f32::INFINITY);
-        let mut local = Threat::default();
+        self.paces.resize(nodes, f32::INFINITY);
+        let unlinked = Links { south: 0, north: 0, least_shortfall: 0.0 };
+        self.links.resize(self.links.len().max(nodes), unlinked);
         for block in blocks {
-            self.fill(map, block, threat, &mut local);
+            let corner = self.slots[self.slot_of_block[block] as usize].corner;
+            self.fill(
+                map,
+                block,
+                &threat.factors(corner, &mut local),
+                goal.least_shortfall(corner),
+            );
         }
     }
 
-    fn fill(&mut self, map: &mut Map, block: usize, threat: &Threat, local: &mut Threat) {
-        let (slot, [_, south, .., north, _]) =
-            (self.slot_of_block[block] as usize, map.blocks.around(block));
-        self.slots[slot].beyond = [south, north].map(|block| self.slot_of_block[block]);
-        let (goings, factors) =
-            (*map.blocks.goings(block), threat.factors(self.slots[slot].corner, local));
+    fn fill(&mut self, map: &mut Map, block: usize, factors: &[f32; CELLS], least_shortfall: f32) {
+        let ([_, below, .., above, _], goings) =
+            (map.blocks.around(block), *map.blocks.goings(block));
         for row in 0..SIDE {
-            let first = self.index(slot * CELLS + row);
+            let first = self.row_start(block, row);
+            let south = row.checked_sub(1).map_or((below, SIDE - 1), |row| (block, row));
+            let north = if row + 1 < SIDE { (block, row + 1) } else { (above, 0) };
+            // Outside the corridor, it is led to where the strip's first row ends and the next begins.
+            let [south, north] =
+                [south, north].map(|(block, row)| match self.slot_of_block[block] {
+                    0 => self.width() as u32 - SIDE as u32 / 2,
+                    _ => self.row_start(block, row) as u32,
+                });
             for (pace, bit) in self.paces[first..][..SIDE].iter_mut().zip(row * SIDE..) {
                 *pace = map.pace(goings[bit]) * factors[bit];
+            }
+            for (links, east) in self.links[first..][..SIDE].iter_mut().zip(0..) {
+                *links = Links { south: south + east, north: north + east, least_shortfall };
             }
         }
     }
 
-    /// How many there are.
-    pub fn nodes(&self) -> usize {
-        self.slots.len() * CELLS
+    fn width(&self) -> usize {
+        self.slots.len() * SIDE
+    }
+
+    fn row_start(&self, block: usize, row: usize) -> usize {
+        row * self.width() + self.slot_of_block[block] as usize * SIDE
     }
 
     pub fn node_at(&self, map: &Map, cell: Cell) -> usize {
         let (block, bit) = map.blocks.locate(cell);
-        self.slot_of_block[block] as usize * CELLS + bit % SIDE * SIDE + bit / SIDE
-    }
-
-    pub fn slot(&self, node: usize) -> &Slot {
-        &self.slots[node / CELLS]
+        self.row_start(block, bit / SIDE) + bit % SIDE
     }
 
     pub fn cell(&self, node: usize) -> Cell {
-        let ((west, south), bit) = (self.slot(node).corner, node % CELLS);
-        (west + (bit / SIDE) as i32, south + (bit % SIDE) as i32)
+        let (node, width) = (node as u32, self.width() as u32);
+        let (along, row) = ((node % width) as usize, node / width);
+        let (west, south) = self.slots[along / SIDE].corner;
+        (west + (along % SIDE) as i32, south + row as i32)
     }
 
-    #[inline(always)]
-    pub fn index(&self, node: usize) -> usize {
-        node % SIDE * (self.slots.len() * SIDE) + node / SIDE + PADDING
-    }
-
-    /// The node to the south of one, itself, and that to its north. The next to the east is [`SIDE`] more.
+    /// The node to the south of one, itself, and that to its north.
     #[inline(always)]
     pub fn column(&self, node: usize) -> [usize; 3] {
-        let [south, north] = self.slot(node).beyond.map(|it| it as usize * CELLS + node % CELLS);
-        [
-            select_unpredictable(node.is_multiple_of(SIDE), south + SIDE, node) - 1,
-            node,
-            select_unpredictable(node % SIDE == SIDE - 1, north.wrapping_sub(SIDE - 1), node + 1),
-        ]
+        let Links { south, north, .. } = self.links[node];
+        [south as usize, node, north as usize]
     }
 }
