@@ -28,7 +28,6 @@ pub(crate) struct Relation {
 /// How an entity stood to a group of places.
 #[derive(Clone, Default)]
 pub(super) struct Bearings {
-    last: Option<Point>,
     /// Where it was last measured from, how far the nearest outline was, and how many places there were.
     survey: Option<(Point, f64, usize)>,
     inside: Vec<usize>,
@@ -87,8 +86,9 @@ impl Group {
     /// The line that it has just crossed, if any.
     fn watch_lines(&self, entity: &mut Entity, context: usize, point: Point) -> Option<Value> {
         let bearings = &mut entity.bearings[context];
-        let (last, mut crossed) = (bearings.last.replace(point), None);
+        let last = entity.last_point.filter(|&last| last != point);
         let last = last.filter(|_| bearings.is_in_doubt(point, &self.places))?;
+        let mut crossed = None;
         for (index, place) in self.places.iter().enumerate() {
             let Some(side) = place.crossing([last, point]) else { continue };
             entity
@@ -123,6 +123,11 @@ impl World {
                     self.nearest([own, other], range, relation)
                 }
                 Context::Holding(other, range) => self.held([own, other], range),
+                Context::Inside(group) | Context::Crossing(group)
+                    if self.groups[group].places.is_empty() =>
+                {
+                    continue;
+                }
                 _ => Vec::new(),
             };
             let (population, groups) = (&mut self.populations[own], &self.groups);

@@ -18,6 +18,8 @@ pub struct Entity {
     is_velocity_given: bool,
     heard: Duration,
     pub(super) position: Option<Vector>,
+    /// Where it was in the snapshot before.
+    pub(super) last_point: Option<[f64; 2]>,
     pub(super) velocity: Vector,
     /// What it had when that was last told of.
     known_velocity: Vector,
@@ -70,6 +72,7 @@ impl Entity {
             is_velocity_given: false,
             heard: Duration::ZERO,
             position: None,
+            last_point: None,
             velocity: Vector::default(),
             known_velocity: Vector::default(),
             has_turned: false,
@@ -128,6 +131,7 @@ impl Entity {
         self.is_gone |=
             kind.forget_after.is_some_and(|time| now.saturating_sub(self.heard) >= time);
         if self.fix.position.is_some() {
+            self.last_point = self.point();
             Fix { position: self.position, velocity: self.velocity, .. } = self.fix.at(now);
             self.has_turned = self.velocity != self.known_velocity
                 && length(plus(self.velocity, self.known_velocity, -1.0)) > kind.noise;

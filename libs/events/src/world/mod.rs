@@ -31,6 +31,8 @@ pub(crate) struct Population {
     pub state: Arc<Kind>,
     /// In the order of their appearance.
     pub entities: Vec<Entity>,
+    /// For each, whether nothing can happen to it until it is told of. Snapshots pass over those.
+    is_quiet: Vec<bool>,
     by_id: FxHashMap<Arc<str>, usize>,
 }
 
@@ -41,7 +43,13 @@ pub(crate) struct Group {
 
 impl Population {
     pub fn new(kind: EntityKind, state: Arc<Kind>) -> Self {
-        Self { kind, state, entities: Vec::new(), by_id: FxHashMap::default() }
+        Self {
+            kind,
+            state,
+            entities: Vec::new(),
+            is_quiet: Vec::new(),
+            by_id: FxHashMap::default(),
+        }
     }
 
     pub fn find(&self, id: &str) -> Option<&Entity> {
@@ -53,23 +61,33 @@ impl Population {
             let entity = Entity::new(id.into(), &self.state, self.kind.contexts.len());
             self.by_id.insert(entity.id.clone(), self.entities.len());
             self.entities.push(entity);
+            self.is_quiet.push(false);
             self.entities.len() - 1
         });
+        self.is_quiet[index] = false;
         Update::new(&mut self.entities[index], &self.kind, now)
     }
 
     pub fn remove(&mut self, id: &str) {
-        self.by_id.get(id).inspect(|&&index| self.entities[index].is_gone = true);
+        if let Some(&index) = self.by_id.get(id) {
+            (self.entities[index].is_gone, self.is_quiet[index]) = (true, false);
+        }
     }
 
     /// Brings each to a time, and returns those that have gone by then.
     fn advance(&mut self, now: Duration) -> Vec<Entity> {
-        self.entities.iter_mut().for_each(|entity| entity.reckon(now, &self.kind));
-        let gone = Vec::from_iter(self.entities.extract_if(.., |entity| entity.is_gone));
-        if !gone.is_empty() {
-            self.by_id.clear();
-            self.by_id.extend(self.entities.iter().map(|entity| entity.id.clone()).zip(0..));
+        let mut has_any_gone = false;
+        for (entity, _) in self.entities.iter_mut().zip(&self.is_quiet).filter(|it| !it.1) {
+            entity.reckon(now, &self.kind);
+            has_any_gone |= entity.is_gone;
         }
+        if !has_any_gone {
+            return Vec::new();
+        }
+        let gone = Vec::from_iter(self.entities.extract_if(.., |entity| entity.is_gone));
+        self.is_quiet = vec![false; self.entities.len()];
+        self.by_id.clear();
+        self.by_id.extend(self.entities.iter().map(|entity| entity.id.clone()).zip(0..));
         gone
     }
 }
@@ -91,14 +109,19 @@ impl World {
                 .extend(wanted.map(|entity| Event::primitive(state, entity.values_after([]), now)));
         }
         let first_event = items.len();
-        for (Population { kind, entities, .. }, gone) in self.populations.iter_mut().zip(gone) {
+        for (Population { kind, entities, is_quiet, .. }, gone) in
+            self.populations.iter_mut().zip(gone)
+        {
             let mut infer = |entity: &Entity, inference: Inference, details: Vec<Value>| {
                 let values = entity.values_after(details);
                 items.push(Event::primitive(&kinds[kind.of(inference)], values, now));
             };
-            for entity in entities.iter_mut().filter(|entity| entity.has_news()) {
-                for (inference, details) in entity.take_news() {
-                    infer(entity, inference, details);
+            for (entity, is_quiet) in entities.iter_mut().zip(is_quiet).filter(|it| !*it.1) {
+                *is_quiet = entity.position.is_none() && kind.forget_after.is_none();
+                if entity.has_news() {
+                    for (inference, details) in entity.take_news() {
+                        infer(entity, inference, details);
+                    }
                 }
             }
             let known = gone.iter().filter(|entity| !entity.is_new);
