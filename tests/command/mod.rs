@@ -5,6 +5,7 @@ mod doctrine;
 mod expectations;
 mod explain;
 mod forces;
+mod formations;
 mod fragments;
 mod limits;
 mod orders;

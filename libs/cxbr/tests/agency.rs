@@ -138,6 +138,16 @@ fn a_plan_is_followed_to_the_default_context() {
 }
 
 #[test]
+fn an_agent_that_is_left_out_of_a_tick_stays_busy_and_takes_its_mission_up_later() {
+    let mut stage = Stage::new(bare_map(), &["Work"]);
+    let other = stage.agency.add(None, "b", &bare_map());
+    assert!(stage.agency.tick_only(&[other], Duration::ZERO, &mut stage.world).is_empty());
+    assert_eq!((stage.count("a observes"), stage.count("b observes")), (0, 1));
+    assert_eq!(Vec::from_iter(stage.agency.busy()), [stage.agent]);
+    assert_eq!(stage.play(1), ["Idle>Work new mission"]);
+}
+
+#[test]
 fn an_empty_plan_completes_at_once() {
     let mut stage = Stage::new(bare_map(), &[]);
     stage.play(1);

@@ -161,6 +161,7 @@ impl CommandPost {
             return Ok(self.next_round);
         }
         self.staff.world.now = now;
+        self.staff.world.alarms.clear();
         if now <= self.look_again {
             self.formations.wake_all(now);
         }
