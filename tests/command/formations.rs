@@ -61,7 +61,7 @@ fn a_commander_of_several_formations_hands_a_task_down_and_hears_that_it_is_done
     let story = Trial::new(&units, &[task("T", "HQ", "MOVE", &[HOME], "")]).aggregate().play();
     assert_eq!(status(&story, "T"), "completed");
     for company in (0..14).map(|i| format!("X{i}")) {
-        assert!(story.when(&company, "Move") < 5.0, "{company}");
+        assert_eq!(story.when(&company, "Move"), story.when("HQ", "Direct") + 1.0, "{company}");
         assert!(place_at_end(&story, &company).y.abs() < 0.1, "{company}");
     }
 }
