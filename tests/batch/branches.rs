@@ -83,6 +83,14 @@ fn a_run_that_does_not_reproduce_is_refused_with_its_first_difference() {
 }
 
 #[test]
+fn a_setting_is_refused_only_if_it_changes_the_past() {
+    let (desk, digest) = played();
+    let flags = "--from first --set doctrine.movement.cautious_kmh=8";
+    assert_ne!(desk.digest(&format!("{flags} --at 1s")), digest);
+    desk.assert_refused(&format!("run {flags} --at 20m"), "does not reproduce");
+}
+
+#[test]
 fn a_journal_with_another_digest_is_refused() {
     let (desk, _) = played();
     desk.edit("first/journal.jsonl", "\"digest\":\"", "\"digest\":\"0");

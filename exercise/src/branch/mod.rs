@@ -76,8 +76,10 @@ impl Fork {
         let orders = new_orders(paths, overrides, &inputs)?;
         let at = original.fork_time(self.at).map_err(|error| vec![error])?;
         // With nothing new, all the run's later inputs are repeated too, and it ends as the run did.
-        let is_verbatim =
-            orders.is_empty() && overrides.seed.is_none() && overrides.until.is_none();
+        let is_verbatim = orders.is_empty()
+            && overrides.settings.is_empty()
+            && overrides.seed.is_none()
+            && overrides.until.is_none();
         // The gateway then takes the orders at the same time, whether or not a later branch is live.
         let step_s = original.settings.step().as_secs();
         let arrival =
