@@ -56,6 +56,23 @@ fn a_unit_at_rest_acts_within_ten_seconds_on_what_only_another_formation_sees() 
 }
 
 #[test]
+fn a_unit_at_rest_with_no_news_acts_when_it_has_kept_to_a_choice_for_long_enough() {
+    let units = [
+        unit("S", BLUE_PLATOON, "", (0.0, 9.0)),
+        unit("R1", RED_TANK_COMPANY, "", (0.0, 9.5)),
+        unit("R2", RED_TANK_COMPANY, "", (0.1, 7.05)),
+    ];
+    let screen = task("T", "S", "SCREEN", &[(-0.1, 9.0), (0.1, 9.0)], &rules("ROEHold"));
+    let tasks = [screen, inert("R1"), inert("R2")];
+    let [small, large] =
+        alone_and_crowded(&units, |units| Trial::new(units, &tasks)).map(|story| {
+            let mut retreats = story.of("S").filter(|it| it["to"] == "Fall Back");
+            number(retreats.nth(1).expect("it gives way twice"), "time_s")
+        });
+    assert!(large <= small + 10.0, "{large} against {small}");
+}
+
+#[test]
 fn a_commander_of_several_formations_hands_a_task_down_and_hears_that_it_is_done() {
     let units = [vec![unit("HQ", BLUE_BATTALION, "", (0.0, -4.5))], crowd("HQ")].concat();
     let story = Trial::new(&units, &[task("T", "HQ", "MOVE", &[HOME], "")]).aggregate().play();

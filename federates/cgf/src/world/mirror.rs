@@ -135,12 +135,12 @@ impl Mirror {
     pub fn find_near(&self, force: u32, centre: Vec2, distance: f64, found: &mut Vec<Key>) {
         let [low, high] =
             [-distance, distance].map(|by| square_of(centre + Vec2::new(by, by), self.square_m));
-        let mut count = found.len();
+        let (first, mut count) = (found.len(), found.len());
         for square in (low.0..=high.0).flat_map(|x| (low.1..=high.1).map(move |y| (x, y))) {
             found.extend_from_slice(self.squares.get(&(force, square)).map_or(&[], |keys| keys));
         }
         // With no branch, the looks at the images need not wait for each other.
-        for place in count..found.len() {
+        for place in first..found.len() {
             found[count] = found[place];
             count += usize::from(self.get(found[place]).position.distance(centre) <= distance);
         }

@@ -1,8 +1,8 @@
 //! Who thinks in which round, so that a fight on one flank of a division costs nothing on the other.
 //!
 //! A *formation* is one of the largest units that have at most [`MAX_PLATOONS`], with all below it. It thinks when it
-//! has news of its own, and within [`REVIEW_PERIOD`] of anyone else's. The agents above the formations think in every
-//! round, and so do all those of a side that is no larger than one.
+//! has news of its own, and else every [`REVIEW_PERIOD`] until the whole side is quiet. The agents above the formations
+//! think in every round, and so do all those of a side that is no larger than one.
 
 use rustc_hash::FxHashMap;
 use sandtable_cxbr::AgentId;

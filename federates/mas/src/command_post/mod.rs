@@ -179,7 +179,8 @@ impl CommandPost {
         if changed {
             self.quiet_at = now + self.quiet;
         }
-        if changed || has_learnt {
+        // Until all is quiet, a rule may be waiting for some time to pass, and rules book no rounds.
+        if changed || has_learnt || now < self.quiet_at {
             self.formations.spread_news(now + FRAME);
         }
         let times = [changed.then(|| now + FRAME), Some(self.quiet_at), Some(self.look_again)];
