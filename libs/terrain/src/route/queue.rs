@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const BUCKETS: usize = 2048;
-/// An emptied bucket's memory is used again so many buckets on, while it is still in the processor's cache.
+/// An emptied bucket's memory is used again so many buckets on, while it is still in the processor's cache, or
+/// else let go of.
 const REUSE: usize = 32;
 
 /// Items come out by the whole part of their cost. Among equals the order depends only on the
@@ -78,12 +79,12 @@ impl Queue {
     pub fn pop_all(&mut self, items: &mut Vec<u32>) {
         items.clear();
         items.extend(self.pop().map(|item| item as u32));
-        let bucket = &mut self.ring[self.now % BUCKETS];
+        let mut bucket = std::mem::take(&mut self.ring[self.now % BUCKETS]);
         self.in_ring -= bucket.len();
         items.extend(bucket.drain(..).rev());
-        let (emptied, ahead) = (self.now % BUCKETS, (self.now + REUSE) % BUCKETS);
-        if self.ring[ahead].is_empty() {
-            self.ring.swap(emptied, ahead);
+        let ahead = &mut self.ring[(self.now + REUSE) % BUCKETS];
+        if ahead.is_empty() {
+            *ahead = bucket;
         }
         while self.later.peek().is_some_and(|&Reverse((cost, ..))| cost == self.now) {
             items.extend(self.pop().map(|item| item as u32));
