@@ -59,8 +59,8 @@ fn single_runs(folder: &Path) -> Outcome<()> {
 }
 
 /// The multiple of real time of a batch that keeps every recording, and its memory.
-fn batch(folder: &Path, cgf: &str, runs: usize, cores: usize) -> Outcome<(f64, f64)> {
-    let [runs, jobs] = [runs, cores].map(|number| number.to_string());
+fn batch(folder: &Path, cgf: &str, runs: usize, [jobs, cores]: [usize; 2]) -> Outcome<(f64, f64)> {
+    let [runs, jobs] = [runs, jobs].map(|number| number.to_string());
     let flags = ["batch", "--keep", "--out=batch", "--cgf", cgf, "--runs", &runs, "--jobs", &jobs];
     let reading = measure(folder, cores, &flags)?;
     let mut table = csv::Reader::from_path(folder.join("batch/runs.csv"))?;
@@ -72,19 +72,36 @@ fn batch(folder: &Path, cgf: &str, runs: usize, cores: usize) -> Outcome<(f64, f
     Ok((played / reading.seconds, reading.megabytes))
 }
 
+/// What the machine's two cores allow: the sums for two batches of one job that run at once, and share nothing.
+fn two_batches(cgf: &str) -> Outcome<(f64, f64)> {
+    let play = || {
+        let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
+        batch(folder.path(), cgf, BATCH_RUNS, [1, 2]).map_err(|error| error.to_string())
+    };
+    let (one, other) = std::thread::scope(|scope| {
+        let other = scope.spawn(play);
+        (play(), other.join())
+    });
+    let (one, other) = (one?, other.map_err(|_| "a batch's thread has panicked")??);
+    Ok((one.0 + other.0, one.1 + other.1))
+}
+
 fn batches(folder: &Path, cgf: &str) -> Outcome<()> {
-    let round = |_| Ok([batch(folder, cgf, BATCH_RUNS, 1)?, batch(folder, cgf, BATCH_RUNS, 2)?]);
+    let on = |cores| batch(folder, cgf, BATCH_RUNS, [cores; 2]);
+    let round = |_| Ok([on(1)?, on(2)?, two_batches(cgf)?]);
     let rounds = (0..BATCH_ROUNDS).map(round).collect::<Outcome<Vec<_>>>()?;
     let [one, two] = [0, 1].map(|index| spread(rounds.iter().map(|round| round[index].0))[1]);
-    let [least, scaling, most] = spread(rounds.iter().map(|[one, two]| two.0 / one.0));
+    let [least, scaling, most] = spread(rounds.iter().map(|[one, two, _]| two.0 / one.0));
     println!("A batch of {BATCH_RUNS} runs with the {cgf} CGF, median of {BATCH_ROUNDS}:");
     println!("  {one:.0} times real time on one core, and {two:.0} on two");
     println!(
         "  {scaling:.2}× ({least:.2} to {most:.2}), target {TARGET_SCALING}: {}",
         verdict(scaling >= TARGET_SCALING)
     );
-    let [_, short, _] = spread(rounds.iter().map(|[_, two]| two.1));
-    let (_, long) = batch(folder, cgf, BATCH_RUNS * LONGER, 2)?;
+    let [least, apart, most] = spread(rounds.iter().map(|[one, _, apart]| apart.0 / one.0));
+    println!("  {apart:.2}× ({least:.2} to {most:.2}) for two separate batches at once");
+    let [_, short, _] = spread(rounds.iter().map(|[_, two, _]| two.1));
+    let (_, long) = batch(folder, cgf, BATCH_RUNS * LONGER, [2; 2])?;
     let verdict = verdict(long < short * (1.0 + FLAT));
     println!(
         "  {short:.0} MB, and {long:.0} MB for {LONGER} times the runs, target flat: {verdict}"
