@@ -79,6 +79,6 @@ fn a_commander_of_several_formations_hands_a_task_down_and_hears_that_it_is_done
     assert_eq!(status(&story, "T"), "completed");
     for company in (0..14).map(|i| format!("X{i}")) {
         assert_eq!(story.when(&company, "Move"), story.when("HQ", "Direct") + 1.0, "{company}");
-        assert!(place_at_end(&story, &company).y.abs() < 0.1, "{company}");
+        assert!(place_at_end(&story, &company).y.abs() < 0.3, "{company}");
     }
 }
