@@ -1,5 +1,7 @@
 //! Line of sight over the ground, through trees and houses, and through the air.
 
+use std::ops::Range;
+
 use sandtable_geo::Vec2;
 
 use crate::skyline::SIDE;
@@ -20,6 +22,9 @@ const HOUSE_DENSITY: u32 = 2;
 const CURVATURE_PER_M: f64 = (6.0 / 7.0) / (2.0 * 6_378_137.0);
 /// Most rays end in a hill, which a first look at one step in so many finds.
 const GLANCE_STEPS: usize = 8;
+/// Places and levels along a ray are whole numbers, with so many bits for the fraction.
+const FRACTION_BITS: u32 = 32;
+const ONE: i64 = 1 << FRACTION_BITS;
 
 /// The share of contrast that the air leaves (Koschmieder: 5% at `visibility_m`).
 pub fn haze(range_m: f64, visibility_m: f64) -> f64 {
@@ -79,9 +84,9 @@ struct Ray<'a> {
     block_strides: [usize; 2],
     cells_across: usize,
     /// A line in the step's number: the place across, in cells from the middle of the first.
-    across: [f64; 2],
+    across: [i64; 2],
     /// A parabola in the step's number: the height of the ray, in the terrain's levels.
-    level: [f64; 3],
+    level: [i64; 3],
     step_m: f64,
     /// How far the first and the last sample are from their ends.
     lead_m: [f64; 2],
@@ -130,8 +135,8 @@ impl<'a> Ray<'a> {
             steps,
             strides,
             cells_across: counts[1],
-            across: [a.y - 0.5 + lead * drift, drift],
-            level: level.map(|term| term / terrain.step_m),
+            across: [a.y - 0.5 + lead * drift, drift].map(fixed),
+            level: level.map(|term| fixed(term / terrain.step_m)),
             step_m,
             lead_m: [lead * step_m, (span - lead - steps as f64 + 1.0) * step_m],
             ends: [end(0), end(1)],
@@ -139,58 +144,76 @@ impl<'a> Ray<'a> {
         }
     }
 
-    /// How many levels the ray is above the ground at a step, and the cell that it is over.
-    /// Gives nothing where it is off the terrain or above the skyline.
+    /// At a step: the first of the two cells that it is between, its share of the way to the second, and whether it is
+    /// on the terrain at all.
     #[inline(always)]
-    fn sample(&self, step: usize) -> Option<(f64, usize)> {
-        let t = f64::from(step as i32);
-        let across = self.across[0] + t * self.across[1];
-        let last = self.cells_across as i32 - 1;
-        if !(across >= -0.5 && across < f64::from(last) + 0.5) {
-            return None;
-        }
-        let near = (across as i32).min(last - 1);
-        let (column, ray) =
-            (self.first + step, self.level[0] + t * (self.level[1] + t * self.level[2]));
-        let block =
-            column / SIDE * self.block_strides[0] + near as usize / SIDE * self.block_strides[1];
-        if ray > f64::from(self.skyline[block]) && self.skyline[block] < u16::MAX {
-            return None;
-        }
-        let share = (across - f64::from(near)).clamp(0.0, 1.0);
-        let cell = column * self.strides[0] + near as usize * self.strides[1];
-        let levels = &self.terrain.levels;
-        let (this, next) = (f64::from(levels[cell]), f64::from(levels[cell + self.strides[1]]));
-        let over = cell + usize::from(share >= 0.5) * self.strides[1];
-        Some((ray - (this + (next - this) * share), over))
+    fn place(&self, step: usize) -> (usize, i64, bool) {
+        let across = self.across[0].wrapping_add(step as i64 * self.across[1]);
+        let width = self.cells_across as i64 * ONE;
+        let within = across.max(0).min(width - ONE - 1);
+        let is_on = (across.wrapping_add(ONE / 2) as u64) < width as u64;
+        ((within >> FRACTION_BITS) as usize, within & (ONE - 1), is_on)
     }
 
-    /// The cover that the ray passes through, unless it is stopped.
+    #[inline(always)]
+    fn level(&self, step: usize) -> i64 {
+        let ([level, climb, bulge], step) = (self.level, step as i64);
+        bulge.wrapping_mul(step).wrapping_add(climb).wrapping_mul(step).wrapping_add(level)
+    }
+
+    /// How many levels the ray is above the ground at a step, and the cell that it is over.
+    #[inline(always)]
+    fn sample(&self, step: usize) -> (i64, usize) {
+        let ((near, share, is_on), [along, across]) = (self.place(step), self.strides);
+        let cell = (self.first + step) * along + near * across;
+        let [this, next] = [cell, cell + across].map(|it| i64::from(self.terrain.levels[it]));
+        let gap = self.level(step).wrapping_sub(this * ONE + (next - this) * share);
+        (if is_on { gap } else { i64::MAX }, cell + usize::from(share >= ONE / 2) * across)
+    }
+
+    /// The steps, in runs that each keep to one column of the skyline.
+    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let (first, end) = (self.first, self.first + self.steps);
+        let blocks = first / SIDE..if self.steps > 0 { end.div_ceil(SIDE) } else { 0 };
+        blocks.map(move |it| (it * SIDE).max(first) - first..(it * SIDE + SIDE).min(end) - first)
+    }
+
+    #[inline(always)]
+    fn is_above_the_skyline(&self, run: &Range<usize>) -> bool {
+        let (ends, [along, across]) = ([run.start, run.end - 1], self.block_strides);
+        let column = (self.first + run.start) / SIDE * along;
+        let [a, b] = ends.map(|it| self.skyline[column + self.place(it).0 / SIDE * across]);
+        let sag = self.level[2].wrapping_mul((SIDE * SIDE / 4) as i64);
+        let lowest = self.level(ends[0]).min(self.level(ends[1])).wrapping_sub(sag);
+        a.max(b) < u16::MAX && lowest > i64::from(a.max(b)) * ONE
+    }
+
+    /// The cover that the ray passes through, unless it is stopped. What a step meets is as good as random, so each
+    /// run is summed up without branches.
     fn forest_depth_m(&self) -> Option<f64> {
         let from_viewer = |step| if self.is_reversed { self.steps - 1 - step } else { step };
         let mut glance = (GLANCE_STEPS / 2..self.steps).step_by(GLANCE_STEPS);
-        if glance.any(|step| self.sample(from_viewer(step)).is_some_and(|(gap, _)| gap < 0.0)) {
+        if glance.any(|step| self.sample(from_viewer(step)).0 < 0) {
             return None;
         }
-        let (trees, houses) = (TREES_M / self.terrain.step_m, HOUSES_M / self.terrain.step_m);
+        let [trees, houses] = [TREES_M, HOUSES_M].map(|it| fixed(it / self.terrain.step_m));
         // Whole steps are counted, so that the sum does not depend on the direction.
         let mut covered = 0;
         let [first_m, last_m] =
             self.ends.map(|(end, length_m)| self.terrain.depth_around(end, length_m));
         let depth_m = |covered: u32| first_m + last_m + f64::from(covered) * self.step_m;
-        for step in (0..self.steps).map(from_viewer) {
-            let Some((gap, cell)) = self.sample(step).filter(|&(gap, _)| gap < trees) else {
-                continue;
-            };
-            covered += match self.terrain.ground[cell] {
-                _ if gap < 0.0 => return None,
-                Ground::Forest => 1,
-                Ground::Buildings if gap < houses => {
-                    self.is_near_an_end(step).then_some(HOUSE_DENSITY)?
+        for run in self.runs().filter(|run| !self.is_above_the_skyline(run)) {
+            let mut least = 0;
+            for step in run {
+                let (gap, cell) = self.sample(step);
+                let ground = self.terrain.ground[cell];
+                least = least.min(gap);
+                covered += u32::from((ground == Ground::Forest) & (gap < trees));
+                if ground == Ground::Buildings && gap < houses {
+                    covered += self.is_near_an_end(step).then_some(HOUSE_DENSITY)?;
                 }
-                _ => continue,
-            };
-            if depth_m(covered) > HIDING_DEPTH_M {
+            }
+            if least < 0 || depth_m(covered) > HIDING_DEPTH_M {
                 return None;
             }
         }
@@ -202,6 +225,11 @@ impl<'a> Ray<'a> {
         let from_end = self.lead_m[1] + (self.steps - 1 - step) as f64 * self.step_m;
         from_start.min(from_end) <= FIRST_HOUSES_M
     }
+}
+
+#[inline(always)]
+fn fixed(number: f64) -> i64 {
+    (number * ONE as f64) as i64
 }
 
 impl Terrain {

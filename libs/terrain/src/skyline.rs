@@ -20,7 +20,7 @@ impl PartialEq for Skyline {
 }
 
 impl Terrain {
-    /// By block, row by row: a level that no ground or cover exceeds, in the block or the next cell
+    /// By block, row by row: a level that no ground or cover exceeds, in the block or on the way to the next cell
     /// east or north. `u16::MAX` stands for any higher level too.
     pub(crate) fn skyline(&self) -> &[u16] {
         self.skyline.0.get_or_init(|| {
@@ -31,16 +31,20 @@ impl Terrain {
     fn skyline_from(&self, first_row: usize) -> impl Iterator<Item = u16> {
         let columns = self.layout.columns;
         let cover = (crate::sight::TREES_M / self.step_m) as u16 + 1;
-        let mut tops = vec![0; columns];
+        let (mut tops, mut covers) = (vec![0; columns], vec![false; columns]);
         for row in first_row..self.layout.rows.min(first_row + SIDE + 1) {
-            let cells = self.levels[row * columns..].iter().zip(&self.ground[row * columns..]);
-            for (top, (level, &ground)) in tops.iter_mut().zip(cells) {
-                let is_covered = (ground == Ground::Forest) | (ground == Ground::Buildings);
-                *top = level.saturating_add(cover * u16::from(is_covered)).max(*top);
+            let (levels, ground) = (&self.levels[row * columns..], &self.ground[row * columns..]);
+            tops.iter_mut().zip(levels).for_each(|(top, &level)| *top = level.max(*top));
+            for (is_covered, &ground) in covers.iter_mut().zip(ground) {
+                *is_covered |= (ground == Ground::Forest) | (ground == Ground::Buildings);
             }
         }
+        // Cover stands on the slope up to the next cell too, so it is added to the highest of all.
         (0..columns).step_by(SIDE).map(move |first| {
-            tops[first..columns.min(first + SIDE + 1)].iter().copied().fold(0, u16::max)
+            let block = first..columns.min(first + SIDE + 1);
+            let is_covered = covers[block.clone()].contains(&true);
+            let top = tops[block].iter().copied().fold(0, u16::max);
+            top.saturating_add(cover * u16::from(is_covered))
         })
     }
 }

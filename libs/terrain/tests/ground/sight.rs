@@ -38,6 +38,18 @@ fn rays_pass_over_tree_tops_and_roofs() {
 }
 
 #[test]
+fn trees_count_on_the_slope_up_to_a_bare_neighbour() {
+    // The ray runs 4 m off the middle of a row of trees, where the bank beside them has raised the ground by 4 m.
+    let bank = terrain(200, 200, |p| match p.y {
+        ..0.0 => (0.0, Ground::Open),
+        ..10.0 => (0.0, open_but(Ground::Forest, p.x.abs() < 200.0)),
+        _ => (10.0, Ground::Open),
+    });
+    let clarity = |height_m| bank.clarity(at(-500.0, 9.0), height_m, at(500.0, 9.0), height_m);
+    assert_eq!([clarity(11.5), clarity(12.5)], [0.0, 1.0]);
+}
+
+#[test]
 fn the_first_houses_dim_and_others_hide() {
     let street = level(|p| open_but(Ground::Buildings, (0.0..20.0).contains(&p.x)));
     let clarity = |x| street.clarity(at(-800.0, 0.0), 2.0, at(x, 0.0), 2.0);
