@@ -33,7 +33,8 @@ impl Memo {
         if self.young_bytes > GENERATION_BYTES {
             (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
         }
-        let route_bytes = |route: &Route| size_of_val(route.points()) + size_of_val(route.places());
+        let route_bytes =
+            |route: &Route| 2 * size_of_val(route.points()) + size_of_val(route.places());
         self.young_bytes += size_of::<(Vec<u64>, Answer)>()
             + size_of_val(&key[..])
             + answer.as_ref().map_or(0, route_bytes);

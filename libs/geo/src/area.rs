@@ -43,6 +43,12 @@ impl Area {
         self.radius
     }
 
+    /// Whether a point is inside it, or on its edge.
+    pub fn contains(&self, point: Vec2) -> bool {
+        const ROUNDING_M: f64 = 1e-6;
+        point.distance(self.centre) <= self.radius + ROUNDING_M && self.distance(point) == 0.0
+    }
+
     /// How far a point is from the area: zero inside it.
     pub fn distance(&self, point: Vec2) -> f64 {
         let crosses_eastward_ray = |edge: &&[Vec2]| {
@@ -68,6 +74,8 @@ mod tests {
         let area = Area::new(&corners).unwrap();
         assert_eq!(area.distance(Vec2::new(9.0, 1.0)), 0.0);
         assert_eq!(area.distance(Vec2::new(-3.0, 5.0)), 3.0);
+        assert!(area.contains(Vec2::new(9.0, 1.0)) && area.contains(corners[2]));
+        assert!(!area.contains(Vec2::new(-1.0, 5.0)) && !area.contains(Vec2::new(50.0, 5.0)));
         assert_eq!(Area::new(&corners[..2]), None);
     }
 }

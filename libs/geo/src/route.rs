@@ -10,6 +10,8 @@ pub struct Route {
     points: Vec<Vec2>,
     /// The distance along the route of each point.
     distances: Vec<f64>,
+    /// That of each leg.
+    directions: Vec<Vec2>,
 }
 
 impl Route {
@@ -17,12 +19,16 @@ impl Route {
     pub fn new(start: Vec2, points: impl IntoIterator<Item = Vec2>) -> Self {
         let points = points.into_iter();
         let room = 1 + points.size_hint().0;
-        let mut route =
-            Self { points: Vec::with_capacity(room), distances: Vec::with_capacity(room) };
+        let mut route = Self {
+            points: Vec::with_capacity(room),
+            distances: Vec::with_capacity(room),
+            directions: Vec::with_capacity(room - 1),
+        };
         route.points.push(start);
         route.distances.push(0.0);
         for point in points {
-            if (point - route.end()).direction().is_some() {
+            if let Some(direction) = (point - route.end()).direction() {
+                route.directions.push(direction);
                 route.distances.push(route.length() + route.end().distance(point));
                 route.points.push(point);
             }
@@ -62,7 +68,7 @@ impl Route {
     }
 
     fn leg_direction(&self, leg: usize) -> Option<Vec2> {
-        (*self.points.get(leg + 1)? - self.points[leg]).direction()
+        self.directions.get(leg).copied()
     }
 
     /// The direction of travel at a place. A route of one point has none.
@@ -90,10 +96,8 @@ impl Route {
 
     /// Each leg: its place, start, direction and length.
     fn legs(&self) -> impl Iterator<Item = (f64, Vec2, Vec2, f64)> {
-        (0..self.points.len()).filter_map(|leg| {
-            let (direction, place) = (self.leg_direction(leg)?, self.distances[leg]);
-            Some((place, self.points[leg], direction, self.distances[leg + 1] - place))
-        })
+        let legs = self.distances.array_windows().zip(&self.points).zip(&self.directions);
+        legs.map(|((&[from, to], &start), &direction)| (from, start, direction, to - from))
     }
 
     /// For each leg, the place on it that is nearest to a point, and how far that is from the point.

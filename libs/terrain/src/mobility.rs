@@ -109,6 +109,21 @@ impl Terrain {
     #[inline]
     pub(crate) fn going(&self, column: usize, row: usize) -> Going {
         let (columns, rows) = (self.layout.columns, self.layout.rows);
+        if column.wrapping_sub(1) >= columns - 2 || row.wrapping_sub(1) >= rows - 2 {
+            return self.going_at_edge(column, row);
+        }
+        let (cell, scale) = (row * columns + column, self.slope_scale());
+        let rise = |stride: usize| {
+            (i32::from(self.levels[cell + stride]) - i32::from(self.levels[cell - stride])) as f32
+                * scale
+        };
+        let (east, north) = (rise(1), rise(columns));
+        Going::new(self.ground[cell], east * east + north * north)
+    }
+
+    #[cold]
+    fn going_at_edge(&self, column: usize, row: usize) -> Going {
+        let (columns, rows) = (self.layout.columns, self.layout.rows);
         if column >= columns || row >= rows {
             return Going::NONE;
         }

@@ -4,9 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const BUCKETS: usize = 2048;
-/// An emptied bucket's memory is used again so many buckets on, while it is still in the processor's cache, or
-/// else let go of.
-const REUSE: usize = 32;
 
 /// Items come out by the whole part of their cost. Among equals the order depends only on the
 /// order in which they went in, never on the items.
@@ -14,6 +11,8 @@ pub struct Queue {
     /// A ring with the items of each cost from `now` on. The last in is the first out.
     ring: Box<[Vec<u32>; BUCKETS]>,
     in_ring: usize,
+    /// The memory of emptied buckets. The last is the likeliest to be in the processor's cache.
+    spare: Vec<Vec<u32>>,
     /// What is too far ahead for the ring: its cost, a serial number and the item.
     later: BinaryHeap<Reverse<(usize, usize, u32)>>,
     serials: usize,
@@ -23,14 +22,14 @@ pub struct Queue {
 impl Default for Queue {
     fn default() -> Self {
         let ring = Box::new([const { Vec::new() }; BUCKETS]);
-        Self { ring, in_ring: 0, later: BinaryHeap::new(), serials: 0, now: 0 }
+        Self { ring, in_ring: 0, spare: Vec::new(), later: BinaryHeap::new(), serials: 0, now: 0 }
     }
 }
 
 impl Queue {
     pub fn clear(&mut self) {
         while self.in_ring > 0 {
-            self.in_ring -= self.ring[self.now % BUCKETS].drain(..).len();
+            self.empty_bucket();
             self.now += 1;
         }
         self.later.clear();
@@ -47,7 +46,11 @@ impl Queue {
     pub fn push(&mut self, cost: f32, item: usize) {
         let cost = (cost as i32).max(self.now as i32) as usize;
         if cost < self.now + BUCKETS {
-            self.ring[cost % BUCKETS].push(item as u32);
+            let bucket = &mut self.ring[cost % BUCKETS];
+            if bucket.capacity() == 0 {
+                *bucket = self.spare.pop().unwrap_or_default();
+            }
+            bucket.push(item as u32);
             self.in_ring += 1;
         } else {
             self.serials += 1;
@@ -79,16 +82,19 @@ impl Queue {
     pub fn pop_all(&mut self, items: &mut Vec<u32>) {
         items.clear();
         items.extend(self.pop().map(|item| item as u32));
-        let mut bucket = std::mem::take(&mut self.ring[self.now % BUCKETS]);
-        self.in_ring -= bucket.len();
-        items.extend(bucket.drain(..).rev());
-        let ahead = &mut self.ring[(self.now + REUSE) % BUCKETS];
-        if ahead.is_empty() {
-            *ahead = bucket;
-        }
+        items.extend(self.ring[self.now % BUCKETS].iter().rev());
+        self.empty_bucket();
         while self.later.peek().is_some_and(|&Reverse((cost, ..))| cost == self.now) {
             items.extend(self.pop().map(|item| item as u32));
         }
+    }
+
+    #[inline]
+    fn empty_bucket(&mut self) {
+        let mut bucket = std::mem::take(&mut self.ring[self.now % BUCKETS]);
+        self.in_ring -= bucket.len();
+        bucket.clear();
+        self.spare.extend((bucket.capacity() > 0).then_some(bucket));
     }
 }
 
