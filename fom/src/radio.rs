@@ -37,6 +37,12 @@ pub struct Joiner {
     message: Vec<u8>,
 }
 
+/// The message in a signal's `SignalData`, if that is its only part.
+#[doc(hidden)]
+pub fn if_whole(signal_data: &[u8]) -> Option<&[u8]> {
+    signal_data.strip_prefix(&[0, 0, 0, 1])
+}
+
 impl Joiner {
     /// Takes a signal's `SignalData`, and returns the message if that was its last part.
     pub fn push(&mut self, signal_data: &[u8]) -> Result<Option<Vec<u8>>, DecodeError> {

@@ -5,7 +5,7 @@ use super::*;
 /// Blue companies with 42 platoons in all, which stand out of the way.
 fn crowd(superior: &str) -> Vec<String> {
     let company =
-        |i| unit(&format!("X{i}"), BLUE_COMPANY, superior, (f64::from(i) * 0.6 - 4.0, -4.5));
+        |i| unit(&format!("X{i}"), BLUE_COMPANY, superior, (f64::from(i) * 0.6 - 3.9, -4.5));
     (0..14).map(company).collect()
 }
 
@@ -79,6 +79,6 @@ fn a_commander_of_several_formations_hands_a_task_down_and_hears_that_it_is_done
     assert_eq!(status(&story, "T"), "completed");
     for company in (0..14).map(|i| format!("X{i}")) {
         assert_eq!(story.when(&company, "Move"), story.when("HQ", "Direct") + 1.0, "{company}");
-        assert!(place_at_end(&story, &company).y.abs() < 0.3, "{company}");
+        assert!(place_at_end(&story, &company).y.abs() < 0.1, "{company}");
     }
 }

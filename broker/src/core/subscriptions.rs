@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sandtable_proto::rti::batch::Kind;
 use sandtable_proto::rti::{Batch, Catalogue, Subscription};
 
-use crate::wire::{self, Row};
+use crate::wire;
 
 /// A class, and then each above it.
 pub(super) fn lineage(catalogue: &Catalogue, class: u32) -> impl Iterator<Item = u32> {
@@ -60,10 +60,18 @@ impl Subscriptions {
         }
         let mut view = Batch { class, ..batch.clone() };
         if !batch.members.iter().all(is_wanted) {
-            let kept = || wire::rows(batch).flat_map(Row::values).filter(|(m, _)| is_wanted(m));
+            let mut values = Vec::with_capacity(batch.values.len());
             view.members.retain(is_wanted);
-            view.lengths = kept().map(|(_, value)| value.len() as u32).collect();
-            view.values = kept().map(|(_, value)| value).collect::<Vec<_>>().concat().into();
+            view.lengths.clear();
+            for row in wire::rows(batch) {
+                for (_, value) in row.values().filter(|(member, _)| is_wanted(member)) {
+                    view.lengths.push(value.len() as u32);
+                    values.extend_from_slice(value);
+                }
+            }
+            // A queue's size is reckoned by the lengths of what it holds.
+            values.shrink_to_fit();
+            view.values = values.into();
         }
         Some(view)
     }

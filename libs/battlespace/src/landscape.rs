@@ -78,14 +78,18 @@ impl Landscape {
     /// end is a point and a height above the ground.
     pub fn contrast(&self, from: (Vec2, f64), to: (Vec2, f64)) -> f64 {
         let eye = |(point, height_m)| Eye { point, height_m, ground_m: self.height_at(point) };
-        self.contrast_between([eye(from), eye(to)])
+        self.contrast_over(from.0.distance(to.0), || [eye(from), eye(to)])
     }
 
     /// The same, for those who know how high the ground is at the ends.
     #[inline]
     pub fn contrast_between(&self, ends: [Eye; 2]) -> f64 {
-        let clarity = |it: &Atlas| it.terrain.clarity_between(ends);
-        let range_m = ends[0].point.distance(ends[1].point);
+        self.contrast_over(ends[0].point.distance(ends[1].point), || ends)
+    }
+
+    #[inline]
+    fn contrast_over(&self, range_m: f64, ends: impl FnOnce() -> [Eye; 2]) -> f64 {
+        let clarity = |it: &Atlas| it.terrain.clarity_between(ends());
         // Most rays are blocked, and the haze is dear to work out.
         let contrast = match range_m <= self.visibility_m {
             true => self.ground.as_ref().map_or(1.0, clarity),
@@ -94,6 +98,15 @@ impl Landscape {
         let contrast =
             if contrast > 0.0 { contrast * haze(range_m, self.visibility_m) } else { 0.0 };
         if contrast < FAINTEST { 0.0 } else { contrast }
+    }
+
+    /// A little more than any contrast at a range, and far quicker to tell.
+    #[inline]
+    pub fn best_contrast(&self, range_m: f64) -> f64 {
+        // The first terms of the series for the reciprocal of the haze, which falls by more than this in a visibility.
+        const FALL: f64 = 2.99;
+        let x = FALL * range_m / self.visibility_m;
+        (1.0 + x * (1.0 + x * (0.5 + x / 6.0))).recip().min(1.0)
     }
 
     /// In metres per second: zero where it cannot drive.
@@ -122,6 +135,23 @@ impl Landscape {
         match &self.ground {
             Some(atlas) => atlas.plan(mobility, journey),
             None => Ok(plan_on_flat(journey)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_contrast_is_better_than_the_best() {
+        for visibility_m in [0.0, 300.0, 10_000.0, f64::INFINITY] {
+            let air =
+                Landscape::new(Surroundings { centre: LatLon::default(), visibility_m }, None);
+            for range_m in (0..400).map(|step| f64::from(step).powi(5) / 1e9) {
+                let contrast = air.contrast((Vec2::ZERO, 2.0), (Vec2::NORTH * range_m, 2.0));
+                assert!(contrast <= air.best_contrast(range_m), "{range_m} of {visibility_m}");
+            }
         }
     }
 }

@@ -41,6 +41,13 @@ impl Signal {
             Self::C2(body) => (radio::C2, c2::Message { body: Some(body) }.encode_to_vec()),
         }
     }
+
+    fn decode(protocol: u32, bytes: &[u8]) -> Result<Option<Self>, Failure> {
+        Ok(match protocol {
+            radio::C2 => c2::Message::decode(bytes)?.body.map(Self::C2),
+            _ => bml::Message::decode(bytes)?.body.map(Self::Bml),
+        })
+    }
 }
 
 impl Radio {
@@ -124,14 +131,14 @@ impl Receiver {
             return Ok(None);
         }
         let begun = self.joiners.iter().position(|(its, _)| *its == net);
+        if let (None, Some(bytes)) = (begun, radio::if_whole(data)) {
+            return Signal::decode(protocol, bytes);
+        }
         let mut joiner = begun.map(|index| self.joiners.swap_remove(index).1).unwrap_or_default();
         let Some(bytes) = joiner.push(data)? else {
             self.joiners.push((net.map(String::from), joiner));
             return Ok(None);
         };
-        Ok(match protocol {
-            radio::C2 => c2::Message::decode(&bytes[..])?.body.map(Signal::C2),
-            _ => bml::Message::decode(&bytes[..])?.body.map(Signal::Bml),
-        })
+        Signal::decode(protocol, &bytes)
     }
 }

@@ -81,8 +81,7 @@ impl World {
     fn aim(&self, shooter: &Vehicle, key: Key) -> Option<Aim> {
         let (target, area) = (self.mirror.get(key), &self.platoons[shooter.platoon].fire_area);
         let range = shooter.motion.position.distance(target.position);
-        if target.is_destroyed
-            || area.as_ref().is_some_and(|area| area.distance(target.position) > 0.0)
+        if target.is_destroyed || area.as_ref().is_some_and(|area| !area.contains(target.position))
         {
             return None;
         }

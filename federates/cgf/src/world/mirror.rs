@@ -38,6 +38,8 @@ pub(super) struct Mirror {
     square_m: f64,
     /// Those that move, or have been shown since they were last put in their places.
     astir: Vec<Key>,
+    /// By image. None is set between calls.
+    marks: Vec<bool>,
 }
 
 pub(super) struct Image {
@@ -63,7 +65,7 @@ impl Mirror {
     pub fn new(equipment: &Equipment) -> Self {
         let sight_m = equipment.vehicles.iter().map(|kind| kind.sight_m).fold(1.0, f64::max);
         let (images, by_name, squares) = Default::default();
-        Self { images, by_name, squares, square_m: sight_m, astir: Vec::new() }
+        Self { images, by_name, squares, square_m: sight_m, astir: Vec::new(), marks: Vec::new() }
     }
 
     pub fn get(&self, key: Key) -> &Image {
@@ -145,6 +147,19 @@ impl Mirror {
             count += usize::from(self.get(found[place]).position.distance(centre) <= distance);
         }
         found.truncate(count);
+    }
+
+    /// Takes some keys out of a list.
+    pub fn leave_out(&mut self, unwanted: impl Iterator<Item = Key> + Clone, keys: &mut Vec<Key>) {
+        self.marks.resize(self.images.len(), false);
+        unwanted.clone().for_each(|key| self.marks[key.index()] = true);
+        let mut count = 0;
+        for place in 0..keys.len() {
+            keys[count] = keys[place];
+            count += usize::from(!self.marks[keys[place].index()]);
+        }
+        keys.truncate(count);
+        unwanted.for_each(|key| self.marks[key.index()] = false);
     }
 
     fn add(

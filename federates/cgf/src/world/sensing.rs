@@ -39,7 +39,8 @@ struct Quarry {
     position: Vec2,
     /// What is left of the chance to spot it, by what it is doing.
     exposure: f64,
-    /// That of the crew whose turn it is, in a clear view, and what that crew has drawn.
+    /// For the crew whose turn it is: the range, the chance in a clear view, and what it has drawn.
+    range_m: f64,
     chance: f64,
     lot: f64,
     contact: Option<Contact>,
@@ -103,23 +104,33 @@ impl World {
                     Contact { position: target.position, ..known },
                 ));
             }
-            let mut views = self.crews(platoon).filter_map(|(_, crew)| {
-                let contrast = self.contrast(crew, target);
-                (contrast > 0.0).then(|| self.identify(crew, target, contrast))
-            });
-            let best = match known.identification {
-                Identification::Identified => views.next(),
-                _ => views.max(),
+            let Some(best) = self.best_view(platoon, target, known.identification) else {
+                return Some((key, State::Lost, known));
             };
-            let Some(best) = best else { return Some((key, State::Lost, known)) };
-            let contact = Contact {
-                position: target.position,
-                identification: best.max(known.identification),
-            };
+            let contact = Contact { position: target.position, identification: best };
             let has_moved = contact.position.distance(known.position) >= REPORTED_MOVE;
             (has_moved || best > known.identification).then_some((key, State::Seen, contact))
         };
         platoon.contacts.iter().filter_map(news).collect()
+    }
+
+    /// What a platoon makes of a target, and no less than it has before, if any crew sees it. After the first that
+    /// does, only those that could make more of it need a ray.
+    fn best_view(
+        &self,
+        platoon: &Platoon,
+        target: &Image,
+        known: Identification,
+    ) -> Option<Identification> {
+        self.crews(platoon).fold(None, |best, (_, crew)| {
+            let most =
+                || self.landscape.best_contrast(crew.motion.position.distance(target.position));
+            if best.is_some_and(|best| self.identify(crew, target, most()) <= best) {
+                return best;
+            }
+            let contrast = self.contrast(crew, target);
+            best.max((contrast > 0.0).then(|| self.identify(crew, target, contrast).max(known)))
+        })
     }
 
     /// The enemy vehicles that a platoon spots for the first time, or again.
@@ -129,11 +140,9 @@ impl World {
         if !targets.is_empty() || !platoon.contacts.is_empty() {
             self.quiet_frames = 0;
         }
-        let mut known = platoon.contacts.keys().peekable();
-        targets.retain(|key| {
-            while known.next_if(|&it| it < key).is_some() {}
-            known.peek() != Some(&key)
-        });
+        self.mirror.leave_out(platoon.contacts.keys().copied(), &mut targets);
+        targets.sort_unstable();
+        targets.dedup();
         let mut targets = Vec::from_iter(targets.into_iter().map(|key| self.quarry(key)));
         // Each crew in turn looks for those that none before it has spotted.
         for crew in Vec::from_iter(self.crews(platoon).map(|(crew, _)| crew)) {
@@ -152,23 +161,29 @@ impl World {
             Image { velocity: Vec2::ZERO, .. } => sight.standing_target,
             _ => 1.0,
         };
-        Quarry { key, position: target.position, exposure, chance: 0.0, lot: 0.0, contact: None }
+        let (range_m, chance, lot, contact) = Default::default();
+        Quarry { key, position: target.position, exposure, range_m, chance, lot, contact }
     }
 
     /// Has a crew draw a lot for each target that it could spot, and returns those for which that leaves a chance.
-    /// Only they need a ray.
+    /// Only they need a ray. Who they are is as good as random, so they are picked without branches.
     fn chances(&mut self, index: usize, targets: &mut [Quarry]) -> Vec<usize> {
         let (crew, per_scan) = (&mut self.vehicles[index], self.equipment.sight.chance_per_scan);
         let (position, sight_m) =
             (crew.motion.position, self.equipment.vehicles[crew.kind].sight_m);
         let (mut hopeful, mut count) = (vec![0; targets.len()], 0);
         for (place, target) in targets.iter_mut().enumerate() {
-            let far = position.distance(target.position) / sight_m;
+            target.range_m = position.distance(target.position);
+            let far = target.range_m / sight_m;
             target.chance = per_scan * (1.0 - far * far) * target.exposure;
-            if target.chance > 0.0 && target.contact.is_none() {
-                (target.lot, hopeful[count]) = (crew.dice.sight.uniform(), place);
-                count += usize::from(target.lot < target.chance);
-            }
+            hopeful[count] = place;
+            count += usize::from((target.chance > 0.0) & target.contact.is_none());
+        }
+        for candidate in 0..std::mem::take(&mut count) {
+            let target = &mut targets[hopeful[candidate]];
+            (target.lot, hopeful[count]) = (crew.dice.sight.uniform(), hopeful[candidate]);
+            let most = target.chance * self.landscape.best_contrast(target.range_m);
+            count += usize::from(target.lot < most);
         }
         hopeful.truncate(count);
         hopeful
@@ -199,7 +214,7 @@ impl World {
         target.fired.is_within(SIGNATURE, self.now)
     }
 
-    /// Those that may be within some crew's range of sight, in order.
+    /// Those that may be within some crew's range of sight.
     fn enemies_in_range(&self, platoon: &Platoon) -> Vec<Key> {
         let centre = platoon.motion.position;
         let reach = |(_, crew): (_, &Vehicle)| {
@@ -211,8 +226,6 @@ impl World {
         };
         let mut keys = Vec::with_capacity(USUAL_CANDIDATES);
         force.enemies.iter().for_each(|&it| self.mirror.find_near(it, centre, reach, &mut keys));
-        keys.sort_unstable();
-        keys.dedup();
         keys
     }
 

@@ -1,4 +1,4 @@
-//! Who thinks in which round, so that a fight on one flank of a division costs nothing on the other.
+//! Who thinks in which round, so that a fight on one flank of a division costs little on the other.
 //!
 //! A *formation* is one of the largest units that have at most [`MAX_PLATOONS`], with all below it. It thinks when it
 //! has news of its own, and else every [`REVIEW_PERIOD`] until the whole side is quiet. The agents above the formations

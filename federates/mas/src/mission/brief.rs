@@ -148,12 +148,11 @@ impl Brief {
     ) {
         let (position, centre, waypoints) =
             (self.route.points()[0], self.objective.centre(), &geometry.waypoints);
-        let ends_inside =
-            waypoints.last().is_some_and(|&last| self.objective.distance(last) == 0.0);
+        let ends_inside = waypoints.last().is_some_and(|&last| self.objective.contains(last));
         let onward =
             Route::new(position, waypoints.iter().copied().chain((!ends_inside).then_some(centre)));
-        let is_there = self.objective.distance(position) == 0.0
-            && onward.length() <= 2.0 * self.objective.radius();
+        let is_there =
+            self.objective.contains(position) && onward.length() <= 2.0 * self.objective.radius();
         if mission.has(SCREEN) {
             let line = geometry
                 .screen_line

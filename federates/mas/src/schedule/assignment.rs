@@ -94,7 +94,7 @@ impl Schedule {
                 let leads_off = entry
                     .geometry
                     .objective(world.doctrine())
-                    .is_some_and(|goal| objective.distance(goal.centre()) > 0.0);
+                    .is_some_and(|goal| !objective.contains(goal.centre()));
                 let is_on = entry.is_active() && progress(unit) == Progress::Underway;
                 let is_due = entry.is_waiting()
                     && entry.agent != self.entries[seizure].agent
@@ -107,7 +107,7 @@ impl Schedule {
             cgf.as_ref().is_some_and(|cgf| cgf.progress != Progress::Underway)
                 && situation.vehicles > 0
                 && !situation.is_under_fire(world.now)
-                && objective.distance(situation.position) == 0.0
+                && objective.contains(situation.position)
                 && !std::iter::successors(Some(unit), |unit| unit.superior()).any(sets_out)
         };
         staff.agency.ids().map(|id| staff.unit(id)).find(holds).map(Unit::state)
@@ -126,7 +126,7 @@ impl Schedule {
             .filter(clears)
             .filter_map(|entry| entry.geometry.objective(doctrine));
         staff.world.picture.around(place, doctrine.planning.point_objective_m).is_in_being(doctrine)
-            || objectives.any(|area| area.distance(place) == 0.0)
+            || objectives.any(|area| area.contains(place))
     }
 
     /// Units that are ordered to do the same thing in the same place share it out, side by side in

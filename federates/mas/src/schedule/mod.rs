@@ -137,13 +137,13 @@ impl Schedule {
     fn consider_ending(&mut self, index: usize, obstacles: &[Obstacle], staff: &mut Staff) {
         let entry = &self.entries[index];
         let unit = staff.unit(entry.agent);
-        let is_standing = entry.is_standing(&staff.world);
+        let is_standing = || entry.is_standing(&staff.world);
         let (progress, caveats) = (progress(unit), caveats::of(entry, unit));
         let is_in_position = progress == Progress::InPosition;
         let is_over = match entry.due_end() {
-            Some(end) => (is_standing || is_in_position) && staff.world.has_come(end),
+            Some(end) => (is_in_position || is_standing()) && staff.world.has_come(end),
             // A standing task with no end of its own ends only to make way for another.
-            None => is_standing && is_in_position && obstacles.contains(&Obstacle::EndOf(index)),
+            None => is_in_position && obstacles.contains(&Obstacle::EndOf(index)) && is_standing(),
         };
         match progress {
             Progress::Failed(reason) | Progress::Blocked(reason) => {
@@ -156,7 +156,6 @@ impl Schedule {
             _ if is_over || progress == Progress::Completed => {
                 self.end(index, State::Completed, caveats, staff)
             }
-            _ if caveats.is_empty() && entry.caveats.is_empty() => {}
             _ if caveats != entry.caveats => self.report_under_way(index, caveats, &staff.world),
             _ => {}
         }

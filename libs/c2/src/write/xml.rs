@@ -2,6 +2,9 @@ use std::fmt::{Display, Write};
 
 use quick_xml::escape::partial_escape;
 
+/// Room for most reports.
+const USUAL_BYTES: usize = 4096;
+
 /// An indented document in the making. A path is the names of nested elements, with `/` between.
 pub(super) struct Xml {
     text: String,
@@ -17,7 +20,7 @@ impl Xml {
     /// `namespaces` are the root's attributes, as they are to be written.
     pub fn document(root: &str, namespaces: &str, content: impl FnOnce(&mut Self)) -> String {
         let declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-        let mut xml = Self { text: declaration.into(), depth: 0 };
+        let mut xml = Self { text: String::with_capacity(USUAL_BYTES) + declaration, depth: 0 };
         xml.element(root, &format!(" {namespaces}"), content);
         xml.text
     }
@@ -48,7 +51,9 @@ impl Xml {
         self.begin_line(["<", name, ">"]);
         let start = self.text.len();
         write!(self.text, "{value}").expect("memory takes every write");
-        if self.text[start..].contains(|c| is_illegal(c) || matches!(c, '<' | '>' | '&')) {
+        let is_plain =
+            |byte: u8| (b' '..=b'~').contains(&byte) & !matches!(byte, b'<' | b'>' | b'&');
+        if !self.text[start..].bytes().fold(true, |all, byte| all & is_plain(byte)) {
             let text = self.text.split_off(start).replace(is_illegal, " ");
             self.text += &partial_escape(&text);
         }

@@ -17,14 +17,14 @@ pub(crate) fn documents(reports: &[Report], dialect: Dialect) -> Vec<String> {
 }
 
 fn document(reports: &[Report], dialect: Dialect) -> String {
-    let Report { id, reporter, .. } = &reports[0];
+    let (id, reporter) = (&reports[0].id, id_key(&reports[0].reporter));
     message(dialect, id, "Inform", |xml| {
         xml.nest("DomainMessageBody/ReportBody", |xml| {
-            xml.leaf("FromSender", id_key(reporter));
+            xml.leaf("FromSender", reporter);
             xml.leaf("ToReceiver", NOBODY);
             reports.iter().for_each(|report| xml.nest("ReportContent", |xml| content(xml, report)));
             xml.leaf("ReportID", id_key(id));
-            xml.leaf("ReportingEntity", id_key(reporter));
+            xml.leaf("ReportingEntity", reporter);
         });
     })
 }
@@ -53,22 +53,23 @@ fn content(xml: &mut Xml, report: &Report) {
 }
 
 fn observations(xml: &mut Xml, state: &State) {
-    let mut observe = |class: &str, content: &dyn Fn(&mut Xml)| {
-        xml.nest(&format!("Observation/{class}"), |xml| {
-            xml.leaf("ActorReference", id_key(&state.subject));
+    let subject = id_key(&state.subject);
+    let mut observe = |path: &str, content: &dyn Fn(&mut Xml)| {
+        xml.nest(path, |xml| {
+            xml.leaf("ActorReference", subject);
             content(xml);
         })
     };
     if let Some(at) = state.location {
-        observe("LocationObservation", &|xml| location(xml, at));
+        observe("Observation/LocationObservation", &|xml| location(xml, at));
     }
-    observe("NameObservation", &|xml| {
+    observe("Observation/NameObservation", &|xml| {
         xml.leaves("HostilityStatusCode", state.hostility.map(|it| it.code()));
         xml.leaf("Marking", &state.subject);
         xml.leaf("Name", state.type_name.as_deref().unwrap_or_default());
     });
     if state.readiness.is_some() || state.strength_percent.is_some() {
-        observe("HealthObservation", &|xml| health(xml, state));
+        observe("Observation/HealthObservation", &|xml| health(xml, state));
     }
 }
 
