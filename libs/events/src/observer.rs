@@ -1,10 +1,10 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::event::Kind;
 use crate::expression::Scope;
 use crate::pattern::Matcher;
-use crate::snapshot::{Attributes, Notable};
+use crate::snapshot::Attributes;
 use crate::world::{BUILT_IN, Group, Inference, Population, World};
 use crate::{Error, Event, Monitor, Place, Rules, Snapshot, Update, Value, Verdict, language};
 
@@ -200,13 +200,10 @@ impl Observer {
         let events = &items[first_event..];
         self.start_rules_for(events);
         let Self { world, attributes, is_notable, monitor, .. } = self;
-        let mut by_name = Notable::default();
-        for event in events.iter().filter(|event| is_notable[event.0.kind.index]) {
-            by_name.entry(event.kind()).or_default().push(event);
-        }
-        let (has_events, by_name) = (!by_name.is_empty(), &by_name);
+        let by_name = &OnceLock::new();
         let snapshot =
             Snapshot { time: now, world, attributes, is_notable, events, by_name, verdicts: &[] };
+        let has_events = snapshot.notable().next().is_some();
         let is_state = std::mem::replace(&mut self.is_state_due, has_events)
             || has_events
             || monitor.next_deadline().is_some_and(|deadline| deadline <= now);

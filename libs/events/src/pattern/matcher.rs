@@ -68,11 +68,11 @@ impl Matcher {
 
     /// Takes the items of a moment, and then its alarms. What it finds is added to them.
     pub fn take(&mut self, items: &mut Vec<Event>, now: Duration) {
-        let (mut found, mut keys) = (Vec::new(), Vec::new());
+        let (mut found, mut keys, mut unused) = (Vec::new(), Vec::new(), None);
         for item in items.iter() {
             for source in 0..self.rule.sources.len() {
                 if self.keys_in(item, source, &mut keys) {
-                    self.offer(item, &keys, now, &mut found);
+                    self.offer((item, &keys), now, &mut unused, &mut found);
                 }
             }
         }
@@ -98,15 +98,22 @@ impl Matcher {
         })
     }
 
-    fn offer(&mut self, item: &Event, keys: &[Value], now: Duration, found: &mut Vec<Event>) {
+    /// Most items begin no search, and leave the run that was started for them `unused`, for the next.
+    fn offer(
+        &mut self,
+        (item, keys): (&Event, &[Value]),
+        now: Duration,
+        unused: &mut Option<Run>,
+        found: &mut Vec<Event>,
+    ) {
         if let Some(&serial) = self.serials.get(keys) {
             return self.cue(serial, Cue::Item(item), now, found);
         }
-        let (mut run, mut step) =
-            (Run::start(&self.rule.pattern, now, true), self.step(Cue::Item(item), now));
+        let run = unused.get_or_insert_with(|| Run::start(&self.rule.pattern, now, true));
+        let mut step = self.step(Cue::Item(item), now);
         let matches = run.take(&self.rule.pattern, &Scope { keys, ..Scope::default() }, &mut step);
         found.extend(matches.into_iter().map(|parts| self.event_of(parts, keys, now)));
-        if step.takers > 0 {
+        if let Some(run) = unused.take_if(|_| step.takers > 0) {
             self.enrol(keys.into(), run);
         }
     }

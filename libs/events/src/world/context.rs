@@ -1,8 +1,10 @@
 //! Works out where each entity is, what it is heading for, and what it is near or holds.
 
+use std::sync::Arc;
+
 use super::grid::Grid;
 use super::place::{Point, distance};
-use super::{Entity, Group, Inference, Place, World};
+use super::{Entity, Group, Inference, Place, Population, World};
 use crate::Value;
 
 /// A `context` statement. Groups and kinds of entity are known by their indices.
@@ -117,77 +119,101 @@ impl Group {
 impl World {
     pub(super) fn find_contexts(&mut self, own: usize) {
         for index in 0..self.populations[own].kind.contexts.len() {
-            let context = self.populations[own].kind.contexts[index];
-            let mut others = match context {
-                Context::Nearest(other, range, relation) => {
-                    self.nearest([own, other], range, relation)
-                }
-                Context::Holding(other, range) => self.held([own, other], range),
-                Context::Inside(group) | Context::Crossing(group)
-                    if self.groups[group].places.is_empty() =>
-                {
-                    continue;
-                }
-                _ => Vec::new(),
-            };
             let (population, groups) = (&mut self.populations[own], &self.groups);
-            for (number, entity) in population.entities.iter_mut().enumerate() {
-                let Some(point) = entity.point() else { continue };
-                let value = match context {
-                    Context::Inside(group) => groups[group].locate(entity, index, point),
-                    Context::Crossing(group) => groups[group].watch_lines(entity, index, point),
-                    Context::HeadingFor(group, cosine) => {
-                        Some(groups[group].aim(point, entity.velocity, cosine))
-                    }
-                    Context::NearestPlace(group, range) => {
-                        Some(groups[group].nearest(point, range))
-                    }
-                    Context::Nearest(..) | Context::Holding(..) => {
-                        Some(std::mem::take(&mut others[number]))
-                    }
-                };
-                value.into_iter().for_each(|it| entity.set(population.kind.declared + index, it));
+            match population.kind.contexts[index] {
+                Context::Inside(group) | Context::Crossing(group)
+                    if groups[group].places.is_empty() => {}
+                Context::Inside(group) => {
+                    population.survey(index, |it, point| groups[group].locate(it, index, point))
+                }
+                Context::Crossing(group) => population
+                    .survey(index, |it, point| groups[group].watch_lines(it, index, point)),
+                Context::HeadingFor(group, cosine) => population
+                    .survey(index, |it, point| Some(groups[group].aim(point, it.velocity, cosine))),
+                Context::NearestPlace(group, range) => {
+                    population.survey(index, |_, point| Some(groups[group].nearest(point, range)))
+                }
+                Context::Nearest(other, range, relation) => {
+                    self.pair([own, other], index, self.nearest([own, other], range, relation))
+                }
+                Context::Holding(other, range) => {
+                    self.pair([own, other], index, self.held([own, other], range))
+                }
             }
         }
     }
 
-    /// For each entity of a population, the id of the nearest of another.
-    fn nearest(&self, kinds: [usize; 2], range: f64, relation: Option<Relation>) -> Vec<Value> {
+    /// Sets a context of each entity of a population to the id of its partner in another. Few have changed.
+    fn pair(&mut self, [own, other]: [usize; 2], context: usize, partners: Vec<Option<usize>>) {
+        let index = self.populations[own].kind.declared + context;
+        for (number, partner) in partners.into_iter().enumerate() {
+            let entity = &self.populations[own].entities[number];
+            let id = partner.map(|it| &self.populations[other].entities[it].id);
+            let is_known = match (&entity.values[index], id) {
+                (Value::Text(known), Some(id)) => Arc::ptr_eq(known, id),
+                (known, id) => matches!((known, id), (Value::None, None)),
+            };
+            if !is_known && entity.position.is_some() {
+                let value = id.cloned().into();
+                self.populations[own].entities[number].set(index, value);
+            }
+        }
+    }
+
+    /// For each entity of a population, the nearest of another.
+    fn nearest(
+        &self,
+        kinds: [usize; 2],
+        range: f64,
+        relation: Option<Relation>,
+    ) -> Vec<Option<usize>> {
         let [own, others] = kinds.map(|kind| &self.populations[kind].entities);
         let teams = teams(others, relation.map(|it| it.attribute[1]));
         let grids = Vec::from_iter(
             teams.into_iter().map(|(value, team)| (value, Grid::new(others, team, range))),
         );
         let nearest = |entity: &Entity| {
+            let point = entity.point()?;
             let is_related = |theirs: &Value| {
                 relation.is_none_or(|it| (entity.values[it.attribute[0]] == *theirs) == it.is_same)
             };
-            let counts = |index: usize| {
-                let other = &others[index];
-                !std::ptr::eq(entity, other)
-                    && relation.is_none_or(|it| is_related(&other.values[it.attribute[1]]))
+            let search = |(value, grid): &(Option<&Value>, Grid)| {
+                let counts = |other: &Entity| {
+                    value.is_some()
+                        || relation.is_none_or(|it| is_related(&other.values[it.attribute[1]]))
+                };
+                grid.nearest(point, |it| !std::ptr::eq(entity, &others[it]) && counts(&others[it]))
             };
-            let grids = grids.iter().filter(|(value, _)| value.is_none_or(is_related));
-            let found = grids.filter_map(|(_, grid)| grid.nearest(entity.point()?, counts));
-            found
-                .reduce(|a, b| if b < a { b } else { a })
-                .map(|(_, index)| others[index].id.clone())
+            let found = grids.iter().filter(|it| it.0.is_none_or(is_related)).filter_map(search);
+            found.reduce(|a, b| if b < a { b } else { a }).map(|(_, index)| index)
         };
-        own.iter().map(|entity| nearest(entity).into()).collect()
+        own.iter().map(nearest).collect()
     }
 
-    /// For each entity of a population, the id of the nearest of those of another that it is itself the nearest to.
-    fn held(&self, kinds: [usize; 2], range: f64) -> Vec<Value> {
+    /// For each entity of a population, the nearest of those of another that it is itself the nearest to.
+    fn held(&self, kinds: [usize; 2], range: f64) -> Vec<Option<usize>> {
         let [holders, things] = kinds.map(|kind| &self.populations[kind].entities);
         let grid = Grid::new(holders, 0..holders.len(), range);
         let mut held = vec![(f64::INFINITY, None); holders.len()];
-        for (thing, point) in things.iter().filter_map(|thing| Some((thing, thing.point()?))) {
-            let holder = grid.nearest(point, |holder| !std::ptr::eq(thing, &holders[holder]));
+        for (index, thing) in things.iter().enumerate() {
+            let is_other = |holder: usize| !std::ptr::eq(thing, &holders[holder]);
+            let holder = thing.point().and_then(|point| grid.nearest(point, is_other));
             if let Some((way, holder)) = holder.filter(|&(way, holder)| way < held[holder].0) {
-                held[holder] = (way, Some(thing.id.clone()));
+                held[holder] = (way, Some(index));
             }
         }
-        held.into_iter().map(|(_, id)| id.into()).collect()
+        held.into_iter().map(|(_, thing)| thing).collect()
+    }
+}
+
+impl Population {
+    /// Sets a context of each entity that has a place, unless `find` says that it is unchanged.
+    fn survey(&mut self, context: usize, find: impl Fn(&mut Entity, Point) -> Option<Value>) {
+        for entity in &mut self.entities {
+            if let Some(value) = entity.point().and_then(|point| find(entity, point)) {
+                entity.set(self.kind.declared + context, value);
+            }
+        }
     }
 }
 

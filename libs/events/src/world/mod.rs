@@ -86,8 +86,8 @@ impl Population {
         }
         let gone = Vec::from_iter(self.entities.extract_if(.., |entity| entity.is_gone));
         self.is_quiet = vec![false; self.entities.len()];
-        self.by_id.clear();
-        self.by_id.extend(self.entities.iter().map(|entity| entity.id.clone()).zip(0..));
+        let gaps = Vec::from_iter(gone.iter().filter_map(|entity| self.by_id.remove(&entity.id)));
+        self.by_id.values_mut().for_each(|it| *it -= gaps.partition_point(|gap| gap < it));
         gone
     }
 }
