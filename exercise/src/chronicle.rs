@@ -49,8 +49,7 @@ impl Chronicle {
             chronicle.end = LogicalTime::from_micros(step.time_us);
             for batch in step.batches.iter().filter(|batch| batch.class == class) {
                 for row in wire::rows(batch) {
-                    let net = [&step.sender[..], &batch.audience];
-                    let signal = signal_in(&mut receiver, signal, net, row);
+                    let signal = signal_in(&mut receiver, &step.sender, (signal, batch), row);
                     match signal.map_err(|error| error.to_string())? {
                         Some(Signal::C2(Body::OrderOfBattle(side))) => {
                             // A side that is reinforced lists all its units again.

@@ -141,14 +141,9 @@ impl Trace {
     }
 
     fn update(&mut self, class: &Class, batch: &Batch, time: LogicalTime) -> Result<(), Failure> {
-        let [spatial, survivors] = ["Spatial", "EntityIdentifiers"].map(|name| {
-            let is_it =
-                |&index: &u32| class.members.get(index as usize).is_some_and(|it| it == name);
-            batch.members.iter().position(is_it)
-        });
+        let [spatial, survivors] = places(class, batch, ["Spatial", "EntityIdentifiers"]);
         for (object, row) in batch.objects.iter().zip(wire::rows(batch)) {
-            let value = |place: Option<usize>| Some(row.values().nth(place?)?.1);
-            let spatial = value(spatial).map(Spatial::decode).transpose()?;
+            let spatial = value(row, spatial).map(Spatial::decode).transpose()?;
             let motion =
                 spatial.map(|it| [it.location.0, it.velocity.map(f64::from)].map(Geocentric));
             let Some(&index) = self.by_object.get(object) else {
@@ -160,7 +155,7 @@ impl Trace {
                 let fix = (time, plane.project_geocentric(at), plane.project_direction(velocity));
                 self.platoons[index].take_fix(fix);
             }
-            if let Some(names) = value(survivors) {
+            if let Some(names) = value(row, survivors) {
                 self.platoons[index].take_survivors(ObjectIds::decode(names)?.0, time);
             }
         }
@@ -174,8 +169,7 @@ impl Trace {
         step: &RecordedStep,
     ) -> Result<(), Failure> {
         for row in wire::rows(batch) {
-            let signal =
-                signal_in(&mut self.receiver, class, [&step.sender, &batch.audience], row)?;
+            let signal = signal_in(&mut self.receiver, &step.sender, (class, batch), row)?;
             if let Some(Signal::Bml(Body::ForceAssessment(assessment))) = signal
                 && let Some(force) = audience::force_of(&batch.audience)
             {
@@ -228,20 +222,25 @@ impl Platoon {
     }
 }
 
-fn value<'a>(class: &Class, row: Row<'a>, member: &str) -> Option<&'a [u8]> {
-    let is_it = |index: u32| class.members.get(index as usize).is_some_and(|it| it == member);
-    row.values().find(|&(index, _)| is_it(index)).map(|(_, value)| value)
+/// Where some members are in each row of a batch.
+fn places<const N: usize>(class: &Class, batch: &Batch, names: [&str; N]) -> [Option<usize>; N] {
+    let members = batch.members.iter().map(|&index| class.members.get(index as usize));
+    names.map(|name| members.clone().position(|member| member.is_some_and(|it| it == name)))
 }
 
-/// The radio message that a recorded interaction completes, if any. `net` is its sender and its audience.
+fn value(row: Row<'_>, place: Option<usize>) -> Option<&[u8]> {
+    Some(row.values().nth(place?)?.1)
+}
+
+/// The radio message that a row of a recorded batch completes, if any.
 pub(crate) fn signal_in(
     receiver: &mut Receiver,
-    class: &Class,
-    net: [&str; 2],
+    sender: &str,
+    (class, batch): (&Class, &Batch),
     row: Row,
 ) -> Result<Option<Signal>, Failure> {
-    match ["UserProtocolID", "SignalData"].map(|member| value(class, row, member)) {
-        [Some(protocol), Some(data)] => receiver.take(net, protocol, data),
+    match places(class, batch, ["UserProtocolID", "SignalData"]).map(|place| value(row, place)) {
+        [Some(protocol), Some(data)] => receiver.take([sender, &batch.audience], protocol, data),
         _ => Ok(None),
     }
 }
