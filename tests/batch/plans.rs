@@ -17,6 +17,24 @@ fn a_plan_compared_with_itself_shows_no_difference() {
         printed.contains("No difference") && printed.contains("0.00 (0.00 to 0.00)"),
         "{printed}"
     );
+    assert!(printed.contains("0 points (in all 6 pairs)") && !printed.contains("sooner"));
+}
+
+#[test]
+fn the_verdict_names_the_plan_that_is_clearly_quicker() {
+    let desk = skirmish();
+    let start = crate::documents::after("", "Start", "PT30M");
+    let late = desk
+        .read("order.xml")
+        .replace("</ManeuverWarfareTask>", &format!("{start}</ManeuverWarfareTask>"));
+    desk.write("late.xml", &late);
+    let printed =
+        desk.succeed("batch exercise.toml --runs 2 --cgf aggregate --plan late.xml --plan base");
+    assert!(
+        printed.contains("\"base\" takes \"T1\" sooner than \"late\", by 00:30:0"),
+        "{printed}"
+    );
+    assert_eq!(printed.matches("sooner").count(), 1, "{printed}");
 }
 
 #[test]

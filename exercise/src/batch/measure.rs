@@ -110,6 +110,13 @@ impl Measure {
 
     /// The same for a difference, which has its sign.
     pub fn show_difference(&self, estimate: Option<Estimate>, runs: usize) -> String {
+        let is_unanimous = |it: &Estimate| it.interval.is_some_and(|[low, high]| low == high);
+        // An interval of no width would pass for certainty.
+        let unanimous = estimate.filter(|it| self.is_share() && is_unanimous(it));
+        if let Some(estimate) = unanimous {
+            let size = self.show_difference(Some(Estimate { interval: None, ..estimate }), 0);
+            return format!("{size} (in all {} pairs)", estimate.count);
+        }
         let most = if self.is_share() { 1.0 } else { f64::INFINITY };
         let text =
             self.show_with(estimate, runs, |value| match self.show(value.clamp(-most, most)) {

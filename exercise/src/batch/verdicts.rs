@@ -3,6 +3,7 @@
 //! Success decides. Losses do so only between plans that do succeed, with the very same seeds. With more than two
 //! plans or values, the chance of a false verdict is shared out among all their pairs.
 
+use sandtable_c2::short_id;
 use sandtable_input::list_briefly;
 
 use super::group::index_of;
@@ -19,6 +20,8 @@ const LEAST_SHARE: f64 = 0.03;
 const LEAST_VEHICLES: f64 = 0.1;
 /// A plan that takes so many fewer objectives in a run does less than another.
 const LEAST_OBJECTIVES: f64 = 0.5;
+/// A plan is called quicker to an objective only if it gains so many seconds.
+const LEAST_GAIN_S: f64 = 60.0;
 /// The index of success among the measures.
 const SUCCESS: usize = 0;
 
@@ -53,6 +56,9 @@ impl Judge<'_> {
         for other in (0..plans.len()).filter(|&other| other != best) {
             sentences.push(self.on_pair(&plans[best], &plans[other], alpha));
             sentences.extend(self.takes_fewer_objectives(&plans[best], &plans[other]));
+            for [one, another] in [[best, other], [other, best]] {
+                sentences.extend(self.is_quicker(&plans[one], &plans[another], alpha));
+            }
             let [own, theirs] = [best, other].map(|plan| &cases[plan * each..][..each]);
             sentences.extend(self.on_exceptions(own, theirs, alpha));
         }
@@ -78,6 +84,23 @@ impl Judge<'_> {
                 "But {a} takes {own:.1} objectives in a run, and {b} takes {theirs:.1}. {BY_TASKS}"
             )
         })
+    }
+
+    /// The objectives that one plan takes clearly sooner than another.
+    fn is_quicker(&self, plan: &Group, other: &Group, alpha: f64) -> Option<String> {
+        let objectives = self.measures.iter().enumerate().filter_map(|pair| match pair {
+            (index, Measure::Taken(name)) => Some((other.less(plan, index), short_id(name))),
+            _ => None,
+        });
+        let alpha = alpha / objectives.clone().count() as f64;
+        let is_sooner =
+            |gains: &Differences| gains.mean() >= LEAST_GAIN_S && self.is_clear(gains, alpha);
+        let sooner = Vec::from_iter(objectives.filter(|(gains, _)| is_sooner(gains)));
+        let most = sooner.iter().map(|(gains, _)| gains.mean()).reduce(f64::max)?;
+        let names = list_briefly(&Vec::from_iter(sooner.iter().map(|(_, name)| name)));
+        let ([a, b], most) = ([plan, other].map(quoted), Measure::Duration.show(most));
+        let bound = if sooner.len() > 1 { "up to " } else { "" };
+        Some(format!("{a} takes {names} sooner than {b}, by {bound}{most} on average."))
     }
 
     /// The cases in which another plan succeeds more often than the best.

@@ -44,10 +44,11 @@ impl Map {
     }
 
     /// Only the first drawing on a page holds the picture, and the others refer to that. The first marks
-    /// go under the objectives, and the second over them.
+    /// go under the objectives' outlines, and the second over them. Names are on top of all.
     pub fn draw(&self, exercise: &Exercise, is_first: bool, [under, over]: [Markup; 2]) -> Markup {
         let (View { width, height, .. }, (bar_px, length)) =
             (&self.view, self.view.scale_bar(160.0));
+        let [outlines, names] = self.objectives(exercise);
         html! {
             svg.map viewBox={ "0 0 " (width) " " (height) } role="img" aria-label="Map" {
                 rect width=(width) height=(height) fill=(OPEN_GROUND) {}
@@ -57,16 +58,17 @@ impl Map {
                     None => {},
                 }
                 (under)
-                (self.objectives(exercise))
+                (outlines)
                 (over)
+                g pointer-events="none" { (names) }
                 rect x="14" y=(height - 18) width=(bar_px.round()) height="4" fill="#000" {}
                 text x="14" y=(height - 26) { (length) ", north is up" }
             }
         }
     }
 
-    /// Their names go above and below by turns, as neighbours are often close.
-    fn objectives(&self, exercise: &Exercise) -> Markup {
+    /// Their outlines, and their names. Those go above and below by turns, as neighbours are often close.
+    fn objectives(&self, exercise: &Exercise) -> [Markup; 2] {
         let outlines = exercise.criteria.objectives.iter().filter_map(|objective| {
             let plane = Plane::at(*objective.shape.points().first()?);
             let corners = Vec::from_iter(
@@ -74,7 +76,12 @@ impl Map {
             );
             Some((&objective.name, corners))
         });
-        html! {
+        let polygons = html! {
+            @for (_, corners) in outlines.clone() {
+                polygon points=(self.points(&corners)) fill="none" stroke="#000" stroke-width="1.5" {}
+            }
+        };
+        let names = html! {
             @for (index, (name, corners)) in outlines.enumerate() {
                 @let pixels = || corners.iter().map(|&at| self.pixel(at));
                 @let x = pixels().map(|[x, _]| i64::from(x)).sum::<i64>() / corners.len() as i64;
@@ -82,9 +89,9 @@ impl Map {
                     0 => pixels().map(|[_, y]| y.saturating_sub(6)).min(),
                     _ => pixels().map(|[_, y]| y.saturating_add(16)).max(),
                 };
-                polygon points=(self.points(&corners)) fill="none" stroke="#000" stroke-width="1.5" {}
                 text x=(x) y=[y] text-anchor="middle" { (super::chart::cut(sandtable_c2::short_id(name), 24)) }
             }
-        }
+        };
+        [polygons, names]
     }
 }
