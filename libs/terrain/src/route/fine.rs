@@ -84,20 +84,19 @@ impl Search {
         Some(path)
     }
 
-    /// No step costs less than the least pace, so nodes whose costs hold the same whole number of that cannot improve
-    /// each other, and are settled as one wave. Which steps gain is as good as random, so that is worked out without
-    /// branches.
+    /// No step costs less than 1, so nodes whose costs have the same whole part cannot improve each other, and are
+    /// settled as one wave. Which steps gain is as good as random, so that is worked out without branches.
     fn best_end(&mut self, first: usize, goal: &Goal) -> Option<usize> {
         self.begin_at(first);
-        let (mut best, waves_per_cost) = ((None, f32::INFINITY), self.strip.least_pace.recip());
+        let mut best = (None, f32::INFINITY);
         loop {
             self.queue.pop_all(&mut self.wave);
-            if self.wave.is_empty() || self.queue.now() >= best.1 * waves_per_cost {
+            if self.wave.is_empty() || self.queue.now() >= best.1 {
                 return best.0;
             }
             self.settle_wave();
             self.weigh_steps(goal, &mut best);
-            self.take_steps(waves_per_cost);
+            self.take_steps();
         }
     }
 
@@ -163,7 +162,7 @@ impl Search {
         }
     }
 
-    fn take_steps(&mut self, waves_per_cost: f32) {
+    fn take_steps(&mut self) {
         let (costs, marks) = (&mut self.costs[..self.marks.len()], &mut self.marks[..]);
         for (offers, &gains) in self.offers.as_chunks::<8>().0.iter().zip(self.gains.as_chunks().0)
         {
@@ -174,7 +173,7 @@ impl Search {
                 // An earlier node of the wave may have done better.
                 if cost < *known {
                     (*known, marks[next]) = (cost, step as u8);
-                    self.queue.push(cost * waves_per_cost, next);
+                    self.queue.push(cost, next);
                 }
             }
         }

@@ -3,8 +3,6 @@
 //! The blocks stand side by side in *slots*, as one strip that is a block high. Those that adjoin from west to east
 //! do so here too, and an impassable slot parts those that do not.
 
-use wide::f32x4;
-
 use super::blocks::{CELLS, SIDE};
 use super::goal::Goal;
 use super::line::Cell;
@@ -37,8 +35,6 @@ pub struct Strip {
     slots: Vec<Slot>,
     /// The cost of each node's length.
     pub paces: Vec<f32>,
-    /// The least of those.
-    pub least_pace: f32,
     /// Only those of the corridor's nodes mean anything.
     pub links: Vec<Links>,
 }
@@ -76,9 +72,6 @@ impl Strip {
                 goal.least_shortfall(corner),
             );
         }
-        let fours = self.paces.as_chunks().0.iter().map(|&four| f32x4::from(four));
-        let least = fours.fold(f32x4::splat(f32::MAX), f32x4::fast_min);
-        self.least_pace = least.to_array().into_iter().fold(f32::MAX, f32::min);
     }
 
     fn fill(&mut self, map: &mut Map, block: usize, factors: &[f32; CELLS], least_shortfall: f32) {
