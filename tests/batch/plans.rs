@@ -35,6 +35,8 @@ fn the_verdict_names_the_plan_that_is_clearly_quicker() {
         "{printed}"
     );
     assert_eq!(printed.matches("sooner").count(), 1, "{printed}");
+    let printed = desk.succeed("batch exercise.toml --runs 1 --plan late.xml --plan base");
+    assert!(printed.contains("play at least two"), "{printed}");
 }
 
 #[test]

@@ -86,7 +86,8 @@ impl Judge<'_> {
         })
     }
 
-    /// The objectives that one plan takes clearly sooner than another.
+    /// The objectives that one plan takes clearly sooner than another. A gain is known only from the seeds with which
+    /// both take it, so the sentence says how few those are.
     fn is_quicker(&self, plan: &Group, other: &Group, alpha: f64) -> Option<String> {
         let objectives = self.measures.iter().enumerate().filter_map(|pair| match pair {
             (index, Measure::Taken(name)) => Some((other.less(plan, index), short_id(name))),
@@ -96,11 +97,15 @@ impl Judge<'_> {
         let is_sooner =
             |gains: &Differences| gains.mean() >= LEAST_GAIN_S && self.is_clear(gains, alpha);
         let sooner = Vec::from_iter(objectives.filter(|(gains, _)| is_sooner(gains)));
-        let most = sooner.iter().map(|(gains, _)| gains.mean()).reduce(f64::max)?;
-        let names = list_briefly(&Vec::from_iter(sooner.iter().map(|(_, name)| name)));
-        let ([a, b], most) = ([plan, other].map(quoted), Measure::Duration.show(most));
-        let bound = if sooner.len() > 1 { "up to " } else { "" };
-        Some(format!("{a} takes {names} sooner than {b}, by {bound}{most} on average."))
+        let (gains, name) = sooner.iter().max_by(|a, b| a.0.mean().total_cmp(&b.0.mean()))?;
+        let ([a, b], gain) = ([plan, other].map(quoted), Measure::Duration.show(gains.mean()));
+        let (both, all) = (gains.0.len(), other.less(plan, SUCCESS).0.len());
+        let part = (both < all)
+            .then(|| format!(", over the {both} of {all} seeds with which both take it"));
+        let rest = (sooner.len() > 1)
+            .then(|| format!(" It is sooner at {} of the others too.", sooner.len() - 1));
+        let [part, rest] = [part, rest].map(Option::unwrap_or_default);
+        Some(format!("{a} takes {name:?} sooner than {b}, by {gain} on average{part}.{rest}"))
     }
 
     /// The cases in which another plan succeeds more often than the best.
@@ -201,12 +206,15 @@ impl Judge<'_> {
 }
 
 fn more_runs(differences: &Differences, least: f64, alpha: f64, show: fn(f64) -> String) -> String {
+    if differences.0.len() == 1 {
+        return "One seed shows nothing of chance, so play at least two.".into();
+    }
     let size = differences.mean().abs().max(least);
     let more = differences.runs_to_tell(size, alpha);
     let all = more + differences.0.len() as u64;
     let doubt = match differences.seem_clear(ALPHA) {
         true => format!(
-            "The interval of the difference leaves out zero, but only {} seeds differ. ",
+            "The difference may look clear, but only {} seeds differ. ",
             differences.unequal()
         ),
         false => String::new(),
