@@ -103,7 +103,7 @@ impl Landscape {
     /// A little more than any contrast at a range, and far quicker to tell.
     #[inline]
     pub fn best_contrast(&self, range_m: f64) -> f64 {
-        // The first terms of the series for the reciprocal of the haze, which falls by more than this in a visibility.
+        // The haze is below exp(-x), as this is below -ln(FAINTEST). The first terms of its series are below exp(x).
         const FALL: f64 = 2.99;
         let x = FALL * range_m / self.visibility_m;
         (1.0 + x * (1.0 + x * (0.5 + x / 6.0))).recip().min(1.0)

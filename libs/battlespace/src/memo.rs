@@ -33,6 +33,7 @@ impl Memo {
         if self.young_bytes > GENERATION_BYTES {
             (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
         }
+        // A route has about as many directions as points.
         let route_bytes =
             |route: &Route| 2 * size_of_val(route.points()) + size_of_val(route.places());
         self.young_bytes += size_of::<(Vec<u64>, Answer)>()

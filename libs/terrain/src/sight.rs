@@ -22,7 +22,8 @@ const HOUSE_DENSITY: u32 = 2;
 const CURVATURE_PER_M: f64 = (6.0 / 7.0) / (2.0 * 6_378_137.0);
 /// Most rays end in a hill, which a first look at one step in so many finds.
 const GLANCE_STEPS: usize = 8;
-/// Places and levels along a ray are whole numbers, with so many bits for the fraction.
+/// Places and levels along a ray are whole numbers, with so many bits for the fraction. Their sums wrap, which only
+/// a ray that is nowhere near the Earth makes them do.
 const FRACTION_BITS: u32 = 32;
 const ONE: i64 = 1 << FRACTION_BITS;
 
@@ -148,7 +149,7 @@ impl<'a> Ray<'a> {
     /// on the terrain at all.
     #[inline(always)]
     fn place(&self, step: usize) -> (usize, i64, bool) {
-        let across = self.across[0].wrapping_add(step as i64 * self.across[1]);
+        let across = self.across[0].wrapping_add(self.across[1].wrapping_mul(step as i64));
         let width = self.cells_across as i64 * ONE;
         let within = across.max(0).min(width - ONE - 1);
         let is_on = (across.wrapping_add(ONE / 2) as u64) < width as u64;
@@ -178,6 +179,7 @@ impl<'a> Ray<'a> {
         blocks.map(move |it| (it * SIDE).max(first) - first..(it * SIDE + SIDE).min(end) - first)
     }
 
+    /// A run drifts by less than a block, so the blocks of its ends are all that it is over. Between those the ray sags.
     #[inline(always)]
     fn is_above_the_skyline(&self, run: &Range<usize>) -> bool {
         let (ends, [along, across]) = ([run.start, run.end - 1], self.block_strides);

@@ -179,7 +179,8 @@ impl World {
             hopeful[count] = place;
             count += usize::from((target.chance > 0.0) & target.contact.is_none());
         }
-        for candidate in 0..std::mem::take(&mut count) {
+        let (candidates, mut count) = (count, 0);
+        for candidate in 0..candidates {
             let target = &mut targets[hopeful[candidate]];
             (target.lot, hopeful[count]) = (crew.dice.sight.uniform(), hopeful[candidate]);
             let most = target.chance * self.landscape.best_contrast(target.range_m);
