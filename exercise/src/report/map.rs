@@ -76,13 +76,14 @@ impl Map {
             );
             Some((&objective.name, corners))
         });
+        let outlines = Vec::from_iter(outlines);
         let polygons = html! {
-            @for (_, corners) in outlines.clone() {
-                polygon points=(self.points(&corners)) fill="none" stroke="#000" stroke-width="1.5" {}
+            @for (_, corners) in &outlines {
+                polygon points=(self.points(corners)) fill="none" stroke="#000" stroke-width="1.5" {}
             }
         };
         let names = html! {
-            @for (index, (name, corners)) in outlines.enumerate() {
+            @for (index, (name, corners)) in outlines.iter().enumerate() {
                 @let pixels = || corners.iter().map(|&at| self.pixel(at));
                 @let x = pixels().map(|[x, _]| i64::from(x)).sum::<i64>() / corners.len() as i64;
                 @let y = match index % 2 {
