@@ -74,7 +74,6 @@ impl Search {
         self.reset();
         let first = map.region_at(cell_of(start))?;
         let (last, cost) = self.best_end(map, first, goal, threat)?;
-        let ends = self.ends(map);
         let previous = |&region: &usize| {
             Some(self.visits[region].previous as usize).filter(|_| region != first)
         };
@@ -82,7 +81,7 @@ impl Search {
         let block = |map: &Map, region: usize| map.region(region).block as usize;
         let mut blocks: Vec<_> =
             best.iter().flat_map(|&region| map.blocks.around(block(map, region))).collect();
-        let rivals = self.rivals(map, &ends, cost, RIVALS_PER_REGION * best.len() + LEAST_RIVALS);
+        let rivals = self.rivals(map, cost, RIVALS_PER_REGION * best.len() + LEAST_RIVALS);
         blocks.extend(rivals.into_iter().map(|region| block(map, region)));
         Some(blocks)
     }
@@ -112,10 +111,11 @@ impl Search {
         visit
     }
 
-    /// The regions that the search has reached and may end in, in an order that depends only on the ground.
-    fn ends(&self, map: &Map) -> Vec<usize> {
+    /// The regions that the search has reached and may end in for less than a cost, in an order that depends only on the ground.
+    fn ends(&self, map: &Map, limit: f32) -> Vec<usize> {
         let is_end = |&region: &usize| {
-            self.visits[region].is_end && self.visits[region].from_start.is_finite()
+            let visit = &self.visits[region];
+            visit.is_end & (visit.from_start + visit.to_goal < limit)
         };
         let mut ends = Vec::from_iter(self.touched.iter().map(|&it| it as usize).filter(is_end));
         ends.sort_unstable_by_key(|&region| (map.region(region).block, region));
@@ -208,7 +208,7 @@ impl Search {
 
     /// Searches back from the goal. With the costs from the start known, regions come up in the
     /// order of the best way through each.
-    fn rivals(&mut self, map: &mut Map, ends: &[usize], best: f32, most: usize) -> Vec<usize> {
+    fn rivals(&mut self, map: &mut Map, best: f32, most: usize) -> Vec<usize> {
         self.queue.clear();
         let doubt = DOUBT * best + LEAST_DOUBT;
         let offer = |queue: &mut Queue, visit: &Visit, region: usize| {
@@ -217,7 +217,7 @@ impl Search {
                 queue.push(excess, region);
             }
         };
-        for &end in ends {
+        for end in self.ends(map, best + doubt) {
             offer(&mut self.queue, &self.visits[end], end);
         }
         let mut rivals = Vec::new();

@@ -1,64 +1,52 @@
-//! Dijkstra's search over the cells of a corridor.
+//! The search over the cells of a corridor.
 //!
-//! A step goes to any of eight neighbours and costs its length times the mean of the two paces. A
-//! diagonal step needs both the cells that it passes between.
+//! It is Dijkstra's, but for whole blocks: the one with the cheapest news [spreads](Costs::spread) it over its cells,
+//! and offers its neighbours what they can be reached for. A block is taken up again whenever it gains by an offer.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use sandtable_geo::Vec2;
-use wide::f32x4;
 
-use super::blocks::bits;
+use super::blocks::{CELLS, SIDE};
 use super::goal::Goal;
-use super::line::{cell_of, centre_of};
-use super::queue::Queue;
+use super::line::{Cell, cell_of, centre_of};
 use super::regions::Map;
-use super::strip::Strip;
+use super::row::Row;
 use super::threat::Threat;
+use super::tile::{Costs, LEAST_GAIN, Paces, Steps};
 
-/// Where each step leads among the 3 × 3 cells, as a row and a column. The opposite of a step is `step ^ 2`.
-const STEPS: [(usize, usize); 8] = [(1, 2), (2, 1), (1, 0), (0, 1), (2, 2), (2, 0), (0, 0), (0, 2)];
-/// By row and column. The fourth column only fills a vector.
-const HALF_LENGTHS: [[f32; 4]; 3] = {
-    let outer = [FRAC_1_SQRT_2, 0.5, FRAC_1_SQRT_2, 0.0];
-    [outer, [0.5, 0.0, 0.5, 0.0], outer]
-};
-/// For each row and each set of its columns, the set of the steps that lead there.
-const STEPS_TO: [[u8; 16]; 3] = {
-    let (mut table, mut i) = ([[0; 16]; 3], 0);
-    while i < 16 * STEPS.len() {
-        let (columns, step) = (i % 16, i / 16);
-        table[STEPS[step].0][columns] |= (columns as u8 >> STEPS[step].1 & 1) << step;
-        i += 1;
-    }
-    table
-};
-const SETTLED: u8 = 0x80;
+/// The tile of all the blocks outside the corridor, which is impassable.
+const OUTSIDE: usize = 0;
+/// Among the 3 × 3 blocks around one, those before and after it in each view.
+const BESIDE: [[usize; 2]; 2] = [[1, 7], [3, 5]];
+/// A block's corner cells: the south-western, the south-eastern, the north-western and the north-eastern.
+const CORNERS: [usize; 4] = [0, SIDE - 1, CELLS - SIDE, CELLS - 1];
+const NEIGHBOURS: [Cell; 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// A block of the corridor.
+#[derive(Clone, Copy)]
+struct Tile {
+    block: usize,
+    /// The least cost that it has taken and not yet spread, and the view in which that came.
+    news: (f32, usize),
+    /// Its place in [`Search::steps`], once it has been reached.
+    steps: Option<u32>,
+}
 
 /// Only its memory outlasts a search.
 #[derive(Default)]
 pub struct Search {
-    strip: Strip,
-    /// By node, the cost of the best way so far.
-    costs: Vec<f32>,
-    /// By node, the step that led to it, and [`SETTLED`].
-    marks: Vec<u8>,
-    queue: Queue,
-    /// The nodes that are being settled. Each has its offers, and the set of those steps that seem to gain.
-    wave: Vec<u32>,
-    offers: Vec<Offers>,
-    gains: Vec<u8>,
-}
-
-/// The cost of a step from one node to each cell around it.
-#[derive(Clone, Copy, Default)]
-struct Offers {
-    column: [usize; 3],
-    costs: [[f32; 4]; 3],
-}
-
-fn neighbour(column: &[usize; 3], step: usize) -> usize {
-    column[STEPS[step].0] + STEPS[step].1 - 1
+    tile_of_block: Vec<u32>,
+    tiles: Vec<Tile>,
+    /// By tile.
+    paces: Vec<Paces>,
+    costs: Vec<Costs>,
+    steps: Vec<Steps>,
+    /// The tiles with news, by the bits of its cost.
+    queue: BinaryHeap<Reverse<u64>>,
 }
 
 impl Search {
@@ -71,111 +59,158 @@ impl Search {
         goal: &Goal,
         threat: &Threat,
     ) -> Option<Vec<Vec2>> {
-        self.strip.lay_out(map, corridor, goal, threat);
-        let first = self.strip.node_at(map, cell_of(start));
-        let last = self.best_end(first, goal)?;
-        let previous = |&node: &usize| {
-            let step = usize::from(self.marks[node] & !SETTLED);
-            (node != first).then(|| neighbour(&self.strip.column(node), step ^ 2))
-        };
-        let chain = std::iter::successors(Some(last), previous);
-        let mut path = Vec::from_iter(chain.map(|node| centre_of(self.strip.cell(node))));
-        path.reverse();
-        Some(path)
-    }
-
-    /// No step costs less than 1, so nodes whose costs have the same whole part cannot improve each other, and are
-    /// settled as one wave. Which steps gain is as good as random, so that is worked out without branches.
-    fn best_end(&mut self, first: usize, goal: &Goal) -> Option<usize> {
-        self.begin_at(first);
-        let mut best = (None, f32::INFINITY);
-        loop {
-            self.queue.pop_all(&mut self.wave);
-            if self.wave.is_empty() || self.queue.now() >= best.1 {
-                return best.0;
+        self.lay_out(map, corridor, threat);
+        let (first, bit) = self.locate(map, cell_of(start));
+        self.costs[first].set(bit, 0.0);
+        self.notify(first, 0.0, 0);
+        while let Some(Reverse(entry)) = self.queue.pop() {
+            let tile = entry as u32 as usize;
+            if self.tiles[tile].news.0.to_bits() == (entry >> u32::BITS) as u32 {
+                self.visit(map, tile);
             }
-            self.settle_wave();
-            self.weigh_steps(goal, &mut best);
-            self.take_steps();
         }
+        let last = self.best_end(map, goal)?;
+        self.way_back(map, last, cell_of(start))
     }
 
-    fn begin_at(&mut self, first: usize) {
-        self.marks.clear();
-        self.marks.resize(self.strip.paces.len(), 0);
+    fn lay_out(&mut self, map: &mut Map, corridor: Vec<usize>, threat: &Threat) {
+        if self.tile_of_block.is_empty() {
+            self.tile_of_block = vec![0; map.blocks.len()];
+        }
+        for tile in self.tiles.drain(..) {
+            self.tile_of_block[tile.block] = OUTSIDE as u32;
+        }
+        let tile = |block| Tile { block, news: (f32::INFINITY, 0), steps: None };
+        self.tiles.push(tile(0));
+        self.paces.clear();
+        self.paces.push(Paces::IMPASSABLE);
+        for block in corridor {
+            if self.tile_of_block[block] != OUTSIDE as u32 || map.regions_in(block).is_empty() {
+                continue;
+            }
+            self.tile_of_block[block] = self.tiles.len() as u32;
+            self.tiles.push(tile(block));
+            let mut rows = threat.factors(map.blocks.cells_of(block)(0));
+            let goings = *map.blocks.goings(block);
+            for (row, goings) in rows.iter_mut().zip(goings.as_chunks::<SIDE>().0) {
+                *row = *row * Row::from_fn(|column| map.pace(goings[column]));
+            }
+            self.paces.push(Paces::new(rows));
+        }
         self.costs.clear();
-        self.costs.resize(self.strip.paces.len(), f32::INFINITY);
-        self.costs[first] = 0.0;
-        self.queue.clear();
-        self.queue.push(0.0, first);
+        self.costs.resize(self.tiles.len(), Costs::UNREACHED);
+        self.steps.clear();
     }
 
-    /// Drops the nodes that have been settled before.
-    fn settle_wave(&mut self) {
-        let (wave, marks, mut count) = (&mut self.wave[..], &mut self.marks[..], 0);
-        for place in 0..wave.len() {
-            let mark = &mut marks[wave[place] as usize];
-            wave[count] = wave[place];
-            count += usize::from(*mark & SETTLED == 0);
-            *mark |= SETTLED;
-        }
-        self.wave.truncate(count);
+    /// The tile of a cell that is on or next to the grid, and its number there.
+    fn locate(&self, map: &Map, cell: Cell) -> (usize, usize) {
+        let (block, bit) = map.blocks.locate(cell);
+        (self.tile_of_block[block] as usize, bit)
     }
 
-    /// `best` is the node to end in so far, with the whole cost of that.
-    fn weigh_steps(&mut self, goal: &Goal, best: &mut (Option<usize>, f32)) {
-        let Self { strip, wave, offers, gains, .. } = self;
-        gains.clear();
-        gains.resize(wave.len().next_multiple_of(8), 0);
-        offers.resize(offers.len().max(gains.len()), Offers::default());
-        let (paces, costs) = (&strip.paces[..], &self.costs[..strip.paces.len()]);
-        for ((&node, offers), gains) in wave.iter().zip(offers).zip(gains) {
-            let node = node as usize;
-            offers.column = strip.column(node);
-            let read = |all: &[f32], row: usize| {
-                let west = offers.column[row] - 1;
-                let four = &all[west..west + 4];
-                [four[0], four[1], four[2], four[3]]
-            };
-            let paces = [read(paces, 0), read(paces, 1), read(paces, 2)];
-            let known = [read(costs, 0), read(costs, 1), read(costs, 2)];
-            let (pace, cost) = (paces[1][1], known[1][1]);
-            let mut steps = 0;
-            for row in 0..3 {
-                let offer =
-                    f32x4::from(HALF_LENGTHS[row]) * (f32x4::from(paces[row]) + pace) + cost;
-                let between = f32x4::from(paces[1]) + paces[row][1];
-                let is_gain = offer.simd_lt(f32x4::from(known[row]))
-                    & between.simd_lt(f32x4::splat(f32::INFINITY));
-                steps |= STEPS_TO[row][is_gain.to_bitmask() as usize % 16];
-                offers.costs[row] = offer.to_array();
-            }
-            *gains = steps;
-            // All of the last cell counts, or routes would end just inside a swamp.
-            let cost = cost + 0.5 * pace;
-            if cost + strip.links[node].least_shortfall < best.1
-                && let Some(short) = goal.shortfall(strip.cell(node))
-                && cost + short < best.1
-            {
-                *best = (Some(node), cost + short);
-            }
+    #[inline]
+    fn notify(&mut self, tile: usize, cost: f32, view: usize) {
+        let news = &mut self.tiles[tile].news;
+        if cost < news.0 {
+            *news = (cost, view);
+            self.queue.push(Reverse(u64::from(cost.to_bits()) << u32::BITS | tile as u64));
         }
     }
 
-    fn take_steps(&mut self) {
-        let (costs, marks) = (&mut self.costs[..self.marks.len()], &mut self.marks[..]);
-        for (offers, &gains) in self.offers.as_chunks::<8>().0.iter().zip(self.gains.as_chunks().0)
+    fn visit(&mut self, map: &Map, tile: usize) {
+        let Self { tile_of_block, tiles, paces, costs, steps, .. } = self;
+        let around = map.blocks.around(tiles[tile].block).map(|it| tile_of_block[it] as usize);
+        let known = *tiles[tile].steps.get_or_insert_with(|| {
+            steps.push(Steps::new(&paces[tile], BESIDE.map(|two| two.map(|i| &paces[around[i]]))));
+            steps.len() as u32 - 1
+        }) as usize;
+        let (_, view) = std::mem::replace(&mut tiles[tile].news, (f32::INFINITY, 0));
+        costs[tile].spread(&steps[known], view);
+        for (view, is_upward) in [(0, false), (0, true), (1, false), (1, true)] {
+            let offer = self.costs[tile].offer(&self.steps[known], view, is_upward);
+            let next = around[BESIDE[view][usize::from(is_upward)]];
+            let gain = self.costs[next].take(offer, view, is_upward);
+            self.notify(next, gain, view);
+        }
+        (0..CORNERS.len()).for_each(|corner| self.step_past(corner, &around));
+    }
+
+    /// Takes the diagonal step out of a corner of the middle one of 3 × 3 tiles.
+    #[inline(always)]
+    fn step_past(&mut self, corner: usize, around: &[usize; 9]) {
+        let (row, column) = (corner / 2 * 6, corner % 2 * 2);
+        let pace = |tile: usize, corner: usize| self.paces[around[tile]].at(CORNERS[corner]);
+        let (next, bit) = (around[row + column], CORNERS[corner ^ 3]);
+        let cost = self.costs[around[4]].at(CORNERS[corner])
+            + FRAC_1_SQRT_2 * (pace(4, corner) + pace(row + column, corner ^ 3));
+        if cost + LEAST_GAIN < self.costs[next].at(bit)
+            && (pace(row + 1, corner ^ 2) + pace(3 + column, corner ^ 1)).is_finite()
         {
-            for bit in bits(u64::from_le_bytes(gains)) {
-                let (offers, step) = (&offers[bit / 8], bit % 8);
-                let (next, (row, column)) = (neighbour(&offers.column, step), STEPS[step]);
-                let (cost, known) = (offers.costs[row][column], &mut costs[next]);
-                // An earlier node of the wave may have done better.
-                if cost < *known {
-                    (*known, marks[next]) = (cost, step as u8);
-                    self.queue.push(cost, next);
+            self.costs[next].set(bit, cost);
+            self.notify(next, cost, 0);
+        }
+    }
+
+    fn best_end(&self, map: &Map, goal: &Goal) -> Option<Cell> {
+        let cells = |tile: usize| map.blocks.cells_of(self.tiles[tile].block);
+        let hope = |tile: usize| {
+            let short = Some(goal.least_shortfall(cells(tile)(0))).filter(|it| it.is_finite())?;
+            Some((short + self.costs[tile].least(), tile))
+        };
+        let mut hopes = Vec::from_iter((OUTSIDE + 1..self.tiles.len()).filter_map(hope));
+        hopes.sort_unstable_by_key(|&(cost, tile)| (cost.to_bits(), tile));
+        let mut best = (None, f32::INFINITY);
+        for (hope, tile) in hopes {
+            if hope >= best.1 {
+                break;
+            }
+            for (bit, cell) in (0..CELLS).map(cells(tile)).enumerate() {
+                // All of the last cell counts, or routes would end just inside a swamp.
+                let cost = self.costs[tile].at(bit) + 0.5 * self.paces[tile].at(bit);
+                if let Some(short) = goal.shortfall(cell).filter(|short| cost + short < best.1) {
+                    best = (Some(cell), cost + short);
                 }
             }
         }
+        best.0
+    }
+
+    /// Each cell is left for the neighbour that it is best reached from. Where costs are so high that a step is lost in
+    /// rounding, that can be a dead end. So cells are struck off as they are used, and it backs out of those.
+    fn way_back(&mut self, map: &Map, last: Cell, first: Cell) -> Option<Vec<Vec2>> {
+        let mut way = vec![(last, self.strike_off(map, last))];
+        while let Some(&(cell, cost)) = way.last().filter(|(cell, _)| *cell != first) {
+            match self.best_before(map, cell, cost) {
+                Some(before) => way.push((before, self.strike_off(map, before))),
+                None => _ = way.pop(),
+            }
+        }
+        (!way.is_empty()).then(|| way.iter().rev().map(|&(cell, _)| centre_of(cell)).collect())
+    }
+
+    /// Returns its cost.
+    fn strike_off(&mut self, map: &Map, cell: Cell) -> f32 {
+        let (tile, bit) = self.locate(map, cell);
+        let cost = self.costs[tile].at(bit);
+        self.costs[tile].set(bit, f32::INFINITY);
+        cost
+    }
+
+    fn best_before(&self, map: &Map, (column, row): Cell, cost: f32) -> Option<Cell> {
+        let (own, bit) = self.locate(map, (column, row));
+        let (own, mut paces, mut best) = (self.paces[own].at(bit), [0.0; 8], (None, f32::INFINITY));
+        for (i, (east, north)) in NEIGHBOURS.into_iter().enumerate() {
+            let cell = (column + east, row + north);
+            let (tile, bit) = self.locate(map, cell);
+            paces[i] = self.paces[tile].at(bit);
+            let (half_length, between) =
+                if i < 4 { (0.5, 0.0) } else { (FRAC_1_SQRT_2, paces[i - 4] + paces[(i + 1) % 4]) };
+            let there = self.costs[tile].at(bit);
+            let offer = there + half_length * (own + paces[i]);
+            if offer < best.1 && there <= cost && between.is_finite() {
+                best = (Some(cell), offer);
+            }
+        }
+        best.0
     }
 }

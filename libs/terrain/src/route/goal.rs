@@ -77,6 +77,12 @@ impl Goal {
 
     /// The cell of a set that is nearest to the goal, given the first cell of its block.
     fn nearest(&self, cells: u64, (west, south): Cell) -> Option<Cell> {
+        let (column, row) = cell_of(self.place - Vec2::new(west.into(), south.into()));
+        let [column, row] = [column, row].map(|it| it.clamp(0, SIDE as i32 - 1));
+        // As a rule it has the nearest of all the block's cells, which may be the goal's own.
+        if cells >> (row * SIDE as i32 + column) & 1 == 1 {
+            return Some((west + column, south + row));
+        }
         let goal = self.place - centre_of((west, south));
         let westward = u8::MAX >> (SIDE - 1 - (goal.x as usize).min(SIDE - 1));
         let (mut nearest, mut least) = (None, f64::INFINITY);
@@ -91,12 +97,7 @@ impl Goal {
                 }
             }
         }
-        // On the line between two cells, both are as near.
-        let holds = |&(column, row): &Cell| {
-            let [column, row] = [column - west, row - south].map(|index| index as usize);
-            column < SIDE && row < SIDE && cells >> (row * SIDE + column) & 1 == 1
-        };
-        self.cell.filter(holds).or(nearest)
+        nearest
     }
 
     /// The very end of a route whose last cell has this centre, if that is the goal's own.

@@ -6,6 +6,7 @@
 
 mod blocks;
 mod coarse;
+mod enemies;
 mod fine;
 mod flat;
 mod footing;
@@ -13,9 +14,10 @@ mod goal;
 mod line;
 mod queue;
 mod regions;
+mod row;
 mod smooth;
-mod strip;
 mod threat;
+mod tile;
 
 use std::fmt;
 use std::sync::Arc;

@@ -3,37 +3,40 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const BUCKETS: usize = 2048;
+const WORD: usize = u64::BITS as usize;
+const BUCKETS: usize = WORD * WORD;
 
 /// Items come out by the whole part of their cost. Among equals the order depends only on the
 /// order in which they went in, never on the items.
 pub struct Queue {
-    /// A ring with the items of each cost from `now` on. The last in is the first out.
-    ring: Box<[Vec<u32>; BUCKETS]>,
+    /// A ring with the last entry of each cost from `now` on, or 0. The last in is the first out.
+    ring: Box<[u32; BUCKETS]>,
+    /// A bit for each bucket that has any.
+    filled: [u64; WORD],
     in_ring: usize,
-    /// The memory of emptied buckets. The last is the likeliest to be in the processor's cache.
-    spare: Vec<Vec<u32>>,
-    /// What is too far ahead for the ring: its cost, a serial number and the item.
-    later: BinaryHeap<Reverse<(usize, usize, u32)>>,
-    serials: usize,
+    /// An item, and the entry before it in its bucket. The first is not used.
+    entries: Vec<(u32, u32)>,
+    /// What is too far ahead for the ring: its cost, and its entry.
+    later: BinaryHeap<Reverse<(usize, u32)>>,
     now: usize,
 }
 
 impl Default for Queue {
     fn default() -> Self {
-        let ring = Box::new([const { Vec::new() }; BUCKETS]);
-        Self { ring, in_ring: 0, spare: Vec::new(), later: BinaryHeap::new(), serials: 0, now: 0 }
+        let (ring, filled, entries) = (Box::new([0; BUCKETS]), [0; WORD], vec![(0, 0)]);
+        Self { ring, filled, in_ring: 0, entries, later: BinaryHeap::new(), now: 0 }
     }
 }
 
 impl Queue {
     pub fn clear(&mut self) {
-        while self.in_ring > 0 {
-            self.empty_bucket();
-            self.now += 1;
+        for (word, filled) in self.filled.iter_mut().enumerate() {
+            super::blocks::bits(std::mem::take(filled))
+                .for_each(|bit| self.ring[word * WORD + bit] = 0);
         }
+        self.entries.truncate(1);
         self.later.clear();
-        self.now = 0;
+        (self.in_ring, self.now) = (0, 0);
     }
 
     /// The whole part of the cost of the last item out.
@@ -44,57 +47,45 @@ impl Queue {
     /// A cost below [`Self::now`] counts as that.
     #[inline(always)]
     pub fn push(&mut self, cost: f32, item: usize) {
-        let cost = (cost as i32).max(self.now as i32) as usize;
+        let (cost, entry) =
+            ((cost as i32).max(self.now as i32) as usize, self.entries.len() as u32);
         if cost < self.now + BUCKETS {
-            let bucket = &mut self.ring[cost % BUCKETS];
-            if bucket.capacity() == 0 {
-                *bucket = self.spare.pop().unwrap_or_default();
-            }
-            bucket.push(item as u32);
+            let bucket = cost % BUCKETS;
+            self.entries.push((item as u32, std::mem::replace(&mut self.ring[bucket], entry)));
+            self.filled[bucket / WORD] |= 1 << (bucket % WORD);
             self.in_ring += 1;
         } else {
-            self.serials += 1;
-            self.later.push(Reverse((cost, self.serials, item as u32)));
+            self.entries.push((item as u32, 0));
+            self.later.push(Reverse((cost, entry)));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<usize> {
+        let next = self.least_in_ring();
+        if self.later.peek().is_some_and(|&Reverse((cost, _))| next.is_none_or(|it| cost < it)) {
+            let Reverse((cost, entry)) = self.later.pop()?;
+            self.now = cost;
+            return Some(self.entries[entry as usize].0 as usize);
+        }
+        self.now = next?;
+        let bucket = self.now % BUCKETS;
+        let (item, before) = self.entries[self.ring[bucket] as usize];
+        self.ring[bucket] = before;
+        self.filled[bucket / WORD] &= !(u64::from(before == 0) << (bucket % WORD));
+        self.in_ring -= 1;
+        Some(item as usize)
+    }
+
+    #[inline(always)]
+    fn least_in_ring(&self) -> Option<usize> {
+        let mut cost = Some(self.now).filter(|_| self.in_ring > 0)?;
         loop {
-            if let Some(item) = self.ring[self.now % BUCKETS].pop() {
-                self.in_ring -= 1;
-                return Some(item as usize);
-            }
-            match self.later.peek() {
-                Some(&Reverse((cost, _, item))) if cost == self.now || self.in_ring == 0 => {
-                    self.later.pop();
-                    self.now = cost;
-                    return Some(item as usize);
-                }
-                None if self.in_ring == 0 => return None,
-                _ => self.now += 1,
+            match self.filled[cost / WORD % WORD] >> (cost % WORD) {
+                0 => cost += WORD - cost % WORD,
+                ahead => return Some(cost + ahead.trailing_zeros() as usize),
             }
         }
-    }
-
-    /// Takes all the items whose cost has the least whole part, in the order that they would come singly.
-    #[inline]
-    pub fn pop_all(&mut self, items: &mut Vec<u32>) {
-        items.clear();
-        items.extend(self.pop().map(|item| item as u32));
-        items.extend(self.ring[self.now % BUCKETS].iter().rev());
-        self.empty_bucket();
-        while self.later.peek().is_some_and(|&Reverse((cost, ..))| cost == self.now) {
-            items.extend(self.pop().map(|item| item as u32));
-        }
-    }
-
-    #[inline]
-    fn empty_bucket(&mut self) {
-        let mut bucket = std::mem::take(&mut self.ring[self.now % BUCKETS]);
-        self.in_ring -= bucket.len();
-        bucket.clear();
-        self.spare.extend((bucket.capacity() > 0).then_some(bucket));
     }
 }
 
@@ -103,21 +94,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn items_come_in_the_same_order_singly_as_all_at_once() {
-        let [mut singly, mut at_once] = [(); 2].map(|()| {
-            let mut queue = Queue::default();
-            queue.push(7.0, 99);
-            queue.clear();
-            (0..60).for_each(|item| queue.push((item * 7 % 12) as f32 * 500.25, item));
-            queue
-        });
-        let (mut waves, mut wave) = (Vec::new(), Vec::new());
-        for _ in 0..12 {
-            at_once.pop_all(&mut wave);
-            assert!(wave.len() == 5 && wave.iter().all(|item| item % 12 == wave[0] % 12));
-            waves.extend(wave.iter().map(|&item| item as usize));
+    fn items_come_by_their_cost_however_far_ahead_they_went_in() {
+        let (mut queue, cost) = (Queue::default(), |item: usize| (item * 7 % 30) as f32 * 700.25);
+        queue.push(7.0, 99);
+        queue.clear();
+        (0..30).for_each(|item| queue.push(cost(item), item));
+        let mut costs = Vec::new();
+        while let Some(item) = queue.pop() {
+            costs.push(queue.now());
+            if item < 30 {
+                assert_eq!(queue.now(), cost(item).floor());
+                queue.push(queue.now() + (BUCKETS - 1 + item % 2) as f32, 30);
+            }
         }
-        assert!(waves.is_sorted_by_key(|item| item * 7 % 12));
-        assert_eq!(waves, Vec::from_iter(std::iter::from_fn(|| singly.pop())));
+        assert!(costs.len() == 60 && costs.is_sorted(), "{costs:?}");
     }
 }

@@ -3,14 +3,16 @@
 use sandtable_geo::{Route, Sector, Vec2};
 
 use super::Journey;
-use super::blocks::{CELLS, SIDE};
+use super::blocks::SIDE;
+use super::enemies::Enemies;
 use super::line::{Cell, centre_of};
+use super::row::{Row, Square};
 use crate::Layout;
 
 /// What is added to a cost of 1 at an enemy's own place. It falls evenly to nothing at the berth.
-const SURCHARGE: f64 = 5.0;
+const SURCHARGE: f32 = 5.0;
 /// Enemies within this share of the berth of each other count as one.
-const CLUSTER: f64 = 0.04;
+const CLUSTER: f32 = 0.04;
 /// What the cost is multiplied by outside the sector: far more than any enemy or bog makes it.
 const TRESPASS: f32 = 100.0;
 /// A route keeps this far inside its sector, so that a platoon in line does too.
@@ -28,71 +30,72 @@ impl Journey<'_> {
 /// Only the nearest enemy counts, so that a company gets the same berth as one vehicle.
 #[derive(Default)]
 pub struct Threat {
-    enemies: Vec<Vec2>,
-    berth: f64,
+    enemies: Enemies,
+    berth: f32,
+    /// The surcharge for each cell's length within the berth.
+    rise: f32,
     sector: Sector,
     margin: f64,
 }
 
 impl Threat {
     pub fn new(layout: &Layout, journey: &Journey) -> Self {
-        let mut threat = Self {
-            enemies: Vec::new(),
-            berth: journey.berth_m() / layout.cell_m,
-            sector: journey.sector.transformed(|point| layout.to_cells(point)),
-            margin: SECTOR_MARGIN_M / layout.cell_m,
-        };
-        if threat.berth > 0.0 {
+        let (berth, mut enemies) = ((journey.berth_m() / layout.cell_m) as f32, Enemies::default());
+        if berth.is_normal() {
             for enemy in journey.enemies.iter().map(|&enemy| layout.to_cells(enemy)) {
-                if threat.nearest(enemy) > CLUSTER * threat.berth {
-                    threat.enemies.push(enemy);
+                if enemies.nearest(enemy) > CLUSTER * berth {
+                    enemies.push([enemy.x as f32, enemy.y as f32]);
                 }
             }
         }
-        threat
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.enemies.is_empty() && self.sector.boundaries().is_empty()
+        Self {
+            enemies,
+            berth,
+            rise: (SURCHARGE / berth).min(f32::MAX),
+            sector: journey.sector.transformed(|point| layout.to_cells(point)),
+            margin: SECTOR_MARGIN_M / layout.cell_m,
+        }
     }
 
     /// What the cost at a place is multiplied by.
-    #[inline]
+    #[inline(always)]
     pub fn factor(&self, place: Vec2) -> f32 {
-        if self.is_empty() {
-            return 1.0;
+        let mut factor = 1.0;
+        if !self.enemies.is_empty() {
+            let within = self.berth - self.enemies.nearest(place);
+            factor += self.rise * if within > 0.0 { within } else { 0.0 };
         }
-        let danger = self.danger(self.nearest(place));
-        if self.sector.contains(place, self.margin) { danger } else { danger * TRESPASS }
+        let is_inside =
+            self.sector.boundaries().is_empty() || self.sector.contains(place, self.margin);
+        if is_inside { factor } else { factor * TRESPASS }
     }
 
     /// The [`Self::factor`] of each cell in the block that begins with this one, many times faster than singly.
-    /// `local` is only for its memory.
-    pub fn factors(&self, corner: Cell, local: &mut Self) -> [f32; CELLS] {
-        let (first, mut factors) = (centre_of(corner), [1.0; CELLS]);
+    #[inline]
+    pub fn factors(&self, corner: Cell) -> Square {
+        let (first, mut factors) = (centre_of(corner), [Row::splat(1.0); SIDE]);
         let half = Vec2::new(1.0, 1.0) * ((SIDE - 1) as f64 / 2.0);
-        self.narrow(first + half, half.length(), local);
-        if !local.enemies.is_empty() {
-            let mut squares = [[f64::INFINITY; SIDE]; SIDE];
-            for enemy in &local.enemies {
-                let [east, north] = [(enemy.x, first.x), (enemy.y, first.y)].map(|(at, first)| {
-                    std::array::from_fn::<_, SIDE, _>(|i| {
-                        let offset = at - (first + i as f64);
-                        offset * offset
-                    })
-                });
-                for (row, north) in squares.iter_mut().zip(north) {
-                    row.iter_mut().zip(east).for_each(|(it, east)| *it = least(*it, east + north));
-                }
+        let mut squares = None;
+        self.each_enemy_for(first + half, half.length(), |[x, y]| {
+            let [east, north] = [first.x as f32 - x, first.y as f32 - y].map(|offset| {
+                let offsets = Row::splat(offset) + Row::from_fn(|cell| cell as f32);
+                offsets * offsets
+            });
+            for (row, square) in squares.get_or_insert([Row::INFINITE; SIDE]).iter_mut().enumerate()
+            {
+                *square = square.min(east + Row::splat(north.get(row)));
             }
-            for (factor, square) in factors.iter_mut().zip(squares.as_flattened()) {
-                *factor = self.danger(square.sqrt());
-            }
+        });
+        let [berth, rise] = [self.berth, self.rise].map(Row::splat);
+        for (factors, squares) in factors.iter_mut().zip(squares.iter().flatten()) {
+            *factors = *factors + rise * (berth - squares.sqrt().min(berth));
         }
-        if !local.sector.boundaries().is_empty() {
-            for (bit, factor) in factors.iter_mut().enumerate() {
-                let place = first + Vec2::new((bit % SIDE) as f64, (bit / SIDE) as f64);
-                *factor *= if local.sector.contains(place, self.margin) { 1.0 } else { TRESPASS };
+        let sector = self.sector_for(first + half, half.length());
+        if !sector.boundaries().is_empty() {
+            for (row, factors) in factors.iter_mut().enumerate() {
+                let place = |column| first + Vec2::new(column as f64, row as f64);
+                let is_inside = |column| sector.contains(place(column), self.margin);
+                *factors = *factors * Row::from_fn(|it| if is_inside(it) { 1.0 } else { TRESPASS });
             }
         }
         factors
@@ -100,36 +103,23 @@ impl Threat {
 
     /// Makes `local` the same as this within `radius` of a place, but with less to try.
     pub fn narrow(&self, place: Vec2, radius: f64, local: &mut Self) {
-        let reach = (self.nearest(place) + radius).min(self.berth) + radius;
-        (local.berth, local.margin) = (self.berth, self.margin);
-        let bounds = |line: &&Route| line.offset(place) < radius + self.margin;
-        local.sector = Sector::right_of(self.sector.boundaries().iter().filter(bounds).cloned());
+        (local.berth, local.rise, local.margin) = (self.berth, self.rise, self.margin);
+        local.sector = self.sector_for(place, radius);
         local.enemies.clear();
-        local.enemies.extend(self.enemies.iter().filter(|&&e| squared(e - place) <= reach * reach));
+        self.each_enemy_for(place, radius, |enemy| local.enemies.push(enemy));
     }
 
-    fn nearest(&self, place: Vec2) -> f64 {
-        // In lanes, so that no comparison waits for the one before.
-        let (fours, rest) = self.enemies.as_chunks::<4>();
-        let lanes = fours.iter().fold([f64::INFINITY; 4], |lanes, four| {
-            std::array::from_fn(|i| least(lanes[i], squared(four[i] - place)))
-        });
-        let squares = rest.iter().map(|&enemy| squared(enemy - place));
-        squares.fold(lanes.into_iter().fold(f64::INFINITY, least), least).sqrt()
-    }
-
-    /// The factor at a distance from the nearest enemy.
+    /// Visits all that may count somewhere within `radius` of a place.
     #[inline]
-    fn danger(&self, distance: f64) -> f32 {
-        (1.0 + SURCHARGE * (1.0 - least(1.0, distance / self.berth))) as f32
+    fn each_enemy_for(&self, place: Vec2, radius: f64, visit: impl FnMut([f32; 2])) {
+        let reach = (self.enemies.nearest(place) + radius as f32).min(self.berth) + radius as f32;
+        self.enemies.each_within(place, reach, visit);
     }
-}
 
-/// Unlike `f64::min`, it is one instruction.
-fn least(a: f64, b: f64) -> f64 {
-    if b < a { b } else { a }
-}
-
-fn squared(offset: Vec2) -> f64 {
-    offset.dot(offset)
+    /// The sector of the boundaries that come within `radius` of a place.
+    #[inline]
+    fn sector_for(&self, place: Vec2, radius: f64) -> Sector {
+        let bounds = |line: &&Route| line.offset(place) < radius + self.margin;
+        Sector::right_of(self.sector.boundaries().iter().filter(bounds).cloned())
+    }
 }
