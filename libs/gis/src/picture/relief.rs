@@ -9,12 +9,12 @@ use super::canvas::{Canvas, Colour};
 use super::legend::round_down;
 
 /// At least so many contour lines span the heights in view.
-const CONTOURS: f64 = 10.0;
-const CONTOUR_BRIGHTNESS: f64 = 0.86;
+const CONTOURS: f32 = 10.0;
+const CONTOUR_BRIGHTNESS: f32 = 0.86;
 /// The share of its brightness that a slope gains or loses at the most.
-const SHADE: f64 = 0.36;
+const SHADE: f32 = 0.36;
 /// The brightness of level ground, from the lowest in view to the highest.
-const LEVEL_BRIGHTNESS: [f64; 2] = [0.84, 0.93];
+const LEVEL_BRIGHTNESS: [f32; 2] = [0.84, 0.93];
 
 pub(super) fn colour(ground: Ground) -> Colour {
     match ground {
@@ -29,42 +29,93 @@ pub(super) fn colour(ground: Ground) -> Colour {
 
 /// Returns the height between contour lines, in metres.
 pub(super) fn draw(canvas: &mut Canvas, view: &View, terrain: &Terrain) -> f64 {
-    let row = |y| (0..=view.width).map(|x| terrain.height_at(view.point(x, y))).collect();
-    let heights: Vec<Vec<f64>> = (0..=view.height).map(row).collect();
-    let all = || heights.iter().flatten().copied();
-    let (lowest, highest) = all().fold((f64::MAX, f64::MIN), |(lowest, highest), it| {
-        (if it < lowest { it } else { lowest }, if it > highest { it } else { highest })
-    });
-    let range = (highest - lowest).max(CONTOURS);
-    let contours_m = round_down(range / CONTOURS);
-    // Gentle country is shaded harder than mountains, or it would look flat.
-    let full_slope = (range / 3000.0).clamp(0.1, 0.8);
-    let layout = terrain.layout();
+    let (heights, layout) = (heights(view, terrain), terrain.layout());
+    let light = Light::new(&heights, view.pixel_m);
     let (place, side) = (|x, y| layout.to_cells(view.point(x, y)), view.pixel_m / layout.cell_m);
     let columns =
         Vec::from_iter((0..view.width).map(|x| Span::new(place(x, 0).x, side, layout.columns)));
-    let band_zero = (lowest / contours_m).floor() * contours_m;
-    let band = |height: f64| ((height - band_zero) * contours_m.recip()) as i32;
-    for y in 0..view.height {
+    for (y, [row, south]) in heights.array_windows().enumerate() {
         let Some(rows) = Span::new(place(0, y).y, side, layout.rows) else { continue };
-        for (x, columns) in columns.iter().enumerate() {
+        let kinds = kinds_in(terrain, &rows, &columns);
+        let middle = &terrain.grounds()[rows.middle * layout.columns..];
+        for (x, (columns, brightness)) in columns.iter().zip(light.along(row, south)).enumerate() {
             let Some(columns) = columns else { continue };
-            let ground = ground_in_pixel(terrain, columns, &rows);
-            let (here, east, south) = (heights[y][x], heights[y][x + 1], heights[y + 1][x]);
-            let facing = (east + south - 2.0 * here) / view.pixel_m / full_slope;
-            let [low, high] = LEVEL_BRIGHTNESS;
-            let mut brightness = low + (high - low) * (here - lowest) / range;
-            brightness *= 1.0 + SHADE * facing / (1.0 + facing.abs());
-            if band(east) != band(here) || band(south) != band(here) {
-                brightness *= CONTOUR_BRIGHTNESS;
-            }
-            let is_shaded = !matches!(ground, Ground::Road | Ground::Water);
-            let shade =
-                |part: u8| if is_shaded { (f64::from(part) * brightness) as u8 } else { part };
-            canvas.set(x, y, colour(ground).map(shade));
+            // Roads and rivers show even where a pixel holds many cells.
+            let kinds = kinds[columns.all.clone()].iter().fold(0, |all, kind| all | kind);
+            let shown = [Ground::Road, Ground::Water].into_iter().find(|&it| kinds & bit(it) != 0);
+            let shade = |part: u8| ((u32::from(part) * brightness) >> 8).min(u8::MAX.into()) as u8;
+            canvas.set(
+                x,
+                y,
+                shown.map_or_else(|| colour(middle[columns.middle]).map(shade), colour),
+            );
         }
     }
-    contours_m
+    light.contours_m
+}
+
+/// The [height](Terrain::height_at) of each pixel, with a row and a column more. The pixels of a column all lie between
+/// the same two columns of cells, so that is worked out once.
+fn heights(view: &View, terrain: &Terrain) -> Vec<Vec<f32>> {
+    let layout = terrain.layout();
+    let split = |place: f64, count: usize| {
+        let place = (place - 0.5).clamp(0.0, count as f64 - 1.0);
+        let first = (place as usize).min(count - 2);
+        (first, place - first as f64)
+    };
+    let place = |x, y| layout.to_cells(view.point(x, y));
+    let columns = Vec::from_iter((0..=view.width).map(|x| split(place(x, 0).x, layout.columns)));
+    let row = |y| {
+        let (row, north) = split(place(0, y).y, layout.rows);
+        let height = |&(column, east): &(usize, f64)| {
+            let mix = |from: f64, to: f64, share: f64| from + (to - from) * share;
+            let along = |west| mix(terrain.height_of(west), terrain.height_of(west + 1), east);
+            let cell = row * layout.columns + column;
+            mix(along(cell), along(cell + layout.columns), north) as f32
+        };
+        columns.iter().map(height).collect()
+    };
+    (0..=view.height).map(row).collect()
+}
+
+/// How the heights in view are turned into brightness.
+struct Light {
+    lowest: f32,
+    range: f32,
+    contours_m: f64,
+    /// The rise over a pixel that gives half of the [`SHADE`].
+    half_rise_m: f32,
+}
+
+impl Light {
+    fn new(heights: &[Vec<f32>], pixel_m: f64) -> Self {
+        let (lowest, highest) =
+            heights.iter().flatten().fold((f32::MAX, f32::MIN), |(low, high), &it| {
+                (if it < low { it } else { low }, if it > high { it } else { high })
+            });
+        let range = (highest - lowest).max(CONTOURS);
+        // Gentle country is shaded harder than mountains, or it would look flat.
+        let half_rise_m = (range / 3000.0).clamp(0.1, 0.8) * pixel_m as f32;
+        Self { lowest, range, contours_m: round_down((range / CONTOURS).into()), half_rise_m }
+    }
+
+    /// The brightness of a row of pixels in 256ths, from their heights and those of the next row.
+    fn along(&self, row: &[f32], south: &[f32]) -> Vec<u32> {
+        /// Adding this leaves the nearest whole number in the low bits. Unlike a cast, it vectorises.
+        const ROUNDER: f32 = (1 << 23) as f32;
+        let whole = |number: f32| (number + ROUNDER).to_bits() - ROUNDER.to_bits();
+        let contours_m = self.contours_m as f32;
+        let zero = ((self.lowest / contours_m).floor() - 0.5) * contours_m;
+        let band = |height: f32| whole((height - zero) * contours_m.recip());
+        let brightness = |((&here, &east), &south): ((&f32, &f32), &f32)| {
+            let (rise, [low, high]) = (east + south - 2.0 * here, LEVEL_BRIGHTNESS);
+            let level = low + (high - low) / self.range * (here - self.lowest);
+            let shade = 1.0 + SHADE * rise / (self.half_rise_m + rise.abs());
+            let is_contour = (band(east) != band(here)) | (band(south) != band(here));
+            whole(256.0 * level * shade * if is_contour { CONTOUR_BRIGHTNESS } else { 1.0 })
+        };
+        row.iter().zip(&row[1..]).zip(south).map(brightness).collect()
+    }
 }
 
 /// The columns, or the rows, of the terrain that a pixel shows.
@@ -82,11 +133,18 @@ impl Span {
     }
 }
 
-/// Roads and rivers show even where a pixel holds many cells.
-fn ground_in_pixel(terrain: &Terrain, columns: &Span, rows: &Span) -> Ground {
-    let row = |row: usize| &terrain.grounds()[row * terrain.layout().columns..];
-    let cells = rows.all.clone().flat_map(|index| &row(index)[columns.all.clone()]);
-    let kinds = cells.fold(0_u8, |kinds, &ground| kinds | 1 << ground as u8);
-    let shown = [Ground::Road, Ground::Water].into_iter().find(|&it| kinds >> it as u8 & 1 == 1);
-    shown.unwrap_or(row(rows.middle)[columns.middle])
+/// For each column of the terrain that is in view, whether some rows have a road or water there, as [`bit`]s.
+fn kinds_in(terrain: &Terrain, rows: &Span, columns: &[Option<Span>]) -> Vec<u8> {
+    let (width, mut shown) = (terrain.layout().columns, columns.iter().flatten());
+    let first = shown.clone().next().map_or(0, |span| *span.all.start());
+    let mut kinds = vec![0; shown.next_back().map_or(0, |span| span.all.end() + 1)];
+    for row in rows.all.clone() {
+        let cells = &terrain.grounds()[row * width + first..];
+        kinds[first..].iter_mut().zip(cells).for_each(|(kinds, &ground)| *kinds |= bit(ground));
+    }
+    kinds
+}
+
+fn bit(ground: Ground) -> u8 {
+    u8::from(ground == Ground::Road) | u8::from(ground == Ground::Water) << 1
 }
