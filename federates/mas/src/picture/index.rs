@@ -19,6 +19,9 @@ impl Index {
     /// Adds, changes or removes the plot of a track.
     pub fn set(&mut self, id: TrackId, plot: Option<Plot>) {
         match (self.slots.get(&id).copied(), plot) {
+            (Some(slot), Some(plot)) if self.plots[slot].position == plot.position => {
+                self.plots[slot] = plot;
+            }
             (Some(slot), Some(plot)) => {
                 let (from, to) = (self.rank(&self.plots[slot]), self.rank(&plot));
                 (self.plots[slot], self.by_easting[from].0) = (plot, plot.position);

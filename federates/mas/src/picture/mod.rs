@@ -188,6 +188,8 @@ impl Picture {
             self.fading.pop_front();
         }
         let has_changed = !self.changed.is_empty();
+        self.changed.sort_unstable();
+        self.changed.dedup();
         for id in self.changed.drain(..) {
             let plot = self.tracks.get(&id).map(|track| track.plot);
             self.index.set(id, plot);
