@@ -84,13 +84,14 @@ impl AggregateObjects {
         outbox: &mut Outbox,
     ) {
         let [.., spatial, vehicles, formation] = self.members;
+        let (mut places, mut shapes) = (Vec::new(), Vec::new());
         for (index, view) in views.enumerate() {
             if index == self.shown.len() {
                 self.register(&view, outbox);
             }
-            let Shown { object, reckoning, shape, .. } = &mut self.shown[index];
+            let Shown { reckoning, shape, .. } = &mut self.shown[index];
             if let Some(value) = reckoning.correct(view.motion, outbox.time(), DRIFT, landscape) {
-                outbox.update(object, &[(spatial, &value.encode())]);
+                places.push((view.force, index, value));
             }
             if shape.replace((view.strength, view.formation)) != *shape {
                 let names = ObjectIds(view.vehicles.map(String::from).collect());
@@ -98,8 +99,17 @@ impl AggregateObjects {
                     Formation::Line => rpr::Formation::LINE,
                     _ => rpr::Formation::COLUMN,
                 };
-                outbox.update(object, &[(vehicles, &names.encode()), (formation, &shape.encode())]);
+                shapes.push((view.force, index, [names.encode(), shape.encode()]));
             }
+        }
+        // Updates in a row of the same members, for the same force, travel as one batch.
+        places.sort_by_key(|&(force, ..)| force);
+        shapes.sort_by_key(|&(force, ..)| force);
+        for (_, index, value) in places {
+            outbox.update(&self.shown[index].object, &[(spatial, &value.encode())]);
+        }
+        for (_, index, [names, shape]) in shapes {
+            outbox.update(&self.shown[index].object, &[(vehicles, &names), (formation, &shape)]);
         }
     }
 

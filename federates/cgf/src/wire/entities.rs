@@ -63,21 +63,30 @@ impl Entities {
         outbox.subscribe(&self.any);
     }
 
-    pub fn send(&mut self, news: &EntityNews, equipment: &Equipment, outbox: &mut Outbox) {
-        if let Some(identity) = news.identity {
+    /// All the places go before all the conditions, so that each makes one batch.
+    pub fn send<'a>(
+        &mut self,
+        all: impl Iterator<Item = &'a EntityNews> + Clone,
+        equipment: &Equipment,
+        outbox: &mut Outbox,
+    ) {
+        for (news, identity) in all.clone().filter_map(|news| Some((news, news.identity?))) {
             self.register(&news.name, identity, equipment, outbox);
         }
-        let object = &self.own[&news.name];
-        if let Some(spatial) = news.spatial {
-            outbox.update(object, &[(self.spatial, &spatial.encode())]);
+        for (news, spatial) in all.clone().filter_map(|news| Some((news, news.spatial?))) {
+            outbox.update(&self.own[&news.name], &[(self.spatial, &spatial.encode())]);
         }
+        all.for_each(|news| self.send_condition(news, outbox));
+    }
+
+    fn send_condition(&self, news: &EntityNews, outbox: &mut Outbox) {
         let flags = [news.is_concealed, news.is_immobilised, news.is_disarmed];
         if let (Some(damage), [Some(concealed), Some(immobilised), Some(disarmed)]) =
             (news.damage, flags)
         {
             let values =
                 [damage.encode(), concealed.encode(), immobilised.encode(), disarmed.encode()];
-            outbox.update(object, &paired(&self.condition, &values));
+            outbox.update(&self.own[&news.name], &paired(&self.condition, &values));
         }
     }
 

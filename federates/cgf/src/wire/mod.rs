@@ -39,11 +39,11 @@ impl Wire {
             Truth::Entity(_) => None,
         });
         self.shots.send(shots, outbox);
-        for truth in &world.shown {
-            if let Truth::Entity(news) = truth {
-                self.entities.send(news, &world.equipment, outbox);
-            }
-        }
+        let news = world.shown.iter().filter_map(|truth| match truth {
+            Truth::Entity(news) => Some(news),
+            Truth::Shot(_) => None,
+        });
+        self.entities.send(news, &world.equipment, outbox);
         let aggregates = world.platoons.iter().filter_map(|platoon| {
             Some(AggregateView {
                 name: &platoon.name,

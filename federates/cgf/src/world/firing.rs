@@ -59,8 +59,8 @@ impl World {
             contacts.filter(|(_, contact)| contact.identification >= Identification::Recognised);
         let (position, reach_m) = (shooter.motion.position, self.type_of(shooter).reach_m());
         let in_range =
-            known.filter(|&(&key, _)| position.distance(self.mirror.get(key).position) <= reach_m);
-        let mut aims = Vec::from_iter(in_range.filter_map(|(&key, _)| self.aim(shooter, key)));
+            known.filter(|&(key, _)| position.distance(self.mirror.get(key).position) <= reach_m);
+        let mut aims = Vec::from_iter(in_range.filter_map(|(key, _)| self.aim(shooter, key)));
         while !aims.is_empty() {
             let shooter = &mut self.vehicles[index];
             shooter.ready_at = self.now + SECOND_LOOK;

@@ -1,5 +1,6 @@
 //! Every vehicle in the federation, as its owner has shown it.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -12,6 +13,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{EntityNews, Identity, Moment};
 
+/// Room for so many spares most looks around a list that grows.
+const USUAL_CANDIDATES: usize = 256;
+
 /// Stands for an image. Keys sort by a hash of the name, so their order does not depend on who owns
 /// the vehicles or when they were made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +24,10 @@ pub(super) struct Key(u128);
 impl Key {
     fn new(name: &str, index: usize) -> Self {
         Self(u128::from(xxh3_64(name.as_bytes())) << u64::BITS | index as u128)
+    }
+
+    pub fn hash_of_name(self) -> u64 {
+        (self.0 >> u64::BITS) as u64
     }
 
     fn index(self) -> usize {
@@ -33,13 +41,13 @@ type Square = (u32, (i32, i32));
 pub(super) struct Mirror {
     images: Vec<Image>,
     by_name: FxHashMap<Rc<str>, Key>,
-    /// Those that are not destroyed, so that a look around costs only as much as there is to see.
-    squares: FxHashMap<Square, Vec<Key>>,
+    /// The indices of those that are not destroyed, so that a look around costs only as much as there is to see.
+    squares: FxHashMap<Square, Vec<u32>>,
+    /// Their positions once more, by index. A look around runs over these alone.
+    positions: Vec<Vec2>,
     square_m: f64,
     /// Those that move, or have been shown since they were last put in their places.
     astir: Vec<Key>,
-    /// By image. None is set between calls.
-    marks: Vec<bool>,
 }
 
 pub(super) struct Image {
@@ -54,7 +62,7 @@ pub(super) struct Image {
     pub is_destroyed: bool,
     pub is_concealed: bool,
     pub fired: Moment,
-    key: Key,
+    pub key: Key,
     /// When and where it was last shown.
     fix: Option<(LogicalTime, Vec2)>,
     square: Option<Square>,
@@ -64,8 +72,8 @@ pub(super) struct Image {
 impl Mirror {
     pub fn new(equipment: &Equipment) -> Self {
         let sight_m = equipment.vehicles.iter().map(|kind| kind.sight_m).fold(1.0, f64::max);
-        let (images, by_name, squares) = Default::default();
-        Self { images, by_name, squares, square_m: sight_m, astir: Vec::new(), marks: Vec::new() }
+        let (images, by_name, squares, positions, astir) = Default::default();
+        Self { images, by_name, squares, positions, square_m: sight_m, astir }
     }
 
     pub fn get(&self, key: Key) -> &Image {
@@ -117,49 +125,49 @@ impl Mirror {
             image.is_astir = image.velocity != Vec2::ZERO;
             let Some((time, position)) = image.fix else { return image.is_astir };
             image.position = position + image.velocity * now.since(time).as_secs_f64();
+            self.positions[key.index()] = image.position;
             is_any_moving |= image.velocity != Vec2::ZERO && !image.is_destroyed;
             let square = (!image.is_destroyed)
                 .then(|| (image.force, square_of(image.position, self.square_m)));
             if square != image.square {
+                let index = key.index() as u32;
                 if let Some(left) = std::mem::replace(&mut image.square, square) {
-                    self.squares.entry(left).or_default().retain(|&key| key != image.key);
+                    self.squares.entry(left).or_default().retain(|&it| it != index);
                 }
-                square
-                    .into_iter()
-                    .for_each(|to| self.squares.entry(to).or_default().push(image.key));
+                square.into_iter().for_each(|to| self.squares.entry(to).or_default().push(index));
             }
             image.is_astir
         });
         is_any_moving
     }
 
-    /// Adds those of a force within a distance of a point that are not destroyed, in no order.
-    pub fn find_near(&self, force: u32, centre: Vec2, distance: f64, found: &mut Vec<Key>) {
+    /// Those of some forces within a distance of a point that are not destroyed, but for those that are `known`. They
+    /// come in no order.
+    pub fn near(
+        &self,
+        forces: &BTreeSet<u32>,
+        (centre, distance): (Vec2, f64),
+        known: impl Iterator<Item = Key>,
+    ) -> impl ExactSizeIterator<Item = &Image> {
         let [low, high] =
             [-distance, distance].map(|by| square_of(centre + Vec2::new(by, by), self.square_m));
-        let (first, mut count) = (found.len(), found.len());
+        let mut found = Vec::with_capacity(USUAL_CANDIDATES);
         for square in (low.0..=high.0).flat_map(|x| (low.1..=high.1).map(move |y| (x, y))) {
-            found.extend_from_slice(self.squares.get(&(force, square)).map_or(&[], |keys| keys));
+            let lists = forces.iter().filter_map(|&force| self.squares.get(&(force, square)));
+            lists.for_each(|indices| found.extend_from_slice(indices));
         }
-        // With no branch, the looks at the images need not wait for each other.
-        for place in first..found.len() {
+        let (mut is_known, mut count) = (vec![0_u64; self.images.len().div_ceil(64)], 0);
+        known.for_each(|key| is_known[key.index() / 64] |= 1 << (key.index() % 64));
+        // Which are kept is as good as random, so that is worked out without a branch.
+        for place in 0..found.len() {
+            let index = found[place] as usize;
+            let offset = self.positions[index] - centre;
+            let is_new = is_known[index / 64] >> (index % 64) & 1 == 0;
             found[count] = found[place];
-            count += usize::from(self.get(found[place]).position.distance(centre) <= distance);
+            count += usize::from(is_new & (offset.dot(offset) <= distance * distance));
         }
         found.truncate(count);
-    }
-
-    /// Takes some keys out of a list.
-    pub fn leave_out(&mut self, unwanted: impl Iterator<Item = Key> + Clone, keys: &mut Vec<Key>) {
-        self.marks.resize(self.images.len(), false);
-        unwanted.clone().for_each(|key| self.marks[key.index()] = true);
-        let mut count = 0;
-        for place in 0..keys.len() {
-            keys[count] = keys[place];
-            count += usize::from(!self.marks[keys[place].index()]);
-        }
-        keys.truncate(count);
-        unwanted.for_each(|key| self.marks[key.index()] = false);
+        found.into_iter().map(|index| &self.images[index as usize])
     }
 
     fn add(
@@ -187,6 +195,7 @@ impl Mirror {
             square: None,
             is_astir: false,
         });
+        self.positions.push(Vec2::ZERO);
         self.by_name.insert(name, key);
         Ok(())
     }

@@ -5,6 +5,7 @@
 //! this world's vehicles as of any other's. So it makes no difference to a fight which CGF owns whom.
 
 mod assessment;
+mod contacts;
 mod creation;
 mod damage;
 mod dice;
@@ -70,7 +71,7 @@ struct Moment(Option<LogicalTime>);
 
 impl Moment {
     fn is_within(self, span: Duration, now: LogicalTime) -> bool {
-        self.0.is_some_and(|then| now.since(then) < span)
+        self.0.is_some_and(|then| now < then + span)
     }
 }
 
@@ -114,6 +115,8 @@ impl World {
         for index in 0..self.shown.len() {
             self.witness(self.shown[index].clone(), end)?;
         }
+        // Messages in a row for one audience travel as one batch.
+        self.reports.sort_by_key(|&(force, _)| force);
         Ok(std::mem::take(&mut self.reports))
     }
 

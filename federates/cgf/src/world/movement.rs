@@ -1,13 +1,13 @@
 //! Movement in formation. Its centre travels the route, and each vehicle keeps abreast of its slot.
 
-use sandtable_battlespace::FRAME;
+use sandtable_battlespace::{FRAME, Landscape};
 use sandtable_equipment::VehicleType;
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::Formation;
 use sandtable_terrain::Mobility;
 
 use super::formation::{self, Slot};
-use super::track::{Surveyor, Track};
+use super::track::{self, Surveyor, Track};
 use super::{Moment, World};
 
 /// The formation slows down once a vehicle is this many metres behind its slot.
@@ -17,13 +17,25 @@ const STRETCH: f64 = 75.0;
 /// Metres per second, for a vehicle that rounding has put a hair's breadth onto bad ground.
 const CRAWL: f64 = 0.5;
 
-pub(super) struct March {
+/// Where a formation goes, and how.
+struct Course {
     route: Route,
+    mobility: Mobility,
+    /// Metres per second.
+    speed: f64,
+}
+
+impl Course {
+    fn surveyor<'a>(&'a self, landscape: &'a Landscape) -> Surveyor<'a> {
+        Surveyor { landscape, mobility: &self.mobility, route: &self.route, speed: self.speed }
+    }
+}
+
+pub(super) struct March {
+    course: Course,
     /// The station of the centre of the formation, and the one at which it halts.
     progress: f64,
     end: f64,
-    /// Metres per second.
-    speed: f64,
     /// The direction of the route at the centre, and the station up to which that holds.
     heading: (Option<Vec2>, f64),
     lanes: Vec<Lane>,
@@ -47,16 +59,16 @@ impl Lane {
 }
 
 impl March {
-    fn new(route: Route, end: f64, speed: f64, lanes: Vec<Lane>) -> Self {
+    fn new(course: Course, end: f64, lanes: Vec<Lane>) -> Self {
         let (progress, heading) = (end.min(0.0), (None, f64::NEG_INFINITY));
-        Self { route, progress, end, speed, heading, lanes }
+        Self { course, progress, end, heading, lanes }
     }
 
     fn heading(&mut self) -> Option<Vec2> {
         if self.progress >= self.heading.1 {
-            let corner = self.route.places().iter().copied().find(|&it| it > self.progress);
+            let corner = self.course.route.places().iter().copied().find(|&it| it > self.progress);
             self.heading =
-                (self.route.direction_at(self.progress), corner.unwrap_or(f64::INFINITY));
+                (self.course.route.direction_at(self.progress), corner.unwrap_or(f64::INFINITY));
         }
         self.heading.0
     }
@@ -105,24 +117,36 @@ impl World {
         let has_room =
             self.landscape.is_clear(&mobility, route.end(), route.point_at(length + front));
         let end = if has_room { length } else { length - front };
-        let mut surveyor =
-            Surveyor { landscape: &mut self.landscape, mobility, route: &route, speed };
-        let position = |vehicle: usize| self.vehicles[vehicle].motion.position;
-        let standing =
-            drivers.into_iter().map(|vehicle| (vehicle, surveyor.standing(position(vehicle))));
-        let slots = formation::assign(shape, standing.collect());
-        let lane = |(vehicle, stands, Slot { ahead, aside })| {
-            let track = surveyor.lay_out(position(vehicle), stands, aside, end + ahead)?;
-            Some(Lane::new(
-                vehicle,
-                ahead,
-                track,
-                &self.equipment.vehicles[self.vehicles[vehicle].kind],
-            ))
+        let course = Course { route, mobility, speed };
+        let stands = |vehicle: usize| {
+            course.surveyor(&self.landscape).standing(self.vehicles[vehicle].motion.position)
         };
+        let slots =
+            formation::assign(shape, drivers.into_iter().map(|it| (it, stands(it))).collect());
+        let lane = |(vehicle, stands, slot)| self.lane(&course, vehicle, [stands, slot], end);
         let lanes = slots.into_iter().filter_map(lane).collect();
         self.platoons[platoon].formation = shape;
-        March::new(route, end, speed, lanes)
+        March::new(course, end, lanes)
+    }
+
+    /// That of a vehicle, from where it stands into its slot, unless it is cut off from the route.
+    fn lane(
+        &mut self,
+        course: &Course,
+        vehicle: usize,
+        [stands, slot]: [Slot; 2],
+        end: f64,
+    ) -> Option<Lane> {
+        let (position, last) = (self.vehicles[vehicle].motion.position, end + slot.ahead);
+        let start = stands.ahead.min(last);
+        let track = match course.surveyor(&self.landscape).merging(stands, slot.aside, last) {
+            Some((first, place)) => {
+                let way = track::join(&mut self.landscape, &course.mobility, position, place)?;
+                course.surveyor(&self.landscape).lay_out(&way, [start, first, last], slot.aside)
+            }
+            None => Track::none(start),
+        };
+        Some(Lane::new(vehicle, slot.ahead, track, self.type_of(&self.vehicles[vehicle])))
     }
 
     /// Lays out each vehicle's own way to its slot in a standing formation.
@@ -139,17 +163,16 @@ impl World {
             (index, Slot { ahead: place.dot(facing), aside: place.dot(facing.right()) })
         });
         let (slots, route) = (formation::assign(shape, standing.collect()), Route::new(centre, []));
-        let mut surveyor =
-            Surveyor { landscape: &mut self.landscape, mobility, route: &route, speed: 0.0 };
         let lane = |(vehicle, _, slot): (usize, Slot, Slot)| {
-            let place = slot.place(centre, facing, &mobility, surveyor.landscape);
-            let way = surveyor.join(self.vehicles[vehicle].motion.position, place)?;
+            let place = slot.place(centre, facing, &mobility, &self.landscape);
+            let position = self.vehicles[vehicle].motion.position;
+            let way = track::join(&mut self.landscape, &mobility, position, place)?;
             let figures = &self.equipment.vehicles[self.vehicles[vehicle].kind];
             Some(Lane::new(vehicle, 0.0, Track::direct(&way), figures))
         };
         let lanes = slots.into_iter().filter_map(lane).collect();
         (self.platoons[platoon].formation, self.platoons[platoon].motion.facing) = (shape, facing);
-        March::new(route, 0.0, 0.0, lanes)
+        March::new(Course { route, mobility, speed: 0.0 }, 0.0, lanes)
     }
 
     /// Plays one frame of a march.
@@ -159,17 +182,18 @@ impl World {
         let lag =
             behind.map(|lane| march.progress + lane.ahead - lane.track.station).fold(0.0, f64::max);
         let pace = (1.0 - (lag - SLACK) / STRETCH).clamp(0.0, 1.0);
-        let speed = march.lanes.iter().map(|lane| lane.top_speed).fold(march.speed, f64::min);
+        let speed =
+            march.lanes.iter().map(|lane| lane.top_speed).fold(march.course.speed, f64::min);
         march.progress = march.end.min(march.progress + speed * pace * FRAME.as_secs_f64());
         for lane in &mut march.lanes {
-            self.drive_vehicle(lane, march.progress);
+            self.drive_vehicle(&march.course, lane, march.progress);
         }
         let platoon = &mut self.platoons[platoon];
         platoon.motion.facing = march.heading().unwrap_or(platoon.motion.facing);
         platoon.has_changed = true;
     }
 
-    fn drive_vehicle(&mut self, lane: &mut Lane, progress: f64) {
+    fn drive_vehicle(&mut self, course: &Course, lane: &mut Lane, progress: f64) {
         let vehicle = &mut self.vehicles[lane.vehicle];
         let (figures, from) = (&self.equipment.vehicles[vehicle.kind], vehicle.motion.position);
         let cell = self.landscape.cell_at(from);
@@ -179,7 +203,9 @@ impl World {
             (cell, speed, figures.litres_per_metre(speed))
         });
         let (reach, range) = (speed * FRAME.as_secs_f64(), vehicle.fuel / thirst);
-        let (position, metres) = lane.track.drive(from, progress + lane.ahead, reach.min(range));
+        let surveyor = course.surveyor(&self.landscape);
+        let (position, metres) =
+            lane.track.drive(&surveyor, from, progress + lane.ahead, reach.min(range));
         let runs_dry = range <= reach && metres > 0.0;
         vehicle.fuel = if runs_dry { 0.0 } else { vehicle.fuel - metres * thirst };
         vehicle.motion.position = position;

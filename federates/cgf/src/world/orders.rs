@@ -1,6 +1,6 @@
 //! Takes the Low-level BML that a MAS sends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use sandtable_geo::{Area, LatLon, Route, Vec2};
@@ -13,7 +13,7 @@ use super::mirror::Key;
 
 #[derive(Default)]
 pub(super) struct Force {
-    pub enemies: Vec<u32>,
+    pub enemies: BTreeSet<u32>,
     /// The track number of each vehicle that it has reported.
     pub tracks: FxHashMap<Key, u32>,
     pub areas: BTreeMap<String, Area>,
@@ -27,7 +27,9 @@ impl World {
     pub fn obey(&mut self, force: u32, order: Body, now: LogicalTime) -> Result<(), String> {
         (self.now, self.quiet_frames) = (now, 0);
         match order {
-            Body::DeclareForce(declared) => self.force(force).enemies = declared.enemies,
+            Body::DeclareForce(declared) => {
+                self.force(force).enemies = declared.enemies.into_iter().collect()
+            }
             Body::CreateAggregate(order) => self.create_aggregate(force, order)?,
             Body::CreateEntity(order) => self.create_entity(force, order)?,
             Body::CreateAggregateFromEntities(order) => self.join_entities(force, order)?,

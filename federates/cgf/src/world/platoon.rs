@@ -1,14 +1,12 @@
 //! What takes orders: a platoon, or a vehicle on its own.
 
-use std::collections::BTreeMap;
-
 use sandtable_battlespace::Motion;
 use sandtable_geo::{Area, Vec2};
 use sandtable_proto::bml::{Formation, RulesOfEngagement};
 use sandtable_terrain::Mobility;
 
-use super::mirror::Key;
-use super::sensing::{self, Contact};
+use super::contacts::Contacts;
+use super::sensing;
 use super::tasks::Task;
 use super::vehicle::Vehicle;
 use super::{Moment, World};
@@ -32,8 +30,7 @@ pub(crate) struct Platoon {
     pub(super) sends_spot_reports: bool,
     /// Which second of the scan period it looks in.
     pub(super) scan_turn: u64,
-    /// The enemy vehicles in sight.
-    pub(super) contacts: BTreeMap<Key, Contact>,
+    pub(super) contacts: Contacts,
     pub(super) fired_upon: Moment,
     pub(super) reported_fire: Moment,
     /// Whether its damage or supplies have changed since it was last assessed, and when that was.
@@ -57,7 +54,7 @@ impl Platoon {
             fire_area: None,
             conceals: false,
             sends_spot_reports: true,
-            contacts: BTreeMap::new(),
+            contacts: Contacts::default(),
             fired_upon: Moment::default(),
             reported_fire: Moment::default(),
             has_changed: true,

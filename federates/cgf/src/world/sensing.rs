@@ -12,6 +12,7 @@ use sandtable_proto::bml::{self, SpotReport};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::World;
+use super::contacts::Contact;
 use super::mirror::{Image, Key};
 use super::platoon::Platoon;
 use super::vehicle::Vehicle;
@@ -21,15 +22,6 @@ pub(super) const SCAN_PERIOD_SECONDS: u64 = 10;
 const SIGNATURE: Duration = Duration::from_secs(30);
 /// A contact is reported again once it has moved this many metres.
 const REPORTED_MOVE: f64 = 100.0;
-/// Room for so many spares most looks around a list that grows.
-const USUAL_CANDIDATES: usize = 256;
-
-/// An enemy vehicle in sight, as it was last reported.
-#[derive(Clone, Copy)]
-pub(super) struct Contact {
-    position: Vec2,
-    pub identification: Identification,
-}
 
 type Sighting = (Key, State, Contact);
 
@@ -39,11 +31,15 @@ struct Quarry {
     position: Vec2,
     /// What is left of the chance to spot it, by what it is doing.
     exposure: f64,
-    /// For the crew whose turn it is: the range, the chance in a clear view, and what it has drawn.
-    range_m: f64,
+    contact: Option<Contact>,
+}
+
+/// What a crew has drawn for one of the quarries, and its chance of spotting that in a clear view.
+#[derive(Clone, Copy, Default)]
+struct Hope {
+    target: usize,
     chance: f64,
     lot: f64,
-    contact: Option<Contact>,
 }
 
 /// Comes from the name, so that it does not shift when other platoons are added.
@@ -62,10 +58,7 @@ impl World {
             sightings.extend(self.search(platoon));
             let contacts = &mut self.platoons[platoon].contacts;
             for &(key, state, contact) in &sightings {
-                match state {
-                    State::Seen => contacts.insert(key, contact),
-                    _ => contacts.remove(&key),
-                };
+                contacts.set(key, (state == State::Seen).then_some(contact));
             }
             self.report_sightings(platoon, &sightings);
         }
@@ -74,7 +67,7 @@ impl World {
     pub(super) fn set_reporting(&mut self, index: usize, sends_spot_reports: bool) {
         let platoon = &mut self.platoons[index];
         if !std::mem::replace(&mut platoon.sends_spot_reports, sends_spot_reports) {
-            let seen = platoon.contacts.iter().map(|(&key, &contact)| (key, State::Seen, contact));
+            let seen = platoon.contacts.iter().map(|(key, contact)| (key, State::Seen, contact));
             let seen: Vec<_> = seen.collect();
             self.report_sightings(index, &seen);
         }
@@ -95,7 +88,7 @@ impl World {
 
     /// What has become of the vehicles that a platoon had in sight.
     fn follow_contacts(&self, platoon: &Platoon) -> Vec<Sighting> {
-        let news = |(&key, &known): (&Key, &Contact)| {
+        let news = |(key, known): (Key, Contact)| {
             let target = self.mirror.get(key);
             if target.is_destroyed {
                 return Some((
@@ -136,64 +129,80 @@ impl World {
     /// The enemy vehicles that a platoon spots for the first time, or again.
     fn search(&mut self, index: usize) -> Vec<Sighting> {
         let platoon = &self.platoons[index];
-        let mut targets = self.enemies_in_range(platoon);
+        let mut targets = self.quarries(platoon);
         if !targets.is_empty() || !platoon.contacts.is_empty() {
             self.quiet_frames = 0;
         }
-        self.mirror.leave_out(platoon.contacts.keys().copied(), &mut targets);
-        targets.sort_unstable();
-        targets.dedup();
-        let mut targets = Vec::from_iter(targets.into_iter().map(|key| self.quarry(key)));
+        if targets.is_empty() {
+            return Vec::new();
+        }
+        let mut hopes = vec![Hope::default(); targets.len()];
         // Each crew in turn looks for those that none before it has spotted.
         for crew in Vec::from_iter(self.crews(platoon).map(|(crew, _)| crew)) {
-            for place in self.chances(crew, &mut targets) {
-                targets[place].contact = self.look(crew, &targets[place]);
+            let count = self.draw_lots(crew, &targets, &mut hopes);
+            for hope in &hopes[..count] {
+                targets[hope.target].contact = self.look(crew, targets[hope.target].key, hope);
             }
         }
-        targets.into_iter().filter_map(|it| Some((it.key, State::Seen, it.contact?))).collect()
+        let spotted = targets.into_iter().filter_map(|it| Some((it.key, State::Seen, it.contact?)));
+        let mut sightings = Vec::from_iter(spotted);
+        sightings.sort_unstable_by_key(|&(key, ..)| key);
+        sightings
     }
 
-    fn quarry(&self, key: Key) -> Quarry {
-        let (target, sight) = (self.mirror.get(key), &self.equipment.sight);
+    /// The enemies that may be within some crew's range of sight, and are not in sight yet.
+    fn quarries(&self, platoon: &Platoon) -> Vec<Quarry> {
+        let centre = platoon.motion.position;
+        let reach = |(_, crew): (_, &Vehicle)| {
+            crew.motion.position.distance(centre) + self.type_of(crew).sight_m
+        };
+        let reach = self.crews(platoon).map(reach).reduce(f64::max);
+        let (Some(reach), Some(force)) = (reach, self.forces.get(&platoon.force)) else {
+            return Vec::new();
+        };
+        let known = platoon.contacts.iter().map(|(key, _)| key);
+        self.mirror.near(&force.enemies, (centre, reach), known).map(|it| self.quarry(it)).collect()
+    }
+
+    fn quarry(&self, target: &Image) -> Quarry {
+        let sight = &self.equipment.sight;
         let exposure = match target {
             _ if self.has_fired(target) => 1.0,
             Image { is_concealed: true, .. } => sight.concealed_target,
             Image { velocity: Vec2::ZERO, .. } => sight.standing_target,
             _ => 1.0,
         };
-        let (range_m, chance, lot, contact) = Default::default();
-        Quarry { key, position: target.position, exposure, range_m, chance, lot, contact }
+        Quarry { key: target.key, position: target.position, exposure, contact: None }
     }
 
-    /// Has a crew draw a lot for each target that it could spot, and returns those for which that leaves a chance.
-    /// Only they need a ray. Who they are is as good as random, so they are picked without branches.
-    fn chances(&mut self, index: usize, targets: &mut [Quarry]) -> Vec<usize> {
+    /// Has a crew draw a lot for each target, and lists those for which that leaves a chance. Only they need a ray.
+    /// Who they are is as good as random, so they are picked without branches. Returns how many they are.
+    fn draw_lots(&mut self, index: usize, targets: &[Quarry], hopes: &mut [Hope]) -> usize {
         let (crew, per_scan) = (&mut self.vehicles[index], self.equipment.sight.chance_per_scan);
-        let (position, sight_m) =
-            (crew.motion.position, self.equipment.vehicles[crew.kind].sight_m);
-        let (mut hopeful, mut count) = (vec![0; targets.len()], 0);
-        for (place, target) in targets.iter_mut().enumerate() {
-            target.range_m = position.distance(target.position);
-            let far = target.range_m / sight_m;
-            target.chance = per_scan * (1.0 - far * far) * target.exposure;
-            hopeful[count] = place;
-            count += usize::from((target.chance > 0.0) & target.contact.is_none());
+        let (lot_of, sight_m) =
+            (crew.dice.sight.lots(), self.equipment.vehicles[crew.kind].sight_m);
+        let (position, per_square_m, mut count) =
+            (crew.motion.position, (sight_m * sight_m).recip(), 0);
+        for (place, target) in targets.iter().enumerate() {
+            let (offset, lot) = (target.position - position, lot_of(target.key.hash_of_name()));
+            let chance = per_scan * (1.0 - offset.dot(offset) * per_square_m) * target.exposure;
+            hopes[count] = Hope { target: place, chance, lot };
+            count += usize::from((lot < chance) & target.contact.is_none());
         }
-        let (candidates, mut count) = (count, 0);
-        for candidate in 0..candidates {
-            let target = &mut targets[hopeful[candidate]];
-            (target.lot, hopeful[count]) = (crew.dice.sight.uniform(), hopeful[candidate]);
-            let most = target.chance * self.landscape.best_contrast(target.range_m);
-            count += usize::from(target.lot < most);
+        let (in_clear_air, mut count) = (count, 0);
+        for place in 0..in_clear_air {
+            let hope = hopes[place];
+            let range_m = position.distance(targets[hope.target].position);
+            hopes[count] = hope;
+            count += usize::from(hope.lot < hope.chance * self.landscape.best_contrast(range_m));
         }
-        hopeful.truncate(count);
-        hopeful
+        count
     }
 
-    fn look(&self, index: usize, quarry: &Quarry) -> Option<Contact> {
-        let (crew, target) = (&self.vehicles[index], self.mirror.get(quarry.key));
+    fn look(&self, index: usize, key: Key, hope: &Hope) -> Option<Contact> {
+        let (crew, target) = (&self.vehicles[index], self.mirror.get(key));
         let contrast = self.contrast(crew, target);
-        (quarry.lot < quarry.chance * contrast).then(|| Contact {
+        (hope.lot < hope.chance * contrast).then(|| Contact {
             position: target.position,
             identification: self.identify(crew, target, contrast),
         })
@@ -213,21 +222,6 @@ impl World {
 
     fn has_fired(&self, target: &Image) -> bool {
         target.fired.is_within(SIGNATURE, self.now)
-    }
-
-    /// Those that may be within some crew's range of sight.
-    fn enemies_in_range(&self, platoon: &Platoon) -> Vec<Key> {
-        let centre = platoon.motion.position;
-        let reach = |(_, crew): (_, &Vehicle)| {
-            crew.motion.position.distance(centre) + self.type_of(crew).sight_m
-        };
-        let reach = self.crews(platoon).map(reach).reduce(f64::max);
-        let (Some(reach), Some(force)) = (reach, self.forces.get(&platoon.force)) else {
-            return Vec::new();
-        };
-        let mut keys = Vec::with_capacity(USUAL_CANDIDATES);
-        force.enemies.iter().for_each(|&it| self.mirror.find_near(it, centre, reach, &mut keys));
-        keys
     }
 
     fn report_sightings(&mut self, platoon: usize, sightings: &[Sighting]) {

@@ -1,6 +1,6 @@
 //! The line that one vehicle drives, to keep its slot while its formation follows a route.
 //!
-//! It is laid out in advance over ground that can be driven, and the vehicle never leaves it. So no
+//! It is laid out ahead of the vehicle over ground that can be driven, and the vehicle never leaves it. So no
 //! vehicle ends up in a lake, or stuck behind one.
 
 use sandtable_battlespace::Landscape;
@@ -17,6 +17,7 @@ const WHEEL: f64 = 100.0;
 const START: f64 = 200.0;
 /// It closes in rather than take ground that holds it below this share of the formation's speed.
 const SLOWEST_SHARE: f64 = 0.6;
+const STATIONS_AT_ONCE: usize = 8;
 
 /// A *station* is a place along the formation's route. A vehicle is at the station that it is abreast of.
 pub(super) struct Track {
@@ -24,6 +25,17 @@ pub(super) struct Track {
     /// The point that it is driving to, with its station. In most frames the rest are not looked at.
     next: Option<(f64, Vec2)>,
     rest: std::vec::IntoIter<(f64, Vec2)>,
+    /// Most marches are called off long before their end, so the far part is laid out only when it is needed.
+    sequel: Option<Box<Sequel>>,
+}
+
+/// The part of a track that is yet to be laid out.
+struct Sequel {
+    /// The station and the place that it goes on from.
+    from: (f64, Vec2),
+    stations: std::vec::IntoIter<f64>,
+    aside: f64,
+    last: f64,
 }
 
 impl Track {
@@ -32,9 +44,25 @@ impl Track {
         Self::new(0.0, route.points()[1..].iter().map(|&point| (0.0, point)).collect())
     }
 
+    /// That of a vehicle that stays where it is.
+    pub fn none(station: f64) -> Self {
+        Self::new(station, Vec::new())
+    }
+
     fn new(station: f64, points: Vec<(f64, Vec2)>) -> Self {
         let mut rest = points.into_iter();
-        Self { station, next: rest.next(), rest }
+        Self { station, next: rest.next(), rest, sequel: None }
+    }
+
+    fn move_on(&mut self, surveyor: &Surveyor) {
+        self.next = self.rest.next();
+        while self.next.is_none()
+            && let Some(mut sequel) = self.sequel.take()
+        {
+            self.rest = surveyor.stretch(&mut sequel).into_iter();
+            self.next = self.rest.next();
+            self.sequel = Some(sequel).filter(|it| it.stations.len() > 0);
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -42,7 +70,13 @@ impl Track {
     }
 
     /// Drives at most `reach` metres, and no further than a station. Returns the place and the metres.
-    pub fn drive(&mut self, mut position: Vec2, station: f64, reach: f64) -> (Vec2, f64) {
+    pub fn drive(
+        &mut self,
+        surveyor: &Surveyor,
+        mut position: Vec2,
+        station: f64,
+        reach: f64,
+    ) -> (Vec2, f64) {
         let mut left = reach;
         while let Some((next_station, next)) = self.next {
             let (gap, length) = (next_station - self.station, position.distance(next));
@@ -51,7 +85,7 @@ impl Track {
             let share = if length <= left { allowed } else { allowed.min(left / length) };
             if share >= 1.0 {
                 (position, self.station, left) = (next, next_station, left - length);
-                self.next = self.rest.next();
+                self.move_on(surveyor);
                 continue;
             }
             if share > 0.0 {
@@ -64,10 +98,23 @@ impl Track {
     }
 }
 
+/// The way between two points near each other.
+pub(super) fn join(
+    landscape: &mut Landscape,
+    mobility: &Mobility,
+    from: Vec2,
+    to: Vec2,
+) -> Option<Route> {
+    if landscape.is_clear(mobility, from, to) {
+        return Some(Route::new(from, [to]));
+    }
+    landscape.plan(mobility, &Journey::between(from, to)).ok()
+}
+
 /// Lays out the tracks of one formation.
 pub(super) struct Surveyor<'a> {
-    pub landscape: &'a mut Landscape,
-    pub mobility: Mobility,
+    pub landscape: &'a Landscape,
+    pub mobility: &'a Mobility,
     /// It has a direction.
     pub route: &'a Route,
     /// Metres per second.
@@ -83,49 +130,48 @@ impl Surveyor<'_> {
         Slot { ahead: station + behind, aside: offset.dot(way.right()) }
     }
 
-    /// The track from where a vehicle stands up to a last station, unless it is cut off from the route.
-    /// It merges at 45°, and so never turns back for its slot.
-    pub fn lay_out(
-        &mut self,
-        position: Vec2,
-        stands: Slot,
-        aside: f64,
-        last: f64,
-    ) -> Option<Track> {
-        let (start, mut points) = (stands.ahead.min(last), Vec::new());
+    /// The station and the place at which a vehicle comes into its slot, unless it has no need to move. It merges at
+    /// 45°, and so never turns back for its slot.
+    pub fn merging(&self, stands: Slot, aside: f64, last: f64) -> Option<(f64, Vec2)> {
         if last < 0.0 || (last <= stands.ahead && aside == 0.0) {
-            return Some(Track::new(start, points));
+            return None;
         }
         let first = (stands.ahead + (stands.aside - aside).abs()).clamp(0.0, last);
-        let joining = self.join(position, self.beside(first, aside, |_| true))?;
+        Some((first, self.beside(first, aside, |_| true)))
+    }
+
+    /// The track of a vehicle that joins the route by a way of its own, between two stations, and keeps on up to a last.
+    pub fn lay_out(&self, joining: &Route, [start, first, last]: [f64; 3], aside: f64) -> Track {
         let per_metre = (first - start) / joining.length().max(f64::MIN_POSITIVE);
         let stations = joining.places().iter().map(|place| first.min(start + place * per_metre));
-        points.extend(stations.zip(joining.points().iter().copied()).skip(1));
-        let (mut station, mut here) = (first, joining.end());
-        for next in self.stations(first, last) {
-            let can_go = |place| self.landscape.is_clear(&self.mobility, here, place);
-            let place = self.beside(next, aside, can_go);
+        let points = Vec::from_iter(stations.zip(joining.points().iter().copied()).skip(1));
+        let (from, stations) = ((first, joining.end()), self.stations(first, last).into_iter());
+        let sequel = Some(Box::new(Sequel { from, stations, aside, last }));
+        let mut track = Track { station: start, next: None, rest: points.into_iter(), sequel };
+        track.move_on(self);
+        track
+    }
+
+    /// The next few points of a track.
+    fn stretch(&self, sequel: &mut Sequel) -> Vec<(f64, Vec2)> {
+        let (aside, mut points) = (sequel.aside, Vec::with_capacity(STATIONS_AT_ONCE));
+        for next in sequel.stations.by_ref().take(STATIONS_AT_ONCE) {
+            let (station, here) = sequel.from;
+            let can_go = |place| self.landscape.is_clear(self.mobility, here, place);
+            let (centre, beside) = (self.route.point_at(next), self.beside(next, aside, can_go));
             // On the inside of a bend it waits for the others to wheel.
-            if aside != 0.0 && next < last && (place - here).dot(self.way(next)) <= 0.0 {
+            if aside != 0.0 && next < sequel.last && (beside - here).dot(self.way(next)) <= 0.0 {
                 continue;
             }
-            if !can_go(place) {
+            // A place beside the route is one that it can go to.
+            if beside == centre && !can_go(centre) {
                 let detour = self.route.section(station, next);
                 points.extend(detour.points().iter().map(|&point| (next, point)));
             }
-            points.push((next, place));
-            (station, here) = (next, place);
+            points.push((next, beside));
+            sequel.from = (next, beside);
         }
-        Some(Track::new(start, points))
-    }
-
-    /// The way between two points near each other.
-    pub fn join(&mut self, from: Vec2, to: Vec2) -> Option<Route> {
-        if self.landscape.is_clear(&self.mobility, from, to) {
-            return Some(Route::new(from, [to]));
-        }
-        let journey = Journey::between(from, to);
-        self.landscape.plan(&self.mobility, &journey).ok()
+        points
     }
 
     /// Each corner of the route after `first`, and strides between them, up to and with `last`.
@@ -145,11 +191,11 @@ impl Surveyor<'_> {
             return centre;
         }
         let (offset, speed_at) =
-            (self.way(station).right() * aside, |at| self.landscape.speed_at(&self.mobility, at));
+            (self.way(station).right() * aside, |at| self.landscape.speed_at(self.mobility, at));
         let slowest = SLOWEST_SHARE * self.speed.min(speed_at(centre));
         let is_good = |&place: &Vec2| {
             speed_at(place) >= slowest
-                && self.landscape.is_clear(&self.mobility, centre, place)
+                && self.landscape.is_clear(self.mobility, centre, place)
                 && can_go(place)
         };
         NARROWINGS.into_iter().map(|share| centre + offset * share).find(is_good).unwrap_or(centre)
