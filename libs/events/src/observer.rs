@@ -1,4 +1,4 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::event::Kind;
@@ -117,14 +117,20 @@ impl Observer {
                 inputs.map(|it| &*it.name),
             )
         })?;
-        let mut values = vec![Value::None; kind.attributes.len()];
-        for (place, (name, value)) in attributes.into_iter().enumerate() {
+        let mut values = Vec::with_capacity(kind.attributes.len());
+        attributes.into_iter().try_for_each(|(name, value)| {
+            // As a rule they come in the order of their declaration.
+            if kind.attributes.get(values.len()).is_some_and(|it| **it == *name) {
+                values.push(value);
+                return Ok(());
+            }
             let unknown =
                 || Error::unknown(format!("{input} has no attribute `{name}`"), name, kind.names());
-            // As a rule they come in the order of their declaration.
-            let is_in_order = kind.attributes.get(place).is_some_and(|it| **it == *name);
-            values[if is_in_order { place } else { kind.find(name).ok_or_else(unknown)? }] = value;
-        }
+            values.resize(kind.attributes.len(), Value::None);
+            values[kind.find(name).ok_or_else(unknown)?] = value;
+            Ok(())
+        })?;
+        values.resize(kind.attributes.len(), Value::None);
         self.told.push(Event::primitive(kind, values, self.now));
         self.has_news = true;
         Ok(())
@@ -196,18 +202,18 @@ impl Observer {
             self.next_periodic = now.saturating_add(period);
         }
         self.items_seen += items.len() as u64;
-        self.matchers.iter_mut().for_each(|matcher| matcher.take(&mut items, now));
+        let mut kinds = Vec::from_iter(items.iter().map(|item| item.0.kind.index));
+        self.matchers.iter_mut().for_each(|matcher| matcher.take(&mut items, &mut kinds, now));
         let events = &items[first_event..];
         self.start_rules_for(events);
         let Self { world, attributes, is_notable, monitor, .. } = self;
-        let by_name = &OnceLock::new();
-        let snapshot =
-            Snapshot { time: now, world, attributes, is_notable, events, by_name, verdicts: &[] };
+        let snapshot = Snapshot { time: now, world, attributes, is_notable, events, verdicts: &[] };
         let has_events = snapshot.notable().next().is_some();
         let is_state = std::mem::replace(&mut self.is_state_due, has_events)
             || has_events
             || monitor.next_deadline().is_some_and(|deadline| deadline <= now);
-        let verdicts = if is_state { monitor.step_on(now, &snapshot) } else { Vec::new() };
+        let verdicts =
+            if is_state { monitor.step_on(now, &snapshot.indexed()) } else { Vec::new() };
         show(&Snapshot { verdicts: &verdicts, ..snapshot });
     }
 

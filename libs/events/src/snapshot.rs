@@ -1,4 +1,4 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
@@ -10,9 +10,6 @@ use crate::{Entity, Event, Proposition, Value, Verdict};
 /// For the name of each attribute and context: the populations that have it, each with its index there.
 pub(crate) type Attributes = FxHashMap<Arc<str>, Vec<(usize, usize)>>;
 
-/// The indices of the events that are propositions, by the name of their kind.
-pub(crate) type Notable = FxHashMap<Arc<str>, Vec<usize>>;
-
 /// All that is known at one time.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
@@ -22,8 +19,6 @@ pub struct Snapshot<'a> {
     /// For each kind, whether its events are propositions.
     pub(crate) is_notable: &'a [bool],
     pub(crate) events: &'a [Event],
-    /// Worked out when first needed.
-    pub(crate) by_name: &'a OnceLock<Notable>,
     pub(crate) verdicts: &'a [Verdict],
 }
 
@@ -64,40 +59,37 @@ impl<'a> Snapshot<'a> {
         let of_event = |event: &Event| {
             Proposition::new(event.kind(), event.0.values.clone()).began(event.start())
         };
-        self.entities().flat_map(of_entity).chain(self.notable().map(move |(_, it)| of_event(it)))
+        self.entities().flat_map(of_entity).chain(self.notable().map(of_event))
     }
 
-    /// The events that are propositions, with their indices.
-    pub(crate) fn notable(&self) -> impl Iterator<Item = (usize, &'a Event)> + use<'a> {
+    /// The events that are propositions.
+    pub(crate) fn notable(&self) -> impl Iterator<Item = &'a Event> + use<'a> {
         let is_notable = self.is_notable;
-        self.events.iter().enumerate().filter(|(_, event)| is_notable[event.0.kind.index])
+        self.events.iter().filter(|event| is_notable[event.0.kind.index])
     }
 
-    fn named(&self, name: &str) -> impl Iterator<Item = &'a Event> + use<'a> {
-        let (events, by_name) = (self.events, self.by_name.get_or_init(|| self.sort_by_name()));
-        by_name.get(name).into_iter().flatten().map(|&index| &events[index])
-    }
-
-    fn sort_by_name(&self) -> Notable {
-        let mut by_name = Notable::default();
-        for (index, event) in self.notable() {
-            match by_name.get_mut(event.kind()) {
-                Some(indices) => indices.push(index),
-                None => _ = by_name.insert(event.0.kind.name.clone(), vec![index]),
-            }
-        }
-        by_name
+    pub(crate) fn indexed(self) -> Indexed<'a> {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        self.notable().for_each(|event| by_name.entry(event.kind()).or_default().push(event));
+        Indexed { snapshot: self, by_name }
     }
 }
 
-impl State for Snapshot<'_> {
+/// A snapshot as a monitor asks it.
+pub(crate) struct Indexed<'a> {
+    snapshot: Snapshot<'a>,
+    /// The events that are propositions, by the name of their kind.
+    by_name: FxHashMap<&'a str, Vec<&'a Event>>,
+}
+
+impl State for Indexed<'_> {
     fn has(&self, query: &Query, accepts: &dyn Fn(Option<Duration>) -> bool) -> bool {
-        let Some(holders) = self.attributes.get(&query.name) else {
-            let mut events = self.named(&query.name);
+        let Some(holders) = self.snapshot.attributes.get(&query.name) else {
+            let mut events = self.by_name.get(&*query.name).into_iter().flatten();
             return events.any(|it| query.fits(&it.0.values) && accepts(Some(it.start())));
         };
         let has_it = |&(population, index): &(usize, usize)| {
-            let population: &Population = &self.world.populations[population];
+            let population: &Population = &self.snapshot.world.populations[population];
             let fits = |entity: &Entity| match query.arguments.get(1) {
                 Some(Some(wanted)) => entity.values[index] == *wanted,
                 _ => entity.values[index].is_true(),
