@@ -109,30 +109,18 @@ impl Terrain {
     #[inline]
     pub(crate) fn going(&self, column: usize, row: usize) -> Going {
         let (columns, rows) = (self.layout.columns, self.layout.rows);
-        if column.wrapping_sub(1) >= columns - 2 || row.wrapping_sub(1) >= rows - 2 {
-            return self.going_at_edge(column, row);
-        }
-        let (cell, scale) = (row * columns + column, self.slope_scale());
-        let rise = |stride: usize| {
-            (i32::from(self.levels[cell + stride]) - i32::from(self.levels[cell - stride])) as f32
-                * scale
-        };
-        let (east, north) = (rise(1), rise(columns));
-        Going::new(self.ground[cell], east * east + north * north)
-    }
-
-    #[cold]
-    fn going_at_edge(&self, column: usize, row: usize) -> Going {
-        let (columns, rows) = (self.layout.columns, self.layout.rows);
         if column >= columns || row >= rows {
             return Going::NONE;
         }
         let (cell, scale) = (row * columns + column, self.slope_scale());
         let rise = |index: usize, count: usize, stride: usize| {
-            let (back, ahead) = (usize::from(index > 0), usize::from(index + 1 < count));
-            let rise = i32::from(self.levels[cell + ahead * stride])
-                - i32::from(self.levels[cell - back * stride]);
-            (if back == ahead { rise } else { 2 * rise }) as f32 * scale
+            let level = |cell: usize| i32::from(self.levels[cell]);
+            let rise = match index {
+                0 => 2 * (level(cell + stride) - level(cell)),
+                _ if index + 1 == count => 2 * (level(cell) - level(cell - stride)),
+                _ => level(cell + stride) - level(cell - stride),
+            };
+            rise as f32 * scale
         };
         let (east, north) = (rise(column, columns, 1), rise(row, rows, columns));
         Going::new(self.ground[cell], east * east + north * north)

@@ -214,3 +214,74 @@ impl Search {
         best.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
+    use super::super::blocks::Blocks;
+    use super::super::regions::Regions;
+    use super::*;
+    use crate::{Ground, Journey, Layout, Mobility, Terrain};
+
+    const WIDTH: i32 = 37;
+
+    /// The costs of the way that a search of all of some random ground finds from corner to corner, and of the best.
+    fn found_and_best(seed: u64, mobility: Mobility) -> Option<[f64; 2]> {
+        let (side, mut dice) = (WIDTH as usize, ChaCha8Rng::seed_from_u64(seed));
+        let layout = Layout { origin: Default::default(), cell_m: 10.0, columns: side, rows: side };
+        let mut ground =
+            Vec::from_iter((0..side * side).map(|_| Ground::ALL[dice.next_u32() as usize % 6]));
+        (ground[0], ground[side * side - 1]) = (Ground::Swamp, Ground::Open);
+        let terrain = Terrain::new(layout, &vec![0.0; side * side], ground);
+        let journey = Journey::between(layout.centre_of(0), layout.centre_of(side * side - 1));
+        let threat = Threat::new(&layout, &journey);
+        let goal = Goal::new(&layout, &mobility, &journey, &threat);
+        let (mut blocks, mut regions) = (Blocks::new(terrain.into()), Regions::new(mobility));
+        let all = Vec::from_iter(blocks.within(Vec2::ZERO, WIDTH.into()));
+        let mut map = Map::new(&mut blocks, &mut regions);
+        let way = Search::default().path(&mut map, all, centre_of((0, 0)), &goal, &threat);
+
+        let mut step = |a: Cell, b: Cell| {
+            let [own, other, left, right] = [a, b, (a.0, b.1), (b.0, a.1)].map(|cell| {
+                let going = map.going(cell);
+                f64::from(map.pace(going))
+            });
+            let length = centre_of(a).distance(centre_of(b));
+            let is_possible = length < 1.5 && (left + right).is_finite();
+            if is_possible { length * (own + other) / 2.0 } else { f64::INFINITY }
+        };
+        let (mut costs, mut open) = (
+            std::collections::HashMap::from([((0, 0), 0.0)]),
+            std::collections::VecDeque::from([(0, 0)]),
+        );
+        while let Some(cell) = open.pop_front() {
+            for next in NEIGHBOURS.map(|(east, north)| (cell.0 + east, cell.1 + north)) {
+                let cost = costs[&cell] + step(cell, next);
+                if cost < *costs.get(&next).unwrap_or(&f64::INFINITY) {
+                    costs.insert(next, cost);
+                    open.push_back(next);
+                }
+            }
+        }
+        let best = costs.get(&(WIDTH - 1, WIDTH - 1));
+        assert_eq!(way.is_some(), best.is_some(), "seed {seed}");
+        Some([way?.array_windows().map(|&[a, b]| step(cell_of(a), cell_of(b))).sum(), *best?])
+    }
+
+    #[test]
+    fn the_way_is_as_good_as_the_best_chain_of_cells() {
+        let mobility = Mobility {
+            road: 9.0,
+            open: 5.0,
+            forest: 2.0,
+            swamp: 0.3,
+            buildings: 1.0,
+            max_slope: 1.0,
+        };
+        let all = Vec::from_iter((0..60).filter_map(|seed| found_and_best(seed, mobility)));
+        assert!(all.len() > 40);
+        assert!(all.iter().all(|[found, best]| (found - best).abs() < 0.1), "{all:?}");
+    }
+}

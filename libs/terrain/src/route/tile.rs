@@ -94,9 +94,9 @@ impl Costs {
         self.0[0][bit / SIDE].get(bit % SIDE)
     }
 
+    /// In the first view, as an offer from outside would be.
     pub fn set(&mut self, bit: usize, cost: f32) {
         self.0[0][bit / SIDE].set(bit % SIDE, cost);
-        self.0[1][bit % SIDE].set(bit / SIDE, cost);
     }
 
     pub fn least(&self) -> f32 {

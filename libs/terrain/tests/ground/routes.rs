@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use sandtable_geo::{Route, Vec2};
+use sandtable_geo::{Route, Sector, Vec2};
 use sandtable_terrain::{Ground, Journey, Mobility, NoWay, Planner, Terrain, plan_on_flat};
 
 use crate::maps::{Dice, TANK, at, journey, level, open_but, terrain};
@@ -146,4 +146,16 @@ fn caution_never_keeps_a_route_from_its_goal() {
         Journey { leeway_m: 200.0, enemies: &[Vec2::ZERO, to], caution: 1.0, ..journey(from, to) };
     assert_eq!(planner.plan(&TANK, &journey).unwrap().end(), to);
     assert_eq!(plan_on_flat(&journey).end(), to);
+}
+
+#[test]
+fn a_way_is_found_even_after_ground_so_dear_that_later_steps_are_lost_in_rounding() {
+    let mut planner = planner(level(|p| open_but(Ground::Swamp, p.x < 0.0)));
+    let sector = &Sector::right_of([Route::new(at(0.0, -2000.0), [at(0.0, 2000.0)])]);
+    let (from, to) = (at(-900.0, 0.0), at(900.0, 0.0));
+    let route =
+        planner.plan(&Mobility { swamp: 1e-6, ..TANK }, &Journey { sector, ..journey(from, to) });
+    let route = route.unwrap();
+    assert_eq!(route.end(), to);
+    assert!(route.length() < 1.1 * from.distance(to), "{}", route.length());
 }
