@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use sandtable_geo::LatLon;
 
 use super::chart::{self, Series, Unit};
+use super::labels::Patch;
 use super::map::Map;
 use super::{legend, page, palette, side_colour};
 use crate::batch::{Comparison, Estimate, Findings, Group, Measure};
@@ -219,6 +220,16 @@ pub(super) fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
     let colours =
         [judged.scenario.force, judged.scenario.enemies.first().copied().unwrap_or_default()]
             .map(side_colour);
+    let radius =
+        |side: usize, count: f64| (LARGEST_RADIUS_PX[side] * (count / most[side]).sqrt()).max(2.0);
+    let taken = |plan: usize| {
+        let of_side = |side: usize| {
+            circles[plan][side]
+                .iter()
+                .map(move |&(at, count)| Patch::around(at, [radius(side, count); 2]))
+        };
+        of_side(0).chain(of_side(1)).collect()
+    };
     html! {
         (legend(colours.into_iter().zip([&judged.name[..], "Its enemies"])))
         p.note {
@@ -233,14 +244,13 @@ pub(super) fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
                 @let losses = html! {
                     @for side in [1, 0] {
                         @for ([x, y], count) in &circles[index][side] {
-                            @let radius = (LARGEST_RADIUS_PX[side] * (count / most[side]).sqrt()).max(2.0);
-                            circle cx=(x.round()) cy=(y.round()) r=(format!("{radius:.1}")) fill=(colours[side]) fill-opacity="0.65" stroke="#fff" {
+                            circle cx=(x.round()) cy=(y.round()) r=(format!("{:.1}", radius(side, *count))) fill=(colours[side]) fill-opacity="0.65" stroke="#fff" {
                                 title { (format!("{count:.2} vehicles in a run")) }
                             }
                         }
                     }
                 };
-                figure { figcaption { (plan.label) } (map.draw(&exercises[index], index == 0, [lines, losses])) }
+                figure { figcaption { (plan.label) } (map.draw(&exercises[index], index == 0, [lines, losses], taken(index))) }
             }
         }
     }

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use sandtable_geo::{LatLon, Plane, Vec2};
 use sandtable_gis::picture::View;
 
+use super::labels::{Labels, Patch};
 use crate::Exercise;
 
 /// The longer side of a map, and the least for the shorter.
@@ -44,11 +45,18 @@ impl Map {
     }
 
     /// Only the first drawing on a page holds the picture, and the others refer to that. The first marks
-    /// go under the objectives' outlines, and the second over them. Names are on top of all.
-    pub fn draw(&self, exercise: &Exercise, is_first: bool, [under, over]: [Markup; 2]) -> Markup {
+    /// go under the objectives' outlines, and the second over them. Names are on top of all, but keep off what is
+    /// `taken` where they can.
+    pub fn draw(
+        &self,
+        exercise: &Exercise,
+        is_first: bool,
+        [under, over]: [Markup; 2],
+        taken: Vec<Patch>,
+    ) -> Markup {
         let (View { width, height, .. }, (bar_px, length)) =
             (&self.view, self.view.scale_bar(160.0));
-        let [outlines, names] = self.objectives(exercise);
+        let [outlines, names] = self.objectives(exercise, taken);
         html! {
             svg.map viewBox={ "0 0 " (width) " " (height) } role="img" aria-label="Map" {
                 rect width=(width) height=(height) fill=(OPEN_GROUND) {}
@@ -67,30 +75,29 @@ impl Map {
         }
     }
 
-    /// Their outlines, and their names. Those go above and below by turns, as neighbours are often close.
-    fn objectives(&self, exercise: &Exercise) -> [Markup; 2] {
+    /// Their outlines, and their names.
+    fn objectives(&self, exercise: &Exercise, mut taken: Vec<Patch>) -> [Markup; 2] {
         let outlines = exercise.criteria.objectives.iter().filter_map(|objective| {
             let plane = Plane::at(*objective.shape.points().first()?);
             let corners = Vec::from_iter(
                 objective.shape.area(&plane)?.corners().iter().map(|&at| plane.to_lat_lon(at)),
             );
-            Some((&objective.name, corners))
+            let patch = Patch::holding(corners.iter().map(|&at| self.pixel(at)))?;
+            Some((super::chart::cut(sandtable_c2::short_id(&objective.name), 24), corners, patch))
         });
         let outlines = Vec::from_iter(outlines);
         let polygons = html! {
-            @for (_, corners) in &outlines {
+            @for (_, corners, _) in &outlines {
                 polygon points=(self.points(corners)) fill="none" stroke="#000" stroke-width="1.5" {}
             }
         };
+        taken.extend(outlines.iter().map(|&(.., patch)| patch));
+        let half = [self.view.width, self.view.height].map(|side| side as f64 / 2.0);
+        let mut labels = Labels { map: Patch::around(half, half), taken };
         let names = html! {
-            @for (index, (name, corners)) in outlines.iter().enumerate() {
-                @let pixels = || corners.iter().map(|&at| self.pixel(at));
-                @let x = pixels().map(|[x, _]| i64::from(x)).sum::<i64>() / corners.len() as i64;
-                @let y = match index % 2 {
-                    0 => pixels().map(|[_, y]| y.saturating_sub(6)).min(),
-                    _ => pixels().map(|[_, y]| y.saturating_add(16)).max(),
-                };
-                text x=(x) y=[y] text-anchor="middle" { (super::chart::cut(sandtable_c2::short_id(name), 24)) }
+            @for (name, _, patch) in &outlines {
+                @let [x, y] = labels.place(name, *patch).middle().map(f64::round);
+                text x=(x) y=(y) text-anchor="middle" dominant-baseline="central" { (name) }
             }
         };
         [polygons, names]

@@ -3,6 +3,7 @@
 mod batch;
 mod chart;
 mod findings;
+mod labels;
 mod map;
 mod matrix;
 mod plan;

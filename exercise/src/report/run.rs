@@ -7,9 +7,10 @@ use sandtable_c2::short_id;
 use sandtable_c2_gateway::Status;
 
 use super::chart::{self, Series};
+use super::labels::Patch;
 use super::map::Map;
 use super::{clock, findings, legend, matrix, page, palette, side_colour};
-use crate::trace::{Supplies, Trace};
+use crate::trace::{Loss, Supplies, Trace};
 use crate::{Exercise, Summary, Verdict};
 
 /// Of the tasks that need a remark, and of the warnings.
@@ -78,7 +79,8 @@ fn tracks(exercise: &Exercise, trace: &Trace) -> Markup {
             path d=(cross) stroke=(side_colour(loss.force)) stroke-width="1.5" pointer-events="none" {}
         }
     };
-    map.draw(exercise, true, [marks, html! {}])
+    let cross = |loss: Loss| Patch::around(map.pixel(loss.at).map(f64::from), [5.0; 2]);
+    map.draw(exercise, true, [marks, html! {}], trace.losses().map(cross).collect())
 }
 
 fn objectives(verdict: &Verdict, end_s: f64) -> Markup {

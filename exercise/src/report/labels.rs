@@ -1,0 +1,76 @@
+//! Puts names on a map where they hide the least.
+
+/// About what a letter takes, with room to spare.
+const LETTER_PX: [f64; 2] = [9.5, 16.0];
+const GAP_PX: f64 = 3.0;
+
+/// Some of a map: its left and top, and its right and bottom, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Patch([[f64; 2]; 2]);
+
+impl Patch {
+    pub fn around(middle: [f64; 2], reach: [f64; 2]) -> Self {
+        Self([-1.0, 1.0].map(|side| [0, 1].map(|axis| middle[axis] + side * reach[axis])))
+    }
+
+    pub fn holding(pixels: impl Iterator<Item = [i32; 2]> + Clone) -> Option<Self> {
+        let along = |axis: usize| pixels.clone().map(move |pixel| pixel[axis]);
+        let corners = [[along(0).min()?, along(1).min()?], [along(0).max()?, along(1).max()?]];
+        Some(Self(corners.map(|corner| corner.map(f64::from))))
+    }
+
+    pub fn middle(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.0[0][axis].midpoint(self.0[1][axis]))
+    }
+
+    fn overlap(&self, Self([low, high]): &Self) -> f64 {
+        let along = |axis: usize| self.0[1][axis].min(high[axis]) - self.0[0][axis].max(low[axis]);
+        along(0).max(0.0) * along(1).max(0.0)
+    }
+}
+
+/// A map, and what is on it so far.
+pub(super) struct Labels {
+    pub map: Patch,
+    pub taken: Vec<Patch>,
+}
+
+impl Labels {
+    /// Where the name of something goes: above it, below it or beside it, and further out if that is clearer.
+    pub fn place(&mut self, name: &str, thing: Patch) -> Patch {
+        let reach = [name.chars().count() as f64 * LETTER_PX[0] / 2.0, LETTER_PX[1] / 2.0];
+        let beside = |gap: f64| {
+            [(1, 0), (1, 1), (0, 1), (0, 0)].map(|(axis, side)| {
+                let mut middle = thing.middle();
+                middle[axis] = thing.0[side][axis] + [-1.0, 1.0][side] * (gap + reach[axis]);
+                Patch::around(middle, reach)
+            })
+        };
+        let hidden = |label: &Patch| {
+            let off_the_map = label.overlap(label) - label.overlap(&self.map);
+            (off_the_map + self.taken.iter().map(|it| label.overlap(it)).sum::<f64>()).round()
+        };
+        let places = [GAP_PX, GAP_PX + LETTER_PX[1]].into_iter().flat_map(beside);
+        let best = places.min_by(|a, b| hidden(a).total_cmp(&hidden(b))).unwrap_or(thing);
+        self.taken.push(best);
+        best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_keeps_on_the_map_and_off_marks_and_other_names() {
+        let square = |x, y, reach| Patch::around([x, y], [reach; 2]);
+        let (map, mark) = (square(200.0, 200.0, 200.0), square(200.0, 50.0, 20.0));
+        let (mut labels, thing) = (Labels { map, taken: vec![mark] }, square(200.0, 20.0, 15.0));
+        let [first, second] = ["FALCON", "EAGLE"].map(|name| labels.place(name, thing));
+        for label in [first, second] {
+            assert_eq!([label.overlap(&mark), label.overlap(&thing)], [0.0; 2]);
+            assert_eq!(label.overlap(&map), label.overlap(&label));
+        }
+        assert_eq!(first.overlap(&second), 0.0);
+    }
+}
