@@ -14,7 +14,7 @@ fn a_plan_compared_with_itself_shows_no_difference() {
     let digests = column(&rows, "digest");
     assert!(digests[..6] == digests[6..] && digests[0] != digests[1], "{digests:?}");
     assert!(
-        printed.contains("No difference") && printed.contains("0.00 (0.00 to 0.00)"),
+        printed.contains("No difference") && printed.contains("0.00 (in all 6 pairs)"),
         "{printed}"
     );
     assert!(printed.contains("0 points (in all 6 pairs)") && !printed.contains("sooner"));

@@ -105,25 +105,20 @@ impl Measure {
 
     /// Such as `3.10 (2.75 to 3.45)`. Where some of the `runs` have no value, it says how many have.
     pub fn show_mean(&self, estimate: Option<Estimate>, runs: usize) -> String {
-        self.show_with(estimate, runs, |value| self.show(value.max(0.0)))
+        let (estimate, remark) = without_an_empty_interval(estimate, runs, "runs");
+        self.show_with(estimate, runs, |value| self.show(value.max(0.0))) + &remark
     }
 
     /// The same for a difference, which has its sign.
     pub fn show_difference(&self, estimate: Option<Estimate>, runs: usize) -> String {
-        let is_unanimous = |it: &Estimate| it.interval.is_some_and(|[low, high]| low == high);
-        // An interval of no width would pass for certainty.
-        let unanimous = estimate.filter(|it| self.is_share() && is_unanimous(it));
-        if let Some(estimate) = unanimous {
-            let size = self.show_difference(Some(Estimate { interval: None, ..estimate }), 0);
-            return format!("{size} (in all {} pairs)", estimate.count);
-        }
+        let (estimate, remark) = without_an_empty_interval(estimate, runs, "pairs");
         let most = if self.is_share() { 1.0 } else { f64::INFINITY };
         let text =
             self.show_with(estimate, runs, |value| match self.show(value.clamp(-most, most)) {
                 text if value > 0.0 && text != self.show(0.0) => format!("+{text}"),
                 text => text,
             });
-        if text.contains('%') { text.replace('%', "") + " points" } else { text }
+        (if text.contains('%') { text.replace('%', "") + " points" } else { text }) + &remark
     }
 
     fn show_with(
@@ -136,5 +131,42 @@ impl Measure {
         let interval = interval.map(|[low, high]| format!(" ({} to {})", show(low), show(high)));
         let share = (count < runs).then(|| format!(", in {count} of {runs}"));
         show(mean) + &interval.unwrap_or_default() + &share.unwrap_or_default()
+    }
+}
+
+/// An interval of no width would pass for certainty. This gives what to say in its place.
+fn without_an_empty_interval(
+    estimate: Option<Estimate>,
+    runs: usize,
+    noun: &str,
+) -> (Option<Estimate>, String) {
+    /// The mean of equal values differs from them by less than this share.
+    const ROUNDING: f64 = 1e-9;
+    match estimate {
+        Some(it @ Estimate { count, mean, interval: Some([low, high]) })
+            if high - low <= ROUNDING * mean.abs() =>
+        {
+            let remark = if count < runs {
+                " (all alike)".into()
+            } else {
+                format!(" (in all {count} {noun})")
+            };
+            (Some(Estimate { interval: None, ..it }), remark)
+        }
+        _ => (estimate, String::new()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_that_are_all_alike_are_said_to_be_so() {
+        let (alike, unlike) = (Estimate::of(&[0.1; 3]), Estimate::of(&[1.0, 2.0, 3.0]));
+        assert_eq!(Measure::Lost.show_mean(alike, 3), "0.10 (in all 3 runs)");
+        assert_eq!(Measure::Lost.show_mean(alike, 5), "0.10, in 3 of 5 (all alike)");
+        assert_eq!(Measure::Lost.show_difference(alike, 3), "+0.10 (in all 3 pairs)");
+        assert_eq!(Measure::Lost.show_mean(unlike, 3), "2.00 (0.00 to 4.48)");
     }
 }
