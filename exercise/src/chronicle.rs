@@ -5,7 +5,6 @@ use std::error::Error;
 use std::path::Path;
 
 use sandtable_battlespace::{Receiver, Signal};
-use sandtable_broker::wire;
 use sandtable_fom::rpr::RADIO_SIGNAL;
 use sandtable_input::{Diagnostic, list_briefly};
 use sandtable_proto::LogicalTime;
@@ -14,7 +13,7 @@ use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::order_of_battle::Entry;
 use sandtable_recording::{RECORDING_FILE, Recording};
 
-use crate::trace::signal_in;
+use crate::trace::signals_in;
 
 /// What the agents of all sides decided in one run, as far as its recording goes.
 #[derive(Default)]
@@ -48,16 +47,16 @@ impl Chronicle {
             let step = step?;
             chronicle.end = LogicalTime::from_micros(step.time_us);
             for batch in step.batches.iter().filter(|batch| batch.class == class) {
-                for row in wire::rows(batch) {
-                    let signal = signal_in(&mut receiver, &step.sender, (signal, batch), row);
-                    match signal.map_err(|error| error.to_string())? {
-                        Some(Signal::C2(Body::OrderOfBattle(side))) => {
+                let signals = signals_in(&mut receiver, &step.sender, (signal, batch));
+                for signal in signals.map_err(|error| error.to_string())? {
+                    match signal {
+                        Signal::C2(Body::OrderOfBattle(side)) => {
                             // A side that is reinforced lists all its units again.
                             let news =
                                 side.units.into_iter().filter(|it| ids.insert(it.id.clone()));
                             chronicle.units.extend(news);
                         }
-                        Some(Signal::C2(Body::Decisions(round))) => {
+                        Signal::C2(Body::Decisions(round)) => {
                             chronicle.decisions.extend(round.decisions)
                         }
                         _ => {}

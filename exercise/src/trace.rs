@@ -168,9 +168,8 @@ impl Trace {
         batch: &Batch,
         step: &RecordedStep,
     ) -> Result<(), Failure> {
-        for row in wire::rows(batch) {
-            let signal = signal_in(&mut self.receiver, &step.sender, (class, batch), row)?;
-            if let Some(Signal::Bml(Body::ForceAssessment(assessment))) = signal
+        for signal in signals_in(&mut self.receiver, &step.sender, (class, batch))? {
+            if let Signal::Bml(Body::ForceAssessment(assessment)) = signal
                 && let Some(force) = audience::force_of(&batch.audience)
             {
                 self.assess(
@@ -232,15 +231,16 @@ fn value(row: Row<'_>, place: Option<usize>) -> Option<&[u8]> {
     Some(row.values().nth(place?)?.1)
 }
 
-/// The radio message that a row of a recorded batch completes, if any.
-pub(crate) fn signal_in(
+/// The radio messages that a recorded batch completes.
+pub(crate) fn signals_in(
     receiver: &mut Receiver,
     sender: &str,
     (class, batch): (&Class, &Batch),
-    row: Row,
-) -> Result<Option<Signal>, Failure> {
-    match places(class, batch, ["UserProtocolID", "SignalData"]).map(|place| value(row, place)) {
-        [Some(protocol), Some(data)] => receiver.take([sender, &batch.audience], protocol, data),
-        _ => Ok(None),
-    }
+) -> Result<Vec<Signal>, Failure> {
+    let places = places(class, batch, ["UserProtocolID", "SignalData"]);
+    let signal = |row| {
+        let [protocol, data] = places.map(|place| value(row, place));
+        receiver.take([sender, &batch.audience], protocol?, data?).transpose()
+    };
+    wire::rows(batch).filter_map(signal).collect()
 }
