@@ -1,6 +1,6 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
 /// A random stream of one entity's own, for one purpose, so that nothing that others do shifts it.
 pub(super) struct Dice(ChaCha8Rng);
@@ -23,7 +23,7 @@ impl Dice {
     /// what order, makes no difference to any.
     pub fn lots(&mut self) -> impl Fn(u64) -> f64 + use<> {
         let draw = self.0.next_u64();
-        move |other| share(xxh3_64(&(draw ^ other).to_le_bytes()))
+        move |other: u64| share(xxh3_64_with_seed(&other.to_le_bytes(), draw))
     }
 
     pub fn roll(&mut self, chance: f64) -> bool {
