@@ -1,5 +1,6 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use sandtable_proto::LogicalTime;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
 /// A random stream of one entity's own, for one purpose, so that nothing that others do shifts it.
@@ -19,13 +20,6 @@ impl Dice {
         share(self.0.next_u64())
     }
 
-    /// With one draw, such a number for each of any others, by the hashes of their names. Who else is among them, and in
-    /// what order, makes no difference to any.
-    pub fn lots(&mut self) -> impl Fn(u64) -> f64 + use<> {
-        let draw = self.0.next_u64();
-        move |other: u64| share(xxh3_64_with_seed(&other.to_le_bytes(), draw))
-    }
-
     pub fn roll(&mut self, chance: f64) -> bool {
         self.uniform() < chance
     }
@@ -37,18 +31,31 @@ fn share(bits: u64) -> f64 {
         / (1_u64 << f64::MANTISSA_DIGITS) as f64
 }
 
-/// A vehicle's streams.
+/// A number like those of [`Dice::uniform`] for each time and each other entity. It depends on nothing else, such as who
+/// else is about or how many have been drawn before.
+#[derive(Clone, Copy)]
+pub(super) struct Lots(u64);
+
+impl Lots {
+    /// Those of one time, by the hashes of the others' names.
+    pub fn at(self, time: LogicalTime) -> impl Fn(u64) -> f64 {
+        let key = xxh3_64_with_seed(&time.as_micros().to_le_bytes(), self.0);
+        move |other: u64| share(xxh3_64_with_seed(&other.to_le_bytes(), key))
+    }
+}
+
+/// A vehicle's chances. The streams are large, and every pass over the vehicles would have to step over them.
 pub(super) struct VehicleDice {
-    pub sight: Dice,
-    pub fire: Dice,
-    pub damage: Dice,
+    pub sight: Lots,
+    pub fire: Box<Dice>,
+    pub damage: Box<Dice>,
 }
 
 impl VehicleDice {
     pub fn new(seed: u64, entity: &str) -> Self {
-        let [sight, fire, damage] =
+        let [mut sight, fire, damage] =
             ["sight", "fire", "damage"].map(|it| Dice::new(seed, entity, it));
-        Self { sight, fire, damage }
+        Self { sight: Lots(sight.0.next_u64()), fire: fire.into(), damage: damage.into() }
     }
 }
 
@@ -57,12 +64,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_lots_of_two_others_are_even_and_independent() {
-        let (mut dice, mut counts) = (Dice::new(1, "A", "sight"), [[0_u32; 4]; 4]);
-        for _ in 0..16_000 {
-            let [a, b] = [0, 1].map(dice.lots()).map(|lot| (lot * 4.0) as usize);
-            counts[a][b] += 1;
+    fn lots_are_even_and_independent_between_others_and_between_times() {
+        let lots = VehicleDice::new(1, "A").sight;
+        let mut counts = [[[0_u32; 4]; 4]; 4];
+        for second in (0..64_000).map(|scan| scan * 20) {
+            let [now, later] = [second, second + 10].map(|it| lots.at(LogicalTime::from_secs(it)));
+            let [a, b, c] = [now(0), now(1), later(0)].map(|lot| (lot * 4.0) as usize);
+            counts[a][b][c] += 1;
         }
-        assert!(counts.as_flattened().iter().all(|count| count.abs_diff(1000) < 120), "{counts:?}");
+        let counts = counts.as_flattened().as_flattened();
+        assert!(counts.iter().all(|count| count.abs_diff(1000) < 130), "{counts:?}");
     }
 }

@@ -41,7 +41,7 @@ type Square = (u32, (i32, i32));
 pub(super) struct Mirror {
     images: Vec<Image>,
     by_name: FxHashMap<Rc<str>, Key>,
-    /// The indices of those that are not destroyed, so that a look around costs only as much as there is to see.
+    /// The indices of those that are not destroyed, so that a look around passes over those that are far off.
     squares: FxHashMap<Square, Vec<u32>>,
     /// Their positions once more, by index. A look around runs over these alone.
     positions: Vec<Vec2>,

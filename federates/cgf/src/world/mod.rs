@@ -125,7 +125,7 @@ impl World {
         self.seed = seed;
         for vehicle in &mut self.vehicles {
             // Keyed apart from the first streams, or the seed that the run began with would repeat its first rolls.
-            *vehicle.dice =
+            vehicle.dice =
                 VehicleDice::new(seed, &format!("{} after {}", vehicle.name, self.reseeds));
         }
         self.reseeds += 1;

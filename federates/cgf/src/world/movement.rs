@@ -123,7 +123,7 @@ impl World {
         };
         let slots =
             formation::assign(shape, drivers.into_iter().map(|it| (it, stands(it))).collect());
-        let lane = |(vehicle, stands, slot)| self.lane(&course, vehicle, [stands, slot], end);
+        let lane = |(vehicle, stands, slot)| self.lane(&course, vehicle, stands, slot, end);
         let lanes = slots.into_iter().filter_map(lane).collect();
         self.platoons[platoon].formation = shape;
         March::new(course, end, lanes)
@@ -134,7 +134,8 @@ impl World {
         &mut self,
         course: &Course,
         vehicle: usize,
-        [stands, slot]: [Slot; 2],
+        stands: Slot,
+        slot: Slot,
         end: f64,
     ) -> Option<Lane> {
         let (position, last) = (self.vehicles[vehicle].motion.position, end + slot.ahead);
@@ -142,7 +143,7 @@ impl World {
         let track = match course.surveyor(&self.landscape).merging(stands, slot.aside, last) {
             Some((first, place)) => {
                 let way = track::join(&mut self.landscape, &course.mobility, position, place)?;
-                course.surveyor(&self.landscape).lay_out(&way, [start, first, last], slot.aside)
+                course.surveyor(&self.landscape).lay_out(&way, start..first, slot.aside, last)
             }
             None => Track::none(start),
         };

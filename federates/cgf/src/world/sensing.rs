@@ -138,7 +138,7 @@ impl World {
         }
         let mut hopes = vec![Hope::default(); targets.len()];
         // Each crew in turn looks for those that none before it has spotted.
-        for crew in Vec::from_iter(self.crews(platoon).map(|(crew, _)| crew)) {
+        for (_, crew) in self.crews(platoon) {
             let count = self.draw_lots(crew, &targets, &mut hopes);
             for hope in &hopes[..count] {
                 targets[hope.target].contact = self.look(crew, targets[hope.target].key, hope);
@@ -177,10 +177,9 @@ impl World {
 
     /// Has a crew draw a lot for each target, and lists those for which that leaves a chance. Only they need a ray.
     /// Who they are is as good as random, so they are picked without branches. Returns how many they are.
-    fn draw_lots(&mut self, index: usize, targets: &[Quarry], hopes: &mut [Hope]) -> usize {
-        let (crew, per_scan) = (&mut self.vehicles[index], self.equipment.sight.chance_per_scan);
-        let (lot_of, sight_m) =
-            (crew.dice.sight.lots(), self.equipment.vehicles[crew.kind].sight_m);
+    fn draw_lots(&self, crew: &Vehicle, targets: &[Quarry], hopes: &mut [Hope]) -> usize {
+        let per_scan = self.equipment.sight.chance_per_scan;
+        let (lot_of, sight_m) = (crew.dice.sight.at(self.now), self.type_of(crew).sight_m);
         let (position, per_square_m, mut count) =
             (crew.motion.position, (sight_m * sight_m).recip(), 0);
         for (place, target) in targets.iter().enumerate() {
@@ -199,8 +198,8 @@ impl World {
         count
     }
 
-    fn look(&self, index: usize, key: Key, hope: &Hope) -> Option<Contact> {
-        let (crew, target) = (&self.vehicles[index], self.mirror.get(key));
+    fn look(&self, crew: &Vehicle, key: Key, hope: &Hope) -> Option<Contact> {
+        let target = self.mirror.get(key);
         let contrast = self.contrast(crew, target);
         (hope.lot < hope.chance * contrast).then(|| Contact {
             position: target.position,

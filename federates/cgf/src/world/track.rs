@@ -3,6 +3,8 @@
 //! It is laid out ahead of the vehicle over ground that can be driven, and the vehicle never leaves it. So no
 //! vehicle ends up in a lake, or stuck behind one.
 
+use std::ops::Range;
+
 use sandtable_battlespace::Landscape;
 use sandtable_geo::{Route, Vec2};
 use sandtable_terrain::{Journey, Mobility};
@@ -140,8 +142,9 @@ impl Surveyor<'_> {
         Some((first, self.beside(first, aside, |_| true)))
     }
 
-    /// The track of a vehicle that joins the route by a way of its own, between two stations, and keeps on up to a last.
-    pub fn lay_out(&self, joining: &Route, [start, first, last]: [f64; 3], aside: f64) -> Track {
+    /// The track of a vehicle that joins the route by a way of its own, over some stations, and keeps on up to a last.
+    pub fn lay_out(&self, joining: &Route, stations: Range<f64>, aside: f64, last: f64) -> Track {
+        let Range { start, end: first } = stations;
         let per_metre = (first - start) / joining.length().max(f64::MIN_POSITIVE);
         let stations = joining.places().iter().map(|place| first.min(start + place * per_metre));
         let points = Vec::from_iter(stations.zip(joining.points().iter().copied()).skip(1));

@@ -23,8 +23,7 @@ pub(crate) struct Vehicle {
     /// The rounds left for each of its weapons.
     pub(super) ammunition: Vec<u32>,
     pub(super) ready_at: LogicalTime,
-    /// They take a kilobyte, which every pass over the vehicles would otherwise have to step over.
-    pub(super) dice: Box<VehicleDice>,
+    pub(super) dice: VehicleDice,
     /// What the federation was last told.
     pub(super) reckoning: Reckoning,
     pub(super) shown: Option<Condition>,
@@ -53,7 +52,7 @@ impl Vehicle {
         seed: u64,
     ) -> Self {
         Self {
-            dice: VehicleDice::new(seed, &name).into(),
+            dice: VehicleDice::new(seed, &name),
             name,
             platoon,
             kind,
