@@ -14,12 +14,17 @@ use crate::{Exercise, Setting};
 
 pub(super) const MANIFEST_FILE: &str = "batch.json";
 const FORMAT_VERSION: u32 = 1;
+/// The starts of the built-in exercise's digests with each CGF. They tell builds of one release apart whose models
+/// differ, and a test keeps them true.
+const MODELS: &str = "3decf07c-f2cc28d0";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Manifest {
     version: u32,
     /// Of Sandtable. Another may play the same files otherwise.
     release: String,
+    #[serde(default)]
+    models: String,
     pub name: String,
     pub first_seed: u64,
     pub runs: u64,
@@ -136,6 +141,7 @@ impl Manifest {
         Ok(Self {
             version: FORMAT_VERSION,
             release,
+            models: MODELS.into(),
             name: first.name(),
             first_seed,
             runs,
@@ -202,6 +208,8 @@ impl Manifest {
         let labels = |it: &Self| Vec::from_iter(it.cases.iter().map(CaseEntry::label));
         if self.release != other.release {
             Some(format!("it was played by release {}, and not {}", self.release, other.release))
+        } else if self.models != other.models {
+            Some("it was played by a build of Sandtable with other models".into())
         } else if self.first_seed != other.first_seed {
             Some(format!("its seeds begin at {}, and not at {}", self.first_seed, other.first_seed))
         } else if labels(self) != labels(other) {
