@@ -52,10 +52,12 @@ impl Map {
         exercise: &Exercise,
         is_first: bool,
         [under, over]: [Markup; 2],
-        taken: Vec<Patch>,
+        mut taken: Vec<Patch>,
     ) -> Markup {
         let (View { width, height, .. }, (bar_px, length)) =
             (&self.view, self.view.scale_bar(160.0));
+        // The scale bar and its words.
+        taken.push(Patch::around([94.0, *height as f64 - 27.0], [84.0, 15.0]));
         let [outlines, names] = self.objectives(exercise, taken);
         html! {
             svg.map viewBox={ "0 0 " (width) " " (height) } role="img" aria-label="Map" {

@@ -10,7 +10,7 @@ use super::chart::{self, Series};
 use super::labels::Patch;
 use super::map::Map;
 use super::{clock, findings, legend, matrix, page, palette, side_colour};
-use crate::trace::{Loss, Supplies, Trace};
+use crate::trace::{Supplies, Trace};
 use crate::{Exercise, Summary, Verdict};
 
 /// Of the tasks that need a remark, and of the warnings.
@@ -79,8 +79,10 @@ fn tracks(exercise: &Exercise, trace: &Trace) -> Markup {
             path d=(cross) stroke=(side_colour(loss.force)) stroke-width="1.5" pointer-events="none" {}
         }
     };
-    let cross = |loss: Loss| Patch::around(map.pixel(loss.at).map(f64::from), [5.0; 2]);
-    map.draw(exercise, true, [marks, html! {}], trace.losses().map(cross).collect())
+    let ends = tracks.iter().flat_map(|(_, track)| track.first().into_iter().chain(track.last()));
+    let places = trace.losses().map(|loss| loss.at).chain(ends.copied());
+    let taken = places.map(|at| Patch::around(map.pixel(at).map(f64::from), [5.0; 2]));
+    map.draw(exercise, true, [marks, html! {}], taken.collect())
 }
 
 fn objectives(verdict: &Verdict, end_s: f64) -> Markup {

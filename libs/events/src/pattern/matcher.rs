@@ -69,6 +69,7 @@ impl Matcher {
     /// Takes the items of a moment, and then its alarms. What it finds is added to them. Their kinds are
     /// listed apart, since most are of none that it wants.
     pub fn take(&mut self, items: &mut Vec<Event>, kinds: &mut Vec<usize>, now: Duration) {
+        assert_eq!(items.len(), kinds.len());
         let (mut found, mut keys, mut unused) = (Vec::new(), Vec::new(), None);
         for (item, &kind) in items.iter().zip(&*kinds) {
             for source in 0..self.rule.sources.len() {

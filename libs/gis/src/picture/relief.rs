@@ -101,7 +101,7 @@ impl Light {
 
     /// The brightness of a row of pixels in 256ths, from their heights and those of the next row.
     fn along(&self, row: &[f32], south: &[f32]) -> Vec<u32> {
-        /// Adding this leaves the nearest whole number in the low bits. Unlike a cast, it vectorises.
+        /// Adding this to a number that is not negative leaves the nearest whole one in the low bits. Unlike a cast, it vectorises.
         const ROUNDER: f32 = (1 << 23) as f32;
         let whole = |number: f32| (number + ROUNDER).to_bits() - ROUNDER.to_bits();
         let contours_m = self.contours_m as f32;
@@ -147,4 +147,24 @@ fn kinds_in(terrain: &Terrain, rows: &Span, columns: &[Option<Span>]) -> Vec<u8>
 
 fn bit(ground: Ground) -> u8 {
     u8::from(ground == Ground::Road) | u8::from(ground == Ground::Water) << 1
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_geo::LatLon;
+    use sandtable_terrain::Layout;
+
+    use super::*;
+
+    #[test]
+    fn a_pixel_has_the_height_of_the_terrain_there_or_at_its_edge() {
+        let layout = Layout { origin: LatLon::default(), cell_m: 30.0, columns: 17, rows: 5 };
+        let cells = Vec::from_iter((0..layout.cells()).map(|cell| (cell * cell % 89) as f32));
+        let terrain = Terrain::new(layout, &cells, vec![Ground::Open; layout.cells()]);
+        let view = View::of(Some(&terrain), std::iter::empty(), [60.0, 40.0]).unwrap();
+        let rows = heights(&view, &terrain);
+        for (x, y) in (0..=60).flat_map(|x| (0..=40).map(move |y| (x, y))) {
+            assert!((f64::from(rows[y][x]) - terrain.height_at(view.point(x, y))).abs() < 1e-3);
+        }
+    }
 }

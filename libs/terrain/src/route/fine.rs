@@ -23,6 +23,7 @@ const OUTSIDE: usize = 0;
 const BESIDE: [[usize; 2]; 2] = [[1, 7], [3, 5]];
 /// A block's corner cells: the south-western, the south-eastern, the north-western and the north-eastern.
 const CORNERS: [usize; 4] = [0, SIDE - 1, CELLS - SIDE, CELLS - 1];
+/// The straight steps, and then the diagonal between each of those and the next.
 const NEIGHBOURS: [Cell; 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
@@ -138,6 +139,7 @@ impl Search {
     /// Takes the diagonal step out of a corner of the middle one of 3 × 3 tiles.
     #[inline(always)]
     fn step_past(&mut self, corner: usize, around: &[usize; 9]) {
+        // Of the tile that it leads to. A corner's number has 1 for the east and 2 for the north, so `^` mirrors it.
         let (row, column) = (corner / 2 * 6, corner % 2 * 2);
         let pace = |tile: usize, corner: usize| self.paces[around[tile]].at(CORNERS[corner]);
         let (next, bit) = (around[row + column], CORNERS[corner ^ 3]);

@@ -123,3 +123,34 @@ impl Threat {
         Sector::right_of(self.sector.boundaries().iter().filter(bounds).cloned())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_factors_of_a_block_are_those_of_each_cell_alone() {
+        let layout = Layout { origin: Default::default(), cell_m: 10.0, columns: 200, rows: 200 };
+        let enemy = |i: i32| Vec2::new((i * i * 37 % 1500 - 750).into(), (i * 131 % 900).into());
+        let enemies = &Vec::from_iter((0..23).map(enemy));
+        let sector =
+            &Sector::right_of([Route::new(Vec2::new(-600.0, -999.0), [Vec2::new(0.0, 999.0)])]);
+        let plain = Journey::between(Vec2::ZERO, Vec2::ZERO);
+        let threat = Threat::new(&layout, &Journey { enemies, caution: 0.2, sector, ..plain });
+        let mut seen = Vec::new();
+        for (west, south) in (0..625).map(|block| (block % 25 * 8, block / 25 * 8)) {
+            let factors = threat.factors((west, south));
+            for (column, row) in (0..64).map(|bit| (bit % 8, bit / 8)) {
+                let alone = threat.factor(centre_of((west + column, south + row)));
+                let factor = factors[row as usize].get(column as usize);
+                assert!((factor / alone - 1.0).abs() < 1e-4, "{factor} for {alone}");
+                seen.push(alone);
+            }
+        }
+        assert!(
+            [1.0..1.001, 5.0..6.0, 500.0..600.0]
+                .iter()
+                .all(|range| seen.iter().any(|it| range.contains(it)))
+        );
+    }
+}
