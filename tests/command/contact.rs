@@ -176,6 +176,24 @@ fn a_battalion_takes_on_what_is_too_large_for_its_company_and_then_resumes() {
 }
 
 #[test]
+fn a_platoon_does_not_turn_from_one_hasty_attack_straight_to_the_next() {
+    let pause_s = |combat: &str| {
+        let enemies = [("R", 4.0), ("S", 5.0)].map(|(id, y)| unit(id, RED_TANKS, "", (0.3, y)));
+        let units = [&[unit("A", BLUE_PLATOON, "", HOME)], &enemies[..]].concat();
+        let doctrine = with_tanks_worth(10) + "[combat]\n" + combat;
+        let trial = Trial::new(&units, &[go("A", &NORTH), inert("R"), inert("S")]);
+        let story = trial.doctrine(&doctrine).aggregate().play();
+        let turns = story
+            .of("A")
+            .filter(|it| (it["to"] == "Hasty Attack") != (it["from"] == "Hasty Attack"));
+        let times = Vec::from_iter(turns.map(|it| number(it, "time_s")));
+        times[2] - times[1]
+    };
+    assert_about(pause_s("calm = '6m'"), 360.0, 5.0);
+    assert_about(pause_s(""), 300.0, 5.0);
+}
+
+#[test]
 fn a_company_lets_only_one_platoon_make_a_hasty_attack_on_an_enemy() {
     let units = [("1", 0.0), ("2", 0.002), ("3", 0.004)]
         .map(|(id, x)| unit(id, BLUE_PLATOON, "A", (x, 0.0)));

@@ -20,7 +20,7 @@ pub(crate) fn heed_being_called_off(agent: &mut Agent) {
         |event: &Event<Report>| matches!(event.message, Message::Report(Report::LeaveItTo(_)));
     if agent.view().events().new_events().any(is_call) {
         let (state, world) = agent.state_and_world();
-        state.duty.calm_until = world.now + world.doctrine().combat.settle;
+        state.duty.calm_until = world.now + world.doctrine().combat.calm;
     }
 }
 

@@ -48,7 +48,7 @@ impl Context<Battle> for HastyAttack {
             Ok(Finding::Stalemate) => "it gives up on an enemy that it cannot dislodge".into(),
         };
         state.duty.dealt_with.extend(&self.sweep.met);
-        state.duty.calm_until = world.now + world.doctrine().combat.settle;
+        state.duty.calm_until = world.now + world.doctrine().combat.calm;
         Status::Completed(facts)
     }
 }

@@ -101,6 +101,8 @@ pub(crate) struct Combat {
     #[serde(deserialize_with = "duration")]
     pub settle: Duration,
     #[serde(deserialize_with = "duration")]
+    pub calm: Duration,
+    #[serde(deserialize_with = "duration")]
     pub memory: Duration,
     #[serde(deserialize_with = "duration")]
     pub forget: Duration,
