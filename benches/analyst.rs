@@ -146,9 +146,18 @@ impl Field {
     }
 }
 
+/// This program's peak. On Linux `getrusage` would give that of cargo, which started it, if that is higher.
+fn megabytes() -> Outcome<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    let bytes = match peak {
+        Some(kibibytes) => kibibytes.trim().parse::<f64>()? * 1024.0,
+        None => getrusage(UsageWho::RUSAGE_SELF)?.max_rss() as f64 * MAX_RSS_BYTES,
+    };
+    Ok(bytes / 1e6)
+}
+
 fn throughput() -> Outcome<()> {
-    let megabytes =
-        || getrusage(UsageWho::RUSAGE_SELF).map(|it| it.max_rss() as f64 * MAX_RSS_BYTES / 1e6);
     let mut field = Field::new(100, "version 1")?;
     let rounds = (0..ROUNDS).map(|_| field.throughput(1_000_000)).collect::<Outcome<Vec<_>>>()?;
     let [least, median, most] = spread(rounds.iter().map(|it| it / 1e6));
