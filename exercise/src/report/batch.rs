@@ -35,7 +35,7 @@ pub(crate) fn of_batch(findings: &Findings, exercises: &[Exercise]) -> String {
         (means(findings))
         p.note {
             "In brackets is the 95% confidence interval: Wilson's for shares of runs, and Student's t for all else. "
-            "A difference is taken seed by seed. Where all runs or pairs agree, there is no interval. A time to an objective is of the runs that took it."
+            "A difference is taken seed by seed. An interval that would have no width is left out. A time to an objective is of the runs that took it."
             @if !findings.cases.is_empty() { " The value for a seed is its mean over the swept settings." }
         }
         @if !findings.dependences.is_empty() {
