@@ -9,7 +9,7 @@ const OURS: &str = r#"version 1
 line lines "LAKE ROAD" (69.73, 23.3) (69.73, 24.1)
 context road of platoon = crossing lines
 event over_the_road for unit = p: platoon.crossed(group = "lines", side = "Blue") report "{p.unit_name} is over {p.place}"
-expect answered for c: first_contact(force = 1) then eventually shot(_, _, 1) within 1m called "Blue held its fire"
+expect answered for c: first_contact(force = 1) then eventually shot(_, _, 1) within 1s called "Blue held its fire"
 "#;
 
 fn analysed(desk: &Desk, flags: &[&str]) -> Vec<Value> {

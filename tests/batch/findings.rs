@@ -9,7 +9,7 @@ fn a_column_says_in_which_runs_a_rule_has_found_something_of_the_judged_side() {
         event costly for force = 2 times loss report "" called "two vehicles were lost"
         expect unhurt for s: started then always not loss(_, _, s.force)"#;
     desk.write("ours.rules", rules);
-    let printed = desk.succeed("batch exercise.toml --runs 20 --rules ours.rules --out b");
+    let printed = desk.succeed("batch exercise.toml --runs 100 --rules ours.rules --out b");
     let rows = desk.rows("b");
     for row in &rows {
         let lost: u32 = row["lost"].parse().unwrap();
@@ -17,7 +17,7 @@ fn a_column_says_in_which_runs_a_rule_has_found_something_of_the_judged_side() {
         assert!(lost >= 2 || row["found:two vehicles were lost"] == "0");
     }
     let count = rows.iter().filter(|row| row["found:two vehicles were lost"] == "1").count();
-    let sentence = format!("two vehicles were lost in {}% of runs", count * 5);
-    assert!((1..20).contains(&count) && printed.contains(&sentence), "{printed}");
+    let sentence = format!("two vehicles were lost in {count}% of runs");
+    assert!((1..100).contains(&count) && printed.contains(&sentence), "{printed}");
     assert!(desk.read("b/report.html").contains(&sentence));
 }
