@@ -202,8 +202,7 @@ impl Observer {
             self.next_periodic = now.saturating_add(period);
         }
         self.items_seen += items.len() as u64;
-        let mut kinds = Vec::from_iter(items.iter().map(|item| item.0.kind.index));
-        self.matchers.iter_mut().for_each(|matcher| matcher.take(&mut items, &mut kinds, now));
+        self.matchers.iter_mut().for_each(|matcher| matcher.take(&mut items, now));
         let events = &items[first_event..];
         self.start_rules_for(events);
         let Self { world, attributes, is_notable, monitor, .. } = self;

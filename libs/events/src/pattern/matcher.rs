@@ -66,14 +66,12 @@ impl Matcher {
         self.alarms.first().map(|&(due, _)| due)
     }
 
-    /// Takes the items of a moment, and then its alarms. What it finds is added to them. Their kinds are
-    /// listed apart, since most are of none that it wants.
-    pub fn take(&mut self, items: &mut Vec<Event>, kinds: &mut Vec<usize>, now: Duration) {
-        assert_eq!(items.len(), kinds.len());
+    /// Takes the items of a moment, and then its alarms. What it finds is added to them.
+    pub fn take(&mut self, items: &mut Vec<Event>, now: Duration) {
         let (mut found, mut keys, mut unused) = (Vec::new(), Vec::new(), None);
-        for (item, &kind) in items.iter().zip(&*kinds) {
+        for item in items.iter() {
             for source in 0..self.rule.sources.len() {
-                if self.rule.sources[source].0 == kind && self.keys_in(item, source, &mut keys) {
+                if self.keys_in(item, source, &mut keys) {
                     self.offer((item, &keys), now, &mut unused, &mut found);
                 }
             }
@@ -84,13 +82,15 @@ impl Matcher {
             }
         }
         items.append(&mut found);
-        kinds.resize(items.len(), self.kind.index);
     }
 
-    /// Says whether a source of the item's kind has keys in it that no earlier source has had.
+    /// Says whether a source is of the item's kind, and has keys in it that no earlier source has had.
     fn keys_in(&self, item: &Event, source: usize, keys: &mut Vec<Value>) -> bool {
         let (sources, values) = (&self.rule.sources, &item.0.values);
         let (kind, attributes) = &sources[source];
+        if *kind != item.0.kind.index {
+            return false;
+        }
         keys.clear();
         keys.extend(attributes.iter().map(|&index| values[index].clone()));
         !sources[..source].iter().any(|(other, attributes)| {
