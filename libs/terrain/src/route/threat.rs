@@ -65,9 +65,7 @@ impl Threat {
             let within = self.berth - self.enemies.nearest(place);
             factor += self.rise * if within > 0.0 { within } else { 0.0 };
         }
-        let is_inside =
-            self.sector.boundaries().is_empty() || self.sector.contains(place, self.margin);
-        if is_inside { factor } else { factor * TRESPASS }
+        if self.sector.contains(place, self.margin) { factor } else { factor * TRESPASS }
     }
 
     /// The [`Self::factor`] of each cell in the block that begins with this one, many times faster than singly.
