@@ -1,13 +1,13 @@
 //! Movement in formation. Its centre travels the route, and each vehicle keeps abreast of its slot.
 
-use sandtable_battlespace::{FRAME, Landscape};
+use sandtable_battlespace::FRAME;
 use sandtable_equipment::VehicleType;
 use sandtable_geo::{Route, Vec2};
 use sandtable_proto::bml::Formation;
 use sandtable_terrain::Mobility;
 
 use super::formation::{self, Slot};
-use super::track::{self, Surveyor, Track};
+use super::track::{self, Course, Track};
 use super::{Moment, World};
 
 /// The formation slows down once a vehicle is this many metres behind its slot.
@@ -16,20 +16,6 @@ const SLACK: f64 = 25.0;
 const STRETCH: f64 = 75.0;
 /// Metres per second, for a vehicle that rounding has put a hair's breadth onto bad ground.
 const CRAWL: f64 = 0.5;
-
-/// Where a formation goes, and how.
-struct Course {
-    route: Route,
-    mobility: Mobility,
-    /// Metres per second.
-    speed: f64,
-}
-
-impl Course {
-    fn surveyor<'a>(&'a self, landscape: &'a Landscape) -> Surveyor<'a> {
-        Surveyor { landscape, mobility: &self.mobility, route: &self.route, speed: self.speed }
-    }
-}
 
 pub(super) struct March {
     course: Course,

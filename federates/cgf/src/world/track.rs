@@ -27,7 +27,7 @@ pub(super) struct Track {
     /// The point that it is driving to, with its station. In most frames the rest are not looked at.
     next: Option<(f64, Vec2)>,
     rest: std::vec::IntoIter<(f64, Vec2)>,
-    /// Most marches are called off long before their end, so the far part is laid out only when it is needed.
+    /// A march may be called off long before its end, so the far part is laid out only when it is needed.
     sequel: Option<Box<Sequel>>,
 }
 
@@ -113,21 +113,32 @@ pub(super) fn join(
     landscape.plan(mobility, &Journey::between(from, to)).ok()
 }
 
-/// Lays out the tracks of one formation.
-pub(super) struct Surveyor<'a> {
-    pub landscape: &'a Landscape,
-    pub mobility: &'a Mobility,
-    /// It has a direction.
-    pub route: &'a Route,
+/// Where a formation goes, and how.
+pub(super) struct Course {
+    pub route: Route,
+    pub mobility: Mobility,
     /// Metres per second.
     pub speed: f64,
+}
+
+impl Course {
+    pub fn surveyor<'a>(&'a self, landscape: &'a Landscape) -> Surveyor<'a> {
+        Surveyor { landscape, course: self }
+    }
+}
+
+/// Lays out the tracks of one formation, whose route has a direction.
+pub(super) struct Surveyor<'a> {
+    landscape: &'a Landscape,
+    course: &'a Course,
 }
 
 impl Surveyor<'_> {
     /// Where a vehicle stands, as a slot of a formation whose centre is at the start.
     pub fn standing(&self, position: Vec2) -> Slot {
-        let station = self.route.section(0.0, START.min(self.route.length())).nearest(position);
-        let (offset, way) = (position - self.route.point_at(station), self.way(station));
+        let station =
+            self.course.route.section(0.0, START.min(self.course.route.length())).nearest(position);
+        let (offset, way) = (position - self.course.route.point_at(station), self.way(station));
         let behind = if station == 0.0 { offset.dot(way).min(0.0) } else { 0.0 };
         Slot { ahead: station + behind, aside: offset.dot(way.right()) }
     }
@@ -139,7 +150,8 @@ impl Surveyor<'_> {
             return None;
         }
         let first = (stands.ahead + (stands.aside - aside).abs()).clamp(0.0, last);
-        Some((first, self.beside(first, aside, |_| true)))
+        let centre = self.course.route.point_at(first);
+        Some((first, self.beside(first, centre, aside, |_| true).unwrap_or(centre)))
     }
 
     /// The track of a vehicle that joins the route by a way of its own, over some stations, and keeps on up to a last.
@@ -160,19 +172,20 @@ impl Surveyor<'_> {
         let (aside, mut points) = (sequel.aside, Vec::with_capacity(STATIONS_AT_ONCE));
         for next in sequel.stations.by_ref().take(STATIONS_AT_ONCE) {
             let (station, here) = sequel.from;
-            let can_go = |place| self.landscape.is_clear(self.mobility, here, place);
-            let (centre, beside) = (self.route.point_at(next), self.beside(next, aside, can_go));
+            let can_go = |place| self.landscape.is_clear(&self.course.mobility, here, place);
+            let centre = self.course.route.point_at(next);
+            let beside = self.beside(next, centre, aside, can_go);
+            let place = beside.unwrap_or(centre);
             // On the inside of a bend it waits for the others to wheel.
-            if aside != 0.0 && next < sequel.last && (beside - here).dot(self.way(next)) <= 0.0 {
+            if aside != 0.0 && next < sequel.last && (place - here).dot(self.way(next)) <= 0.0 {
                 continue;
             }
-            // A place beside the route is one that it can go to.
-            if beside == centre && !can_go(centre) {
-                let detour = self.route.section(station, next);
+            if beside.is_none() && !can_go(centre) {
+                let detour = self.course.route.section(station, next);
                 points.extend(detour.points().iter().map(|&point| (next, point)));
             }
-            points.push((next, beside));
-            sequel.from = (next, beside);
+            points.push((next, place));
+            sequel.from = (next, place);
         }
         points
     }
@@ -181,31 +194,40 @@ impl Surveyor<'_> {
     fn stations(&self, first: f64, last: f64) -> Vec<f64> {
         let strides =
             (1..).map(|count| first + STRIDE * f64::from(count)).take_while(|&at| at < last);
-        let corners = self.route.places().iter().copied().filter(|&at| first < at && at < last);
+        let corners =
+            self.course.route.places().iter().copied().filter(|&at| first < at && at < last);
         let mut stations: Vec<f64> = strides.chain(corners).chain([last]).collect();
         stations.sort_by(f64::total_cmp);
         stations
     }
 
-    /// The place that far to the right of a station or, where the ground is bad, nearer to it.
-    fn beside(&self, station: f64, aside: f64, can_go: impl Fn(Vec2) -> bool) -> Vec2 {
-        let centre = self.route.point_at(station);
+    /// The place that far to the right of a station's centre or, where the ground is bad, nearer to it. There is none
+    /// if the vehicle must keep to the route.
+    fn beside(
+        &self,
+        station: f64,
+        centre: Vec2,
+        aside: f64,
+        can_go: impl Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
         if aside == 0.0 {
-            return centre;
+            return None;
         }
-        let (offset, speed_at) =
-            (self.way(station).right() * aside, |at| self.landscape.speed_at(self.mobility, at));
-        let slowest = SLOWEST_SHARE * self.speed.min(speed_at(centre));
+        let (offset, speed_at) = (self.way(station).right() * aside, |at| {
+            self.landscape.speed_at(&self.course.mobility, at)
+        });
+        let slowest = SLOWEST_SHARE * self.course.speed.min(speed_at(centre));
         let is_good = |&place: &Vec2| {
             speed_at(place) >= slowest
-                && self.landscape.is_clear(self.mobility, centre, place)
+                && self.landscape.is_clear(&self.course.mobility, centre, place)
                 && can_go(place)
         };
-        NARROWINGS.into_iter().map(|share| centre + offset * share).find(is_good).unwrap_or(centre)
+        NARROWINGS.into_iter().map(|share| centre + offset * share).find(is_good)
     }
 
     fn way(&self, station: f64) -> Vec2 {
-        let chord = self.route.point_at(station + WHEEL) - self.route.point_at(station - WHEEL);
-        chord.direction().or(self.route.direction_at(station)).unwrap_or(Vec2::NORTH)
+        let chord = self.course.route.point_at(station + WHEEL)
+            - self.course.route.point_at(station - WHEEL);
+        chord.direction().or(self.course.route.direction_at(station)).unwrap_or(Vec2::NORTH)
     }
 }
