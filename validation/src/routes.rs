@@ -15,7 +15,7 @@ use crate::section::{Outcome, Section, verdict};
 
 const TARGET_PERCENT: f64 = 2.0;
 /// So many starts have goals up to so many metres away. The oracle takes seconds to go far.
-const STARTS: [(usize, f64); 2] = [(2, 25_000.0), (10, 3000.0)];
+const STARTS: [(usize, f64); 2] = [(10, 25_000.0), (10, 3000.0)];
 const GOALS_PER_START: usize = 50;
 const NEAREST_GOAL_M: f64 = 200.0;
 /// A route is timed by its speed at points this far apart.
@@ -39,7 +39,7 @@ const ANDORRA_CORNERS: [LatLon; 2] =
 const METHOD: &str = "## Routes
 
 The oracle is Dijkstra's search from the `pathfinding` crate, over every cell and its eight neighbours,
-with the route planner's speeds. Each row has 12 random starts, half of them on roads. Two have 50 random
+with the route planner's speeds. Each row has 20 random starts, half of them on roads. Ten have 50 random
 goals each up to 25 km away, and the others 50 each up to 3 km away. A planned route is timed by its speed
 at every 10 cm. The figures are its time over the oracle's. They can be negative, since a route's legs
 run at any angle and the oracle's in eight directions. Goals that a flood over the cells does not reach
@@ -50,11 +50,8 @@ are drawn again, and must be refused. There is no leeway and no caution, which t
 ";
 
 pub fn section() -> Outcome<Section> {
-    let corners = ANDORRA_CORNERS.map(|at| Place { what: "a corner of Andorra".into(), at });
-    let terrains = [
-        ("Generated", prepare(&synthetic::layers(), &[])?.terrain),
-        ("Andorra", corpus::terrain(&ANDORRA, &corners)?),
-    ];
+    let terrains =
+        [("Generated", prepare(&synthetic::layers(), &[])?.terrain), ("Andorra", andorra()?)];
     let (mut markdown, mut are_met) = (METHOD.to_owned(), true);
     for (name, terrain) in terrains {
         let (cell_m, terrain) = (terrain.layout().cell_m, Arc::new(terrain));
@@ -74,6 +71,11 @@ pub fn section() -> Outcome<Section> {
         }
     }
     Ok(Section { markdown, is_met: are_met })
+}
+
+fn andorra() -> Outcome<Terrain> {
+    let corners = ANDORRA_CORNERS.map(|at| Place { what: "a corner of Andorra".into(), at });
+    corpus::terrain(&ANDORRA, &corners)
 }
 
 #[derive(Default)]
@@ -223,6 +225,23 @@ fn seconds(planner: &Planner, mobility: &Mobility, route: &Route) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[ignore = "needs the corpus"]
+    fn routes_along_ridges_and_round_hairpins_are_as_quick_as_the_oracles() {
+        let mut planner = Planner::new(andorra().unwrap().into());
+        for (from, to, oracle_seconds) in [
+            ((9620.0, -770.0), (17760.0, 22070.0), 5989.2),
+            ((9620.0, -770.0), (17040.0, 20470.0), 5496.4),
+            ((-16480.0, -25510.0), (-22460.0, -13450.0), 3398.5),
+            ((-8320.0, -9310.0), (-8460.0, -9550.0), 31.5),
+        ] {
+            let [from, to] = [from, to].map(|(x, y)| Vec2::new(x, y));
+            let route = planner.plan(&TRACKED, &Journey::between(from, to)).unwrap();
+            let excess = 100.0 * (seconds(&planner, &TRACKED, &route) / oracle_seconds - 1.0);
+            assert!((-15.0..=TARGET_PERCENT).contains(&excess), "{excess}% to {to:?}");
+        }
+    }
 
     #[test]
     fn routes_over_hills_and_woods_are_as_quick_as_the_oracles() {

@@ -1,7 +1,7 @@
 //! The search over regions, which picks the blocks that the fine search may use.
 //!
 //! Costs between regions are estimates. So the corridor holds the best way with a block to spare on
-//! each side, and also the ways that seem only a little worse.
+//! each side, and also the ways that seem only a little worse: the rougher the ground, the more of them.
 
 use sandtable_geo::Vec2;
 
@@ -15,10 +15,10 @@ use super::threat::Threat;
 const DOUBT: f32 = 0.15;
 /// The same, as a cost that short routes are allowed too.
 const LEAST_DOUBT: f32 = 100.0;
-/// The most regions on other ways, for each one on the best.
-const RIVALS_PER_REGION: usize = 8;
-/// So many more are allowed, since on a short route one wrong estimate counts for much.
-const LEAST_RIVALS: usize = 150;
+/// The most regions on other ways, for each one on the best: on even ground, and for each step of roughness.
+const RIVALS_PER_REGION: [f32; 2] = [3.0, 6.0];
+/// The best way counts as so many regions longer, since on a short one a wrong estimate counts for much.
+const SPARE_REGIONS: usize = 40;
 /// The least cost that is expected of a cell's length. No real way is all straight level road.
 const HOPE: f32 = 1.1;
 /// The flood from the goal takes one step for so many of the search.
@@ -49,6 +49,15 @@ const UNVISITED: Visit = Visit {
     is_end: false,
 };
 
+/// What the search from the start finds.
+struct Finding {
+    /// The region to end in.
+    last: usize,
+    cost: f32,
+    /// The mean over the regions that it has settled.
+    roughness: f32,
+}
+
 /// Only its memory outlasts a search.
 #[derive(Default)]
 pub struct Search {
@@ -73,7 +82,7 @@ impl Search {
     ) -> Option<Vec<usize>> {
         self.reset();
         let first = map.region_at(cell_of(start))?;
-        let (last, cost) = self.best_end(map, first, goal, threat)?;
+        let Finding { last, cost, roughness } = self.best_end(map, first, goal, threat)?;
         let previous = |&region: &usize| {
             Some(self.visits[region].previous as usize).filter(|_| region != first)
         };
@@ -81,7 +90,9 @@ impl Search {
         let block = |map: &Map, region: usize| map.region(region).block as usize;
         let mut blocks: Vec<_> =
             best.iter().flat_map(|&region| map.blocks.around(block(map, region))).collect();
-        let rivals = self.rivals(map, cost, RIVALS_PER_REGION * best.len() + LEAST_RIVALS);
+        let per_region = RIVALS_PER_REGION[0] + RIVALS_PER_REGION[1] * roughness;
+        let most = per_region * (best.len() + SPARE_REGIONS) as f32;
+        let rivals = self.rivals(map, cost, most as usize);
         blocks.extend(rivals.into_iter().map(|region| block(map, region)));
         Some(blocks)
     }
@@ -122,19 +133,19 @@ impl Search {
         ends
     }
 
-    /// A* from the start. Gives the region to end in and the cost of the way.
+    /// A* from the start.
     fn best_end(
         &mut self,
         map: &mut Map,
         first: usize,
         goal: &Goal,
         threat: &Threat,
-    ) -> Option<(usize, f32)> {
+    ) -> Option<Finding> {
         self.queue.clear();
         self.visit(map, first, goal, threat).from_start = 0.0;
         let mut springs = goal.blocks(map);
         self.queue.push(0.0, first);
-        let (mut best, mut settled) = ((first, f32::INFINITY), 0);
+        let (mut best, mut settled, mut roughness) = ((first, f32::INFINITY), 0, 0.0);
         while let Some(region) = self.queue.pop().filter(|_| self.queue.now() < best.1) {
             let here = self.visits[region];
             if here.is_settled {
@@ -150,6 +161,7 @@ impl Search {
                 self.spread_flood(map, goal, threat);
             }
             settled += 1;
+            roughness += map.region(region).roughness;
             for link in map.links_of(region) {
                 let (to, cost) = (map.link(link).to as usize, map.link(link).cost);
                 let there = self.visit(map, to, goal, threat);
@@ -163,11 +175,12 @@ impl Search {
                 }
             }
         }
-        if best.1.is_infinite() {
+        let (last, cost) = best;
+        if cost.is_infinite() {
             let touched = self.touched.iter().map(|&region| region as usize);
             map.enclose(touched.filter(|&region| self.visits[region].is_settled));
         }
-        Some(best).filter(|best| best.1.is_finite())
+        cost.is_finite().then(|| Finding { last, cost, roughness: roughness / settled as f32 })
     }
 
     /// Starts the flood anew from the next block with ends, but for those known to be out of reach.

@@ -18,8 +18,8 @@ use crate::mobility::{Going, SLOPES};
 /// Slower ground than this costs no more, which keeps sums well within an `f32`.
 const MAX_PACE: f64 = 1e4;
 /// A route picks its way through a region, so the slope that it meets is this far from the mean
-/// towards the gentlest.
-const LANE: f32 = 0.3;
+/// towards the gentlest. In mountains it follows ridges and the floors of valleys.
+const LANE: f32 = 0.6;
 
 #[derive(Clone, Copy)]
 pub struct Region {
@@ -29,6 +29,8 @@ pub struct Region {
     pub centre: [f32; 2],
     /// The cost of a cell's length, on the way through it.
     pub pace: f32,
+    /// By how many steps its mean slope exceeds its gentlest. The more, the less sure its pace is.
+    pub roughness: f32,
     /// The side of a square of the same area.
     width: f32,
     /// Once all that can be reached from here is known, a number that just those regions have.
@@ -244,7 +246,8 @@ fn describe(
     let sums =
         if cells == u64::MAX { (0..CELLS).fold(none, add) } else { bits(cells).fold(none, add) };
     let [count, east, north, sum, least] = sums.map(|sum| sum as i32 as f32);
-    let typical = sum / count - LANE * (sum / count - least);
+    let roughness = sum / count - least;
+    let typical = sum / count - LANE * roughness;
     let (below, part) = (typical as usize, typical - typical as i32 as f32);
     let above = below + usize::from(part > 0.0);
     Region {
@@ -252,6 +255,7 @@ fn describe(
         block: block as u32,
         centre: [corner.x as f32 + east / count, corner.y as f32 + north / count],
         pace: paces[below] + (paces[above] - paces[below]) * part,
+        roughness,
         width: count.sqrt(),
         land: 0,
         links: Span::UNKNOWN,

@@ -9,6 +9,8 @@ use crate::Ground;
 
 /// A chain follows a road, and does not just cross it, if it has so many cells of it in a row.
 const ROAD_RUN: usize = 5;
+/// A slanting step on a road passes the corner of the verge at this distance, along the cells' edges.
+const VERGE: f64 = 0.25;
 /// A corner is kept only if it saves the time of so many cells' length.
 const CORNER_WORTH: f64 = 0.25;
 /// How many corners past the last good one a longer leg is tried to.
@@ -33,7 +35,7 @@ struct Corner {
 /// The places worth turning at on the way along a chain, with its first and its last.
 pub fn corners(map: &mut Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
     let mut legs = Legs { map, threat, local: Threat::default() };
-    let chain = legs.along_road_middles(places);
+    let chain = legs.along_roads(places);
     let mut corners = legs.straight_runs(&chain);
     while legs.cut_corners(&mut corners) {}
     legs.cut_runs(&corners)
@@ -52,8 +54,8 @@ impl Legs<'_, '_> {
     }
 
     /// The chain, with whether each place follows a road. A slanting road is a staircase of cells,
-    /// whose middle line runs through the edges between them and not through their centres.
-    fn along_road_middles(&mut self, places: &[Vec2]) -> Vec<(Vec2, bool)> {
+    /// so the line runs through the edges between them and not through their centres.
+    fn along_roads(&mut self, places: &[Vec2]) -> Vec<(Vec2, bool)> {
         let marked: Vec<_> = places.iter().map(|&place| (place, self.is_road(place))).collect();
         let mut chain = Vec::with_capacity(places.len());
         for run in marked.chunk_by(|a, b| a.1 == b.1) {
@@ -68,7 +70,8 @@ impl Legs<'_, '_> {
                 if a.x == b.x || a.y == b.y {
                     chain.extend((a != b).then_some(((a + b) * 0.5, true)));
                 } else if let Some(side) = sides.into_iter().find(|&side| self.is_road(side)) {
-                    chain.extend([((a + side) * 0.5, true), ((side + b) * 0.5, true)]);
+                    let corner = (a + b) * 0.5;
+                    chain.extend([b, a].map(|end| (corner + (side - end) * VERGE, true)));
                 } else {
                     chain.extend([(a, true), (b, true)]);
                 }
