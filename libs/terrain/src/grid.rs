@@ -1,6 +1,7 @@
 //! Heights and kinds of ground, in square cells on a local plane.
 
 use sandtable_geo::{LatLon, Plane, Vec2};
+use wide::f32x8;
 
 use crate::skyline::Skyline;
 
@@ -161,18 +162,13 @@ fn whole(number: f32) -> u16 {
     (nearest.to_bits() - u32::from(nearest - ROUNDER > number)) as u16
 }
 
-/// In lanes, which the compiler turns into vector instructions.
 fn extremes(heights: &[f32]) -> (f32, f32) {
-    const LANES: usize = 16;
-    let (mut lows, mut highs) = ([f32::MAX; LANES], [f32::MIN; LANES]);
-    let (chunks, rest) = heights.as_chunks::<LANES>();
-    for chunk in chunks {
-        for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(chunk) {
-            *low = if height < *low { height } else { *low };
-            *high = if height > *high { height } else { *high };
-        }
+    let (mut lows, mut highs) = (f32x8::splat(f32::MAX), f32x8::splat(f32::MIN));
+    let (chunks, rest) = heights.as_chunks();
+    for chunk in chunks.iter().copied().map(f32x8::from_array) {
+        (lows, highs) = (lows.fast_min(chunk), highs.fast_max(chunk));
     }
-    let of = |lanes: [f32; LANES]| lanes.into_iter().chain(rest.iter().copied());
+    let of = |lanes: f32x8| lanes.to_array().into_iter().chain(rest.iter().copied());
     (of(lows).fold(f32::MAX, f32::min), of(highs).fold(f32::MIN, f32::max))
 }
 

@@ -2,14 +2,14 @@
 
 use sandtable_geo::Vec2;
 
-/// Gradient noise, mostly between -0.5 and 0.5, with features about `size` across.
-#[inline]
+/// Gradient noise, mostly between -0.5 and 0.5 and never beyond 1, with features about `size` across.
+#[inline(always)]
 pub(super) fn noise(seed: u32, point: Vec2, size: f64) -> f64 {
     // Far enough from zero that truncating rounds down.
     const SHIFT: f64 = 4096.37;
     // The lattice is turned, so that nothing lines up with north.
-    let x = (0.8 * point.x + 0.6 * point.y) / size + SHIFT;
-    let y = (0.8 * point.y - 0.6 * point.x) / size + SHIFT;
+    let x = (0.8 * point.x + 0.6 * point.y) * size.recip() + SHIFT;
+    let y = (0.8 * point.y - 0.6 * point.x) * size.recip() + SHIFT;
     let (column, row) = (x as u32, y as u32);
     let (x, y) = (x - f64::from(column), y - f64::from(row));
     let along = |row: u32, y: f64| {

@@ -23,7 +23,34 @@ pub(super) struct Sketch {
     pub hamlets: &'static [(f64, f64)],
 }
 
+/// Some of the hills, bogs and heaths of a sketch.
+pub(super) struct Patches {
+    pub hills: Vec<(Patch, f64)>,
+    pub bogs: Vec<Patch>,
+    pub heaths: Vec<Patch>,
+}
+
+impl Sketch {
+    /// Those that come within a distance of a line from west to east.
+    pub fn near(&self, north: f64, distance: f64) -> Patches {
+        let is_near = |Patch { from, to, radius }: &Patch| {
+            is_within(radius + distance, north, [from.y, to.y])
+        };
+        Patches {
+            hills: self.hills.iter().copied().filter(|(hill, _)| is_near(hill)).collect(),
+            bogs: self.bogs.iter().copied().filter(is_near).collect(),
+            heaths: self.heaths.iter().copied().filter(is_near).collect(),
+        }
+    }
+}
+
+/// Whether a number is less than a distance from the span between two others.
+fn is_within(distance: f64, at: f64, [a, b]: [f64; 2]) -> bool {
+    (2.0 * at - a - b).abs() < (b - a).abs() + 2.0 * distance
+}
+
 /// What is within a radius of a line.
+#[derive(Clone, Copy)]
 pub(super) struct Patch {
     from: Vec2,
     to: Vec2,
@@ -46,9 +73,7 @@ impl Patch {
     #[inline]
     pub fn weight(&self, point: Vec2) -> f64 {
         let Self { from, to, radius } = *self;
-        let is_near =
-            |at: f64, a: f64, b: f64| (2.0 * at - a - b).abs() < (b - a).abs() + 2.0 * radius;
-        let may_reach = is_near(point.y, from.y, to.y) && is_near(point.x, from.x, to.x);
+        let may_reach = is_within(radius, point.x, [from.x, to.x]);
         if may_reach { ease(1.0 - self.radii(point)) } else { 0.0 }
     }
 }
