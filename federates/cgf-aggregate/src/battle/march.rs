@@ -15,16 +15,35 @@ use super::task::{Activity, Task};
 const CRAWL: f64 = 0.5;
 
 pub(super) struct Drive {
-    pub route: Route,
+    route: Route,
     /// As ordered, in metres per second.
-    pub speed: f64,
-    pub metres_done: f64,
+    speed: f64,
+    metres_done: f64,
+    /// The leg that it is on, and that leg's direction. They spare it a search of the route in each frame.
+    leg: (usize, Option<Vec2>),
     pub is_out_of_fuel: bool,
 }
 
 impl Drive {
+    pub fn new(route: Route, speed: f64) -> Self {
+        let leg = (0, route.direction_at(0.0));
+        Self { route, speed, metres_done: 0.0, leg, is_out_of_fuel: false }
+    }
+
     pub fn has_arrived(&self) -> bool {
         self.metres_done >= self.route.length()
+    }
+
+    /// Goes on by so many metres, or to the end, and returns where that is.
+    fn advance(&mut self, metres: f64) -> Vec2 {
+        self.metres_done = (self.metres_done + metres).min(self.route.length());
+        let (places, (leg, direction)) = (self.route.places(), &mut self.leg);
+        while *leg + 2 < places.len() && places[*leg + 1] <= self.metres_done {
+            *leg += 1;
+            *direction = self.route.direction_at(places[*leg]);
+        }
+        self.route.points()[*leg]
+            + direction.unwrap_or_default() * (self.metres_done - places[*leg])
     }
 }
 
@@ -53,10 +72,8 @@ impl Platoon {
         let (speed, from) = (pace.min(drive.speed), drive.metres_done);
         let stride = speed * FRAME.as_secs_f64();
         drive.is_out_of_fuel = reach < stride;
-        drive.metres_done = (from + stride.min(reach)).min(drive.route.length());
-        self.motion.position = drive.route.point_at(drive.metres_done);
-        self.motion.facing =
-            drive.route.direction_at(drive.metres_done).unwrap_or(self.motion.facing);
+        self.motion.position = drive.advance(stride.min(reach));
+        self.motion.facing = drive.leg.1.unwrap_or(self.motion.facing);
         self.motion.velocity = self.motion.facing * speed;
         self.moved = Some(now);
 

@@ -154,7 +154,7 @@ impl Battle {
         let route = (self.landscape.plan_task(&mobility, platoon.motion.position, order))
             .map_err(|reason| Ending::failed(Cause::NoWay, reason))?;
         platoon.seeks_concealment = false;
-        Ok(Activity::Drive(Drive { route, speed, metres_done: 0.0, is_out_of_fuel: false }))
+        Ok(Activity::Drive(Drive::new(route, speed)))
     }
 }
 

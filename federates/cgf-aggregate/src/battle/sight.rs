@@ -20,6 +20,9 @@ impl Battle {
     /// Follows each contact, or loses it. Between scans only movement can change what is in view.
     pub(super) fn keep_contact(&mut self, scan_is_due: bool) {
         for observer in 0..self.platoons.len() {
+            if self.platoons[observer].contacts.is_empty() {
+                continue;
+            }
             let has_moved = |index: usize| self.platoons[index].moved == Some(self.time);
             let doubtful: Vec<usize> = (self.platoons[observer].contacts.keys().copied())
                 .filter(|&target| scan_is_due || has_moved(observer) || has_moved(target))
@@ -41,12 +44,17 @@ impl Battle {
         }
         let living: Vec<_> = (self.platoons.iter().enumerate())
             .filter(|(_, platoon)| !platoon.is_destroyed())
-            .map(|(index, platoon)| (index, platoon.motion.position))
+            .map(|(index, platoon)| (index, platoon.force, platoon.motion.position))
             .collect();
         let furthest = self.equipment.vehicles.iter().map(sight_m).fold(0.0, f64::max);
-        let neighbours = Neighbours::new(furthest, living.iter().copied());
-        for (observer, position) in living {
-            let mut glimpses = self.glimpses(&self.platoons[observer], neighbours.around(position));
+        let enemies_of = |(&force, enemies): (&u32, &Vec<u32>)| {
+            let hostile = living.iter().filter(|(_, force, _)| enemies.contains(force));
+            (force, Neighbours::new(furthest, hostile.map(|&(index, _, at)| (index, at))))
+        };
+        let enemies = BTreeMap::from_iter(self.enemies.iter().map(enemies_of));
+        for (observer, force, position) in living {
+            let Some(enemies) = enemies.get(&force) else { continue };
+            let mut glimpses = self.glimpses(&self.platoons[observer], enemies.around(position));
             for (target, _) in glimpses.extract_if(.., |_, sightings| *sightings >= 1.0) {
                 self.note_seen(observer, target);
             }

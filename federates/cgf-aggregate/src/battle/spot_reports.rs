@@ -60,7 +60,11 @@ impl Battle {
     /// been destroyed still reports, or its force would go on believing that it sees its contacts.
     pub(super) fn send_spot_reports(&mut self) {
         for observer in 0..self.platoons.len() {
-            let mut contacts = std::mem::take(&mut self.platoons[observer].contacts);
+            let platoon = &mut self.platoons[observer];
+            if platoon.contacts.is_empty() && platoon.news.is_empty() {
+                continue;
+            }
+            let mut contacts = std::mem::take(&mut platoon.contacts);
             contacts.retain(|&target, contact| {
                 self.note_losses(observer, target, contact);
                 if self.platoons[observer].is_destroyed() {
