@@ -215,9 +215,9 @@ impl Findings {
             let (always, sometimes): (Vec<_>, Vec<_>) =
                 shares.partition(|&(_, share)| share == 1.0);
             let always = Vec::from_iter(always.iter().map(|(title, _)| title.as_str())).join(", ");
-            let parts = sometimes
-                .iter()
-                .map(|(title, share)| format!("{title} in {} of runs", some_percent(*share)));
+            let parts = sometimes.iter().map(|(title, share)| {
+                format!("{title} in {} of runs", Measure::Success.show(*share))
+            });
             let parts = Vec::from_iter(
                 parts.chain((!always.is_empty()).then(|| format!("in all runs: {always}"))),
             );
@@ -244,24 +244,5 @@ impl Findings {
             first + count - 1,
             past.unwrap_or_default()
         )
-    }
-}
-
-/// A share that is neither none nor all, and is not rounded to either.
-fn some_percent(share: f64) -> String {
-    match share {
-        ..0.01 => "under 1%".into(),
-        ..=0.99 => Measure::Success.show(share),
-        _ => "over 99%".into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_is_found_in_one_run_of_many_is_not_said_to_be_in_none() {
-        assert_eq!([0.004, 0.27, 0.998].map(some_percent), ["under 1%", "27%", "over 99%"]);
     }
 }

@@ -6,6 +6,9 @@ use sandtable_proto::LogicalTime;
 use super::Estimate;
 use super::row::Figures;
 
+/// The mean of equal values differs from them by less than this share.
+const ROUNDING: f64 = 1e-9;
+
 /// One of them. All are of the judged side, unless they say otherwise.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Measure {
@@ -94,7 +97,7 @@ impl Measure {
     /// A value of it, for people.
     pub fn show(&self, value: f64) -> String {
         let size = match self {
-            _ if self.is_share() => format!("{:.0}%", value.abs() * 100.0),
+            _ if self.is_share() => percent(value.abs()),
             _ if self.is_time() => LogicalTime::from_secs(value.abs().round() as i64).to_string(),
             Self::Fuel | Self::Rounds(_) => format!("{:.0}", value.abs()),
             _ => format!("{:.2}", value.abs()),
@@ -134,14 +137,20 @@ impl Measure {
     }
 }
 
+/// In whole percent, but with the decimals that it takes to tell a share from none or all.
+fn percent(share: f64) -> String {
+    let gap = share.min(1.0 - share);
+    let is_hidden =
+        |&decimals: &i32| gap > ROUNDING && gap * 10_f64.powi(decimals + 2) <= 0.5 + ROUNDING;
+    format!("{:.*}%", (0..).take_while(is_hidden).count(), share * 100.0)
+}
+
 /// An interval of no width would pass for certainty. This gives what to say in its place.
 fn without_an_empty_interval(
     estimate: Option<Estimate>,
     runs: usize,
     noun: &str,
 ) -> (Option<Estimate>, String) {
-    /// The mean of equal values differs from them by less than this share.
-    const ROUNDING: f64 = 1e-9;
     match estimate {
         Some(it @ Estimate { count, mean, interval: Some([low, high]) })
             if high - low <= ROUNDING * mean.abs() =>
@@ -160,6 +169,15 @@ fn without_an_empty_interval(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_share_is_never_rounded_to_none_or_all() {
+        let shares = [0.0, 0.0004, 0.004, 0.005, 0.27, 0.995, 0.996, 0.9996, 1.0 - 1e-15, 1.0];
+        assert_eq!(
+            shares.map(|share| Measure::Success.show(share)),
+            ["0%", "0.04%", "0.4%", "0.5%", "27%", "99.5%", "99.6%", "99.96%", "100%", "100%"]
+        );
+    }
 
     #[test]
     fn values_that_are_all_alike_are_said_to_be_so() {
