@@ -228,7 +228,8 @@ pub(super) fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
                 .iter()
                 .map(move |&(at, count)| Patch::around(at, [radius(side, count); 2]))
         };
-        of_side(0).chain(of_side(1)).collect()
+        let lines = Patch::along(routes[plan].iter().map(|route| map.pixels(route)));
+        of_side(0).chain(of_side(1)).chain(lines).collect()
     };
     html! {
         (legend(colours.into_iter().zip([&judged.name[..], "Its enemies"])))

@@ -1,8 +1,12 @@
 //! Puts names on a map where they hide the least.
 
+use std::collections::BTreeSet;
+
 /// About what a letter takes, with room to spare.
 const LETTER_PX: [f64; 2] = [9.5, 16.0];
 const GAP_PX: f64 = 3.0;
+/// Lines are noted by the squares of this side that they pass through.
+const SQUARE_PX: f64 = 4.0;
 
 /// Some of a map: its left and top, and its right and bottom, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +21,23 @@ impl Patch {
         let along = |axis: usize| pixels.clone().map(move |pixel| pixel[axis]);
         let corners = [[along(0).min()?, along(1).min()?], [along(0).max()?, along(1).max()?]];
         Some(Self(corners.map(|corner| corner.map(f64::from))))
+    }
+
+    /// What some lines on the map cover. Where many run together they count once, and so for less than a mark.
+    pub fn along(lines: impl Iterator<Item = Vec<[i32; 2]>>) -> impl Iterator<Item = Self> {
+        let mut squares = BTreeSet::new();
+        for line in lines {
+            for leg in line.array_windows() {
+                let [from, to] = leg.map(|pixel| pixel.map(|it| f64::from(it) / SQUARE_PX));
+                let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).ceil().max(1.0);
+                squares.extend((0..=steps as u32).map(|step| {
+                    let share = f64::from(step) / steps;
+                    [0, 1].map(|axis| (from[axis] + (to[axis] - from[axis]) * share).round() as i32)
+                }));
+            }
+        }
+        let middles = squares.into_iter().map(|it| it.map(|it| f64::from(it) * SQUARE_PX));
+        middles.map(|middle| Self::around(middle, [SQUARE_PX / 4.0; 2]))
     }
 
     pub fn middle(&self) -> [f64; 2] {
@@ -46,12 +67,12 @@ impl Labels {
                 Patch::around(middle, reach)
             })
         };
+        let places = [GAP_PX, GAP_PX + LETTER_PX[1]].into_iter().flat_map(beside);
         let hidden = |label: &Patch| {
             let off_the_map = label.overlap(label) - label.overlap(&self.map);
             (off_the_map + self.taken.iter().map(|it| label.overlap(it)).sum::<f64>()).round()
         };
-        let places = [GAP_PX, GAP_PX + LETTER_PX[1]].into_iter().flat_map(beside);
-        let best = places.min_by(|a, b| hidden(a).total_cmp(&hidden(b))).unwrap_or(thing);
+        let best = places.min_by_key(|it| hidden(it) as u64).unwrap_or(thing);
         self.taken.push(best);
         best
     }
@@ -72,5 +93,14 @@ mod tests {
             assert_eq!(label.overlap(&map), label.overlap(&label));
         }
         assert_eq!(first.overlap(&second), 0.0);
+    }
+
+    #[test]
+    fn a_name_goes_to_the_side_that_no_line_crosses() {
+        let [map, thing] = [200.0, 15.0].map(|reach| Patch::around([200.0; 2], [reach; 2]));
+        let lines = [vec![[200, 0], [200, 400]], vec![[400, 203], [200, 200], [200, 200]]];
+        let mut labels = Labels { map, taken: Patch::along(lines.into_iter()).collect() };
+        let [x, y] = labels.place("RAVEN", thing).middle();
+        assert!(x < 185.0 && y == 200.0, "{x}, {y}");
     }
 }

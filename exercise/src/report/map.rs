@@ -35,13 +35,19 @@ impl Map {
         [x, y].map(|it| it.round() as i32)
     }
 
-    /// For a polyline or a polygon. A point within a few pixels of the one before is left out.
-    pub fn points(&self, line: &[LatLon]) -> String {
+    /// Those of a line. A point within a few pixels of the one before is left out, unless it is the last.
+    pub fn pixels(&self, line: &[LatLon]) -> Vec<[i32; 2]> {
         let mut pixels = Vec::from_iter(line.iter().map(|&at| self.pixel(at)));
         let last = pixels.last().copied();
         pixels
             .dedup_by(|[x, y], [kept_x, kept_y]| x.abs_diff(*kept_x).max(y.abs_diff(*kept_y)) < 3);
-        pixels.iter().chain(&last).map(|[x, y]| format!("{x},{y} ")).collect()
+        pixels.extend(last);
+        pixels
+    }
+
+    /// The same, for a polyline or a polygon.
+    pub fn points(&self, line: &[LatLon]) -> String {
+        self.pixels(line).iter().map(|[x, y]| format!("{x},{y} ")).collect()
     }
 
     /// Only the first drawing on a page holds the picture, and the others refer to that. The first marks

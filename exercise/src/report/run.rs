@@ -82,7 +82,8 @@ fn tracks(exercise: &Exercise, trace: &Trace) -> Markup {
     let ends = tracks.iter().flat_map(|(_, track)| track.first().into_iter().chain(track.last()));
     let places = trace.losses().map(|loss| loss.at).chain(ends.copied());
     let taken = places.map(|at| Patch::around(map.pixel(at).map(f64::from), [5.0; 2]));
-    map.draw(exercise, true, [marks, html! {}], taken.collect())
+    let lines = Patch::along(tracks.iter().map(|(_, track)| map.pixels(track)));
+    map.draw(exercise, true, [marks, html! {}], taken.chain(lines).collect())
 }
 
 fn objectives(verdict: &Verdict, end_s: f64) -> Markup {
