@@ -6,6 +6,7 @@ use sandtable_input::Diagnostic;
 
 use super::group::{Gathered, Group, Pointer, Runs};
 use super::manifest::Manifest;
+use super::measure::percent;
 use super::row::{Fate, Row};
 use super::statistics::ALPHA;
 use super::verdicts::Judge;
@@ -215,9 +216,9 @@ impl Findings {
             let (always, sometimes): (Vec<_>, Vec<_>) =
                 shares.partition(|&(_, share)| share == 1.0);
             let always = Vec::from_iter(always.iter().map(|(title, _)| title.as_str())).join(", ");
-            let parts = sometimes.iter().map(|(title, share)| {
-                format!("{title} in {} of runs", Measure::Success.show(*share))
-            });
+            let parts = sometimes
+                .iter()
+                .map(|(title, share)| format!("{title} in {} of runs", percent(*share)));
             let parts = Vec::from_iter(
                 parts.chain((!always.is_empty()).then(|| format!("in all runs: {always}"))),
             );

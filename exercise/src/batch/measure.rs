@@ -138,7 +138,7 @@ impl Measure {
 }
 
 /// In whole percent, but with the decimals that it takes to tell a share from none or all.
-fn percent(share: f64) -> String {
+pub(super) fn percent(share: f64) -> String {
     let gap = share.min(1.0 - share);
     let is_hidden =
         |&decimals: &i32| gap > ROUNDING && gap * 10_f64.powi(decimals + 2) <= 0.5 + ROUNDING;

@@ -7,6 +7,8 @@ const LETTER_PX: [f64; 2] = [9.5, 16.0];
 const GAP_PX: f64 = 3.0;
 /// Lines are noted by the squares of this side that they pass through.
 const SQUARE_PX: f64 = 4.0;
+/// The side of what a line counts as covering in a square.
+const LINE_PX: f64 = 2.0;
 
 /// Some of a map: its left and top, and its right and bottom, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +39,7 @@ impl Patch {
             }
         }
         let middles = squares.into_iter().map(|it| it.map(|it| f64::from(it) * SQUARE_PX));
-        middles.map(|middle| Self::around(middle, [SQUARE_PX / 4.0; 2]))
+        middles.map(|middle| Self::around(middle, [LINE_PX / 2.0; 2]))
     }
 
     pub fn middle(&self) -> [f64; 2] {
@@ -71,8 +73,9 @@ impl Labels {
         let hidden = |label: &Patch| {
             let off_the_map = label.overlap(label) - label.overlap(&self.map);
             (off_the_map + self.taken.iter().map(|it| label.overlap(it)).sum::<f64>()).round()
+                as u64
         };
-        let best = places.min_by_key(|it| hidden(it) as u64).unwrap_or(thing);
+        let best = places.min_by_key(hidden).unwrap_or(thing);
         self.taken.push(best);
         best
     }

@@ -19,15 +19,17 @@ pub(super) struct Drive {
     /// As ordered, in metres per second.
     speed: f64,
     metres_done: f64,
-    /// The leg that it is on, and that leg's direction. They spare it a search of the route in each frame.
-    leg: (usize, Option<Vec2>),
+    /// The one that it is on, which spares it a search of the route in each frame.
+    leg: usize,
+    /// That of the leg.
+    direction: Option<Vec2>,
     pub is_out_of_fuel: bool,
 }
 
 impl Drive {
     pub fn new(route: Route, speed: f64) -> Self {
-        let leg = (0, route.direction_at(0.0));
-        Self { route, speed, metres_done: 0.0, leg, is_out_of_fuel: false }
+        let direction = route.direction_at(0.0);
+        Self { route, speed, metres_done: 0.0, leg: 0, direction, is_out_of_fuel: false }
     }
 
     pub fn has_arrived(&self) -> bool {
@@ -37,13 +39,13 @@ impl Drive {
     /// Goes on by so many metres, or to the end, and returns where that is.
     fn advance(&mut self, metres: f64) -> Vec2 {
         self.metres_done = (self.metres_done + metres).min(self.route.length());
-        let (places, (leg, direction)) = (self.route.places(), &mut self.leg);
-        while *leg + 2 < places.len() && places[*leg + 1] <= self.metres_done {
-            *leg += 1;
-            *direction = self.route.direction_at(places[*leg]);
+        let places = self.route.places();
+        while self.leg + 2 < places.len() && places[self.leg + 1] <= self.metres_done {
+            self.leg += 1;
+            self.direction = self.route.direction_at(places[self.leg]);
         }
-        self.route.points()[*leg]
-            + direction.unwrap_or_default() * (self.metres_done - places[*leg])
+        self.route.points()[self.leg]
+            + self.direction.unwrap_or_default() * (self.metres_done - places[self.leg])
     }
 }
 
@@ -73,7 +75,7 @@ impl Platoon {
         let stride = speed * FRAME.as_secs_f64();
         drive.is_out_of_fuel = reach < stride;
         self.motion.position = drive.advance(stride.min(reach));
-        self.motion.facing = drive.leg.1.unwrap_or(self.motion.facing);
+        self.motion.facing = drive.direction.unwrap_or(self.motion.facing);
         self.motion.velocity = self.motion.facing * speed;
         self.moved = Some(now);
 
@@ -89,4 +91,24 @@ impl Platoon {
 fn ground_speed(landscape: &Landscape, mobility: &Mobility, point: Vec2) -> f64 {
     let speed = landscape.speed_at(mobility, point);
     if speed > 0.0 { speed } else { CRAWL }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drive_is_where_its_route_says_even_past_several_corners_or_the_end() {
+        let corners =
+            [(0.0, 6.0), (1.0, 6.0), (1.0, 7.0), (9.0, 1.0)].map(|(x, y)| Vec2::new(x, y));
+        for count in 0..=corners.len() {
+            let route = Route::new(Vec2::ZERO, corners[..count].iter().copied());
+            let mut drive = Drive::new(route.clone(), 1.0);
+            for _ in 0..8 {
+                assert_eq!(drive.advance(3.0), route.point_at(drive.metres_done));
+                assert_eq!(drive.direction, route.direction_at(drive.metres_done));
+            }
+            assert!(drive.has_arrived());
+        }
+    }
 }

@@ -4,7 +4,7 @@ use contour::ContourBuilder;
 use sandtable_geo::Vec2;
 
 use super::noise::{ease, hash, mix, noise};
-use super::sketch::{Patch, Patches, Sketch};
+use super::sketch::{Band, Patch, Sketch};
 
 /// The fields are computed this far apart, in kilometres, and interpolated between.
 const LATTICE_KM: f64 = 0.08;
@@ -50,8 +50,8 @@ impl Landscape {
             |column: usize, row: usize| first + Vec2::new(column as f64, row as f64) * LATTICE_KM;
         let mut spots = Vec::with_capacity(columns * rows);
         for row in 0..rows {
-            let near = sketch.near(node(0, row).y, MOST_BEND_KM);
-            spots.extend((0..columns).map(|column| spot(sketch, &near, node(column, row))));
+            let band = sketch.band(node(0, row).y, MOST_BEND_KM);
+            spots.extend((0..columns).map(|column| spot(sketch, &band, node(column, row))));
         }
         // The builder has each value in the middle of a cell.
         let contours = ContourBuilder::new(columns, rows, true)
@@ -74,14 +74,14 @@ impl Landscape {
 }
 
 /// The numbers here are matters of taste: sizes in kilometres, and amplitudes.
-fn spot(sketch: &Sketch, near: &Patches, point: Vec2) -> Spot {
+fn spot(sketch: &Sketch, band: &Band, point: Vec2) -> Spot {
     let field = |number: u32, point, size| noise(sketch.seed * 100 + number, point, size);
     // Looking patches up at a displaced point gives them spurs, bays and ragged edges.
     let bent = point + Vec2::new(field(0, point, 1.1), field(1, point, 1.1)) * MOST_BEND_KM;
     let most =
         |patches: &[Patch]| patches.iter().map(|patch| patch.weight(bent)).fold(0.0, f64::max);
-    let (heath, bog) = (ease(1.6 * most(&near.heaths)), most(&near.bogs));
-    let hills: f64 = near.hills.iter().map(|(hill, height)| height * hill.weight(bent)).sum();
+    let (heath, bog) = (ease(1.6 * most(&band.heaths)), most(&band.bogs));
+    let hills: f64 = band.hills.iter().map(|(hill, height)| height * hill.weight(bent)).sum();
 
     let (broad, middling) = (field(2, bent, 3.4), field(3, bent, 1.3));
     let (small, fine) = (field(4, bent, 0.55), field(5, point, 0.24));

@@ -23,20 +23,20 @@ pub(super) struct Sketch {
     pub hamlets: &'static [(f64, f64)],
 }
 
-/// Some of the hills, bogs and heaths of a sketch.
-pub(super) struct Patches {
+/// The hills, bogs and heaths of a strip of a sketch.
+pub(super) struct Band {
     pub hills: Vec<(Patch, f64)>,
     pub bogs: Vec<Patch>,
     pub heaths: Vec<Patch>,
 }
 
 impl Sketch {
-    /// Those that come within a distance of a line from west to east.
-    pub fn near(&self, north: f64, distance: f64) -> Patches {
+    /// That of all which come within a distance of a line from west to east.
+    pub fn band(&self, north: f64, distance: f64) -> Band {
         let is_near = |Patch { from, to, radius }: &Patch| {
             is_within(radius + distance, north, [from.y, to.y])
         };
-        Patches {
+        Band {
             hills: self.hills.iter().copied().filter(|(hill, _)| is_near(hill)).collect(),
             bogs: self.bogs.iter().copied().filter(is_near).collect(),
             heaths: self.heaths.iter().copied().filter(is_near).collect(),
@@ -73,6 +73,7 @@ impl Patch {
     #[inline]
     pub fn weight(&self, point: Vec2) -> f64 {
         let Self { from, to, radius } = *self;
+        // Its band has left out most of those that are too far north or south.
         let may_reach = is_within(radius, point.x, [from.x, to.x]);
         if may_reach { ease(1.0 - self.radii(point)) } else { 0.0 }
     }

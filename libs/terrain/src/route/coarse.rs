@@ -15,8 +15,10 @@ use super::threat::Threat;
 const DOUBT: f32 = 0.15;
 /// The same, as a cost that short routes are allowed too.
 const LEAST_DOUBT: f32 = 100.0;
-/// The most regions on other ways, for each one on the best: on even ground, and for each step of roughness.
-const RIVALS_PER_REGION: [f32; 2] = [3.0, 6.0];
+/// The most regions on other ways, for each one on the best, where the ground is even.
+const RIVALS_PER_REGION: f32 = 3.0;
+/// Each step of roughness allows so many more.
+const RIVALS_PER_ROUGHNESS: f32 = 6.0;
 /// The best way counts as so many regions longer, since on a short one a wrong estimate counts for much.
 const SPARE_REGIONS: usize = 40;
 /// The least cost that is expected of a cell's length. No real way is all straight level road.
@@ -49,12 +51,12 @@ const UNVISITED: Visit = Visit {
     is_end: false,
 };
 
-/// What the search from the start finds.
-struct Finding {
+/// The best that the search from the start finds.
+struct Way {
     /// The region to end in.
     last: usize,
     cost: f32,
-    /// The mean over the regions that it has settled.
+    /// The mean over all the regions that the search has settled.
     roughness: f32,
 }
 
@@ -82,7 +84,7 @@ impl Search {
     ) -> Option<Vec<usize>> {
         self.reset();
         let first = map.region_at(cell_of(start))?;
-        let Finding { last, cost, roughness } = self.best_end(map, first, goal, threat)?;
+        let Way { last, cost, roughness } = self.best_end(map, first, goal, threat)?;
         let previous = |&region: &usize| {
             Some(self.visits[region].previous as usize).filter(|_| region != first)
         };
@@ -90,7 +92,7 @@ impl Search {
         let block = |map: &Map, region: usize| map.region(region).block as usize;
         let mut blocks: Vec<_> =
             best.iter().flat_map(|&region| map.blocks.around(block(map, region))).collect();
-        let per_region = RIVALS_PER_REGION[0] + RIVALS_PER_REGION[1] * roughness;
+        let per_region = RIVALS_PER_REGION + RIVALS_PER_ROUGHNESS * roughness;
         let most = per_region * (best.len() + SPARE_REGIONS) as f32;
         let rivals = self.rivals(map, cost, most as usize);
         blocks.extend(rivals.into_iter().map(|region| block(map, region)));
@@ -140,7 +142,7 @@ impl Search {
         first: usize,
         goal: &Goal,
         threat: &Threat,
-    ) -> Option<Finding> {
+    ) -> Option<Way> {
         self.queue.clear();
         self.visit(map, first, goal, threat).from_start = 0.0;
         let mut springs = goal.blocks(map);
@@ -180,7 +182,7 @@ impl Search {
             let touched = self.touched.iter().map(|&region| region as usize);
             map.enclose(touched.filter(|&region| self.visits[region].is_settled));
         }
-        cost.is_finite().then(|| Finding { last, cost, roughness: roughness / settled as f32 })
+        cost.is_finite().then(|| Way { last, cost, roughness: roughness / settled as f32 })
     }
 
     /// Starts the flood anew from the next block with ends, but for those known to be out of reach.

@@ -9,7 +9,7 @@ use crate::Ground;
 
 /// A chain follows a road, and does not just cross it, if it has so many cells of it in a row.
 const ROAD_RUN: usize = 5;
-/// A slanting step on a road passes the corner of the verge at this distance, along the cells' edges.
+/// A slanting step on a road passes the corner of the verge so many cells away, along their edges.
 const VERGE: f64 = 0.25;
 /// A corner is kept only if it saves the time of so many cells' length.
 const CORNER_WORTH: f64 = 0.25;
@@ -70,8 +70,9 @@ impl Legs<'_, '_> {
                 if a.x == b.x || a.y == b.y {
                     chain.extend((a != b).then_some(((a + b) * 0.5, true)));
                 } else if let Some(side) = sides.into_iter().find(|&side| self.is_road(side)) {
-                    let corner = (a + b) * 0.5;
-                    chain.extend([b, a].map(|end| (corner + (side - end) * VERGE, true)));
+                    // From the corner, along the edges by which the step enters and leaves the cell at its side.
+                    let (corner, edges) = ((a + b) * 0.5, [side - b, side - a]);
+                    chain.extend(edges.map(|edge| (corner + edge * VERGE, true)));
                 } else {
                     chain.extend([(a, true), (b, true)]);
                 }
