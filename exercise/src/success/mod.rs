@@ -104,7 +104,7 @@ impl Criteria {
             objectives.push(objective);
         }
         if objectives.is_empty() {
-            objectives = assumed_objectives(&plan.sides[side], tables);
+            objectives = assumed_objectives(&plan.sides[side], tables, by);
         }
         Ok(Self { side, objectives, max_losses: entry.max_losses, by })
     }
@@ -269,7 +269,7 @@ fn usual_side(plan: &Plan) -> usize {
 }
 
 /// Those of the side's assaults.
-fn assumed_objectives(side: &Side, tables: &Tables) -> Vec<Objective> {
+fn assumed_objectives(side: &Side, tables: &Tables, by: Option<Duration>) -> Vec<Objective> {
     let mut objectives = Vec::<Objective>::new();
     for task in side.tasks().filter(|it| tables.meaning(&it.verb).is_some_and(|it| it.is_assault)) {
         let name = if task.objective_name.is_empty() { &task.id } else { &task.objective_name };
@@ -277,12 +277,7 @@ fn assumed_objectives(side: &Side, tables: &Tables) -> Vec<Objective> {
             objectives.len() < MAX_ASSUMED && objectives.iter().all(|it| it.name != name.trim());
         let is_near = |shape: &Shape| shape.points().iter().all(|&at| is_within_reach(at, side));
         if let Some(shape) = Shape::of(task).filter(|shape| is_new && is_near(shape)) {
-            objectives.push(Objective {
-                name: name.trim().into(),
-                shape,
-                by: None,
-                is_required: false,
-            });
+            objectives.push(Objective { name: name.trim().into(), shape, by, is_required: false });
         }
     }
     objectives
