@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 
 use sandtable_analysis::{Finding, Status};
 use sandtable_broker::{Ending, Record};
-use sandtable_c2_gateway::Outcome;
 use sandtable_c2_gateway::live::Hub;
+use sandtable_c2_gateway::{Outcome, SETTLED};
 use sandtable_input::Diagnostic;
 use sandtable_proto::rti::Catalogue;
 use sandtable_sdk::LogicalTime;
@@ -182,13 +182,13 @@ impl Played {
             digest: ending.digest,
             sim_seconds: end.as_secs_f64(),
             wall_seconds: started.elapsed().as_secs_f64(),
-            stop_reason: ending.reason,
             verdict: Verdict::new(
                 exercise,
                 &outcome,
                 trace.objectives(end),
-                end.since(LogicalTime::ZERO),
+                (ending.reason != SETTLED).then(|| end.since(LogicalTime::ZERO)),
             ),
+            stop_reason: ending.reason,
             outcome,
             findings: exercise.inputs.has_analyst.then_some(findings),
         };

@@ -16,7 +16,7 @@ pub struct Verdict {
     pub side: String,
     /// Whether it did all that the exercise asks.
     pub success: bool,
-    /// Whether the time limit came before a deadline, so that this is only how things stood by then.
+    /// Whether the time limit, or a stop by hand, came before a deadline, so that this is only how things stood by then.
     pub early: bool,
     /// What it did not do. The words are the same in every run that falls short in that way.
     pub shortfalls: Vec<String>,
@@ -57,7 +57,7 @@ impl Verdict {
         exercise: &Exercise,
         outcome: &Outcome,
         objectives: Vec<ObjectiveOutcome>,
-        length: Duration,
+        cut_off_at: Option<Duration>,
     ) -> Self {
         let criteria = &exercise.criteria;
         let missed =
@@ -72,7 +72,7 @@ impl Verdict {
         if let Some(most) = criteria.max_losses.filter(|&most| side.lost > most) {
             shortfalls.push(format!("it lost more than {}", vehicles(most)));
         }
-        let early = length >= exercise.until() && criteria.is_due_after(length);
+        let early = cut_off_at.is_some_and(|time| criteria.is_due_after(time));
         Self {
             side: side.name.clone(),
             success: shortfalls.is_empty(),

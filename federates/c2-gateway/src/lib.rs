@@ -33,7 +33,7 @@ pub use crate::annex::{
 pub use crate::dossier::Dossier;
 use crate::exchange::{Addressee, Exchange};
 pub use crate::herald::Herald;
-pub use crate::outcome::{Outcome, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear};
+pub use crate::outcome::{Outcome, SETTLED, SideOutcome, Status, TaskOutcome, UnitOutcome, Wear};
 use crate::reporter::Bulletin;
 pub use crate::settings::Settings;
 

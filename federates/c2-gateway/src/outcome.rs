@@ -3,6 +3,9 @@ use std::collections::BTreeMap;
 use sandtable_proto::bml::ForceAssessment;
 use serde::{Deserialize, Serialize};
 
+/// The reason that the gateway stops a run with when it has played itself out.
+pub const SETTLED: &str = "no task can progress";
+
 /// How an exercise stands at its end.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {

@@ -18,6 +18,7 @@ use sandtable_proto::c2::message::Body;
 use sandtable_proto::c2::{OrderOfBattle, SightingReport};
 use sandtable_sdk::{Briefing, Failure, Federate, Inbox, LogicalTime, Next, Outbox, Timing};
 
+use crate::outcome::SETTLED;
 use crate::reporter::{Bulletin, Reporter, Topic, sighting};
 use crate::settings::STEP;
 use crate::{
@@ -277,7 +278,7 @@ impl Exchange {
         let has_said_all = fragment.is_none() && self.unanswered_until <= self.now;
         let may_settle = self.settings.may_settle(self.now.since(LogicalTime::ZERO));
         if has_said_all && may_settle && self.sides.iter().all(|state| state.settled) {
-            outbox.stop("no task can progress");
+            outbox.stop(SETTLED);
         } else if until <= self.now + step + FRAME {
             outbox.set_time(until.max(outbox.time()));
             outbox.stop("the time limit was reached");
