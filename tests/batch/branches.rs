@@ -83,6 +83,21 @@ fn a_run_that_does_not_reproduce_is_refused_with_its_first_difference() {
 }
 
 #[test]
+fn an_edit_that_leaves_the_past_alone_is_warned_of() {
+    let (desk, _) = played();
+    let warnings = |command: &str| {
+        let output = desk.line(&format!("{command} --from first --at 1s --out out --force"));
+        assert_eq!(output.code, Some(0), "{output:#?}");
+        output.stderr.matches("has been edited since the run").count()
+    };
+    assert_eq!(warnings("run back.xml --set doctrine.movement.cautious_kmh=8"), 0);
+    desk.edit("first/inputs/doctrine.toml", "cautious_kmh = 9", "cautious_kmh = 8");
+    assert_eq!(warnings("run back.xml"), 1);
+    std::fs::remove_dir_all(desk.path("out")).unwrap();
+    assert_eq!(warnings("batch --runs 2 --plan base --plan back.xml"), 1);
+}
+
+#[test]
 fn a_setting_is_refused_only_if_it_changes_the_past() {
     let (desk, digest) = played();
     let flags = "--from first --set doctrine.movement.cautious_kmh=8";
@@ -118,6 +133,7 @@ fn a_run_that_was_stopped_by_hand_repeats_to_that_stop() {
     let mut command = desk.command();
     command
         .args(["run", "exercise.toml", "--speed", "300", "--out", "first"])
+        .args(["--set", "success.by=10h"])
         .stdout(std::process::Stdio::null());
     let mut run = crate::harness::Process(command.spawn().unwrap());
     crate::harness::await_condition("a minute of it", || {
@@ -128,8 +144,9 @@ fn a_run_that_was_stopped_by_hand_repeats_to_that_stop() {
     desk.succeed("clock --run first stop");
     assert!(run.0.wait().unwrap().success());
     let first: serde_json::Value = serde_json::from_str(&desk.read("first/summary.json")).unwrap();
+    assert_eq!(first["verdict"]["early"], true);
     let again = desk.run(&["--from", "first", "--at", "30s"]);
-    for key in ["digest", "sim_seconds", "stop_reason", "units"] {
+    for key in ["digest", "sim_seconds", "stop_reason", "units", "verdict"] {
         assert_eq!(again[key], first[key]);
     }
 }

@@ -35,6 +35,9 @@ fn a_branch_repeats_the_live_orders_before_it_and_with_no_new_order_all_of_them(
         assert_eq!(Vec::from_iter(list(&summary, "tasks").iter().map(|it| &it["id"])), ids);
         assert!(list(&summary, "tasks").iter().all(|task| task["status"] == "completed"));
         assert_eq!(summary["stop_reason"], "no task can progress");
+        let warnings = summary["warnings"].to_string();
+        assert_eq!(warnings.contains("left out of the branch: 1"), ids.len() == 2, "{warnings}");
+        assert!(!warnings.contains("has been edited"), "{warnings}");
     }
 }
 

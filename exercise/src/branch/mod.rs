@@ -87,11 +87,10 @@ impl Fork {
         let earliest_end = if is_verbatim { original.earliest_end() } else { arrival };
         let Original { seed, settings, mut entries, end } = original;
         let has_ended = matches!(entries.last(), Some(Entry::End { .. }));
-        let all = entries.len();
-        entries.retain(|entry| {
-            is_verbatim || (time_of(entry) <= at && !matches!(entry, Entry::End { .. }))
-        });
-        let left_out = (all - entries.len()).saturating_sub(usize::from(has_ended));
+        let is_left_out = |entry: &mut Entry| {
+            !is_verbatim && (time_of(entry) > at || matches!(entry, Entry::End { .. }))
+        };
+        let left_out = entries.extract_if(.., is_left_out).filter(is_an_order_or_an_act).count();
         let through = if is_verbatim { end } else { at };
         let lineage = Lineage { run: self.run.clone(), through, inherited: entries.len() };
         entries.extend(orders.iter().map(|order| order_entry(&order.source, arrival)));
@@ -114,14 +113,21 @@ impl Fork {
         });
         let mut exercise = Exercise::prepare(inputs, store)?;
         exercise.review_new_orders(lineage.inherited)?;
-        if left_out > 0 && !is_verbatim {
+        if left_out > 0 {
             let message = format!(
-                "outside inputs that came after {at} are left out of the branch: {left_out}"
+                "live orders and acts that came after {at} are left out of the branch: {left_out}"
             );
             exercise.plan.diagnostics.push(Diagnostic::warning(message));
         }
+        exercise.plan.diagnostics.extend(proof::edited_inputs(&self.run));
         Ok(Exercise { lineage: Some(lineage), ..exercise })
     }
+}
+
+/// And not the run's end, or a command to its clock.
+fn is_an_order_or_an_act(entry: &Entry) -> bool {
+    matches!(entry, Entry::Input { .. })
+        && document_in(entry).is_none_or(|it| Outline::read(&it).command.is_none())
 }
 
 fn new_orders(

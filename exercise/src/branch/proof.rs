@@ -1,7 +1,8 @@
 //! Plays a branch's past beside the recording of its run, message by message.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::io;
+use std::path::Path;
+use std::{fs, io};
 
 use sandtable_battlespace::{FRAME, Receiver, Signal};
 use sandtable_broker::{Record, wire};
@@ -14,6 +15,7 @@ use sandtable_recording::{JOURNAL_FILE, RECORDING_FILE, Recording};
 use sandtable_sdk::LogicalTime;
 
 use super::{Lineage, PAST_FILE};
+use crate::run_folder::INPUTS_FOLDER;
 use crate::{Exercise, Launch};
 
 /// One timestamped message, by names and not by handles.
@@ -104,6 +106,18 @@ impl Exercise {
 fn digest_in(entry: &Entry) -> Option<(i64, String)> {
     let Entry::Digest { time_us, digest } = entry else { return None };
     Some((*time_us, digest.clone()))
+}
+
+/// An edit that tells only after the branch's time passes the proof, and would be taken for the effect of the new order.
+/// A recording that cannot be read is left for the proof to report.
+pub(super) fn edited_inputs(run: &Path) -> impl Iterator<Item = Diagnostic> {
+    let recorded = Recording::open(&run.join(RECORDING_FILE)).map(|it| it.inputs);
+    recorded.into_iter().flatten().filter_map(|(name, bytes)| {
+        let path = run.join(INPUTS_FOLDER).join(name);
+        let message = format!("{} has been edited since the run", path.display());
+        let help = "the branch uses it as it is now, and may differ from the run for that reason";
+        (fs::read(&path).ok()? != bytes).then(|| Diagnostic::warning(message).help(help))
+    })
 }
 
 /// A recording holds the files that its run was played with.
