@@ -36,6 +36,9 @@ pub(crate) fn of_batch(findings: &Findings, exercises: &[Exercise]) -> String {
         p.note {
             "In brackets is the 95% confidence interval: Wilson's for shares of runs, and Student's t for all else. "
             "A difference is taken seed by seed. An interval that would have no width is left out. A time to an objective is of the runs that took it."
+            @if measures.iter().any(|it| matches!(it, Measure::Found(_))) {
+                " What is “found” is the analyst's, which goes by the order's own tasks and times, and not by those of success."
+            }
             @if !findings.cases.is_empty() { " The value for a seed is its mean over the swept settings." }
         }
         @if !findings.dependences.is_empty() {
