@@ -96,6 +96,7 @@ fn a_row_of_the_built_in_plans_has_the_digest_of_a_run_across_processes() {
         summary["verdict"]["objectives"][0]["taken_s"].as_f64()
     );
     assert!(printed.contains("Cannot tell yet"), "{printed}");
+    assert!(desk.read("out/report.html").contains(" SEIZE OBJ EAGLE: "));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The synchronisation matrix as it turned out: a row for each tasked unit, and a bar for each task.
 
+use std::collections::BTreeMap;
+
 use maud::{Markup, html};
 use sandtable_c2::short_id;
 use sandtable_c2_gateway::{Outcome, Status, TaskOutcome};
@@ -26,6 +28,13 @@ pub(super) fn draw(exercise: &Exercise, Summary { outcome, sim_seconds, .. }: &S
     let (lines, left_out) = lines(exercise, outcome);
     let x = Axis::new([0.0, *sim_seconds], [NAMES_PX, WIDTH - 20.0], Unit::Seconds, 12.0);
     let height = ROW_PX * (lines.len() + 1) as f64;
+    let ordered = exercise.plan.sides.iter().flat_map(|side| side.tasks());
+    let objectives =
+        BTreeMap::from_iter(ordered.map(|it| ((&it.id, &it.unit), &it.objective_name)));
+    let label = |TaskOutcome { id, unit, verb, .. }: &TaskOutcome| {
+        let objective = objectives.get(&(id, unit)).map_or("", |name| short_id(name.trim()));
+        format!("{} {verb} {objective}", short_id(id))
+    };
     html! {
         (legend(COLOURS.map(|(status, colour)| (colour, status.word()))))
         svg viewBox={ "0 0 " (WIDTH) " " (height) } role="img" aria-label="Synchronisation matrix" {
@@ -36,27 +45,24 @@ pub(super) fn draw(exercise: &Exercise, Summary { outcome, sim_seconds, .. }: &S
             @for (row, Line { unit, force, tasks }) in lines.iter().enumerate() {
                 @let y = ROW_PX * (row + 1) as f64;
                 text x="0" y=(y + 15.0) fill=(side_colour(*force)) font-size="13" { (cut(unit, 20)) }
-                @for task in tasks { (bar(task, &x, y, *sim_seconds)) }
+                @for task in tasks { (bar(task, label(task).trim_end(), &x, y, *sim_seconds)) }
             }
         }
         @if left_out > 0 { p.note { (left_out) " more tasks are only in summary.json." } }
     }
 }
 
-fn bar(task: &TaskOutcome, x: &Axis, y: f64, end_s: f64) -> Markup {
+fn bar(task: &TaskOutcome, label: &str, x: &Axis, y: f64, end_s: f64) -> Markup {
     let Some(start_s) = task.start_s else { return html! {} };
     let (left, right) = (x.at(start_s), x.at(task.end_s.unwrap_or(end_s)));
     let colour =
         COLOURS.iter().find(|(status, _)| *status == task.status).map(|(_, colour)| colour);
-    let (label, room) = (
-        format!("{} {}", short_id(&task.id), task.verb),
-        ((right - left - 6.0) / CHARACTER_PX) as usize,
-    );
+    let room = ((right - left - 6.0) / CHARACTER_PX) as usize;
     html! {
         g {
             title { (label) ": " (clock(start_s)) " to " (clock(task.end_s.unwrap_or(end_s))) ", " (task.standing()) }
             rect x=(left) y=(y) width=((right - left - 1.0).max(2.0)) height=(ROW_PX - 5.0) rx="3" fill=[colour] {}
-            @if room > 1 { text x=(left + 4.0) y=(y + 15.0) fill="#fff" { (cut(&label, room)) } }
+            @if room > 1 { text x=(left + 4.0) y=(y + 15.0) fill="#fff" { (cut(label, room)) } }
         }
         @if let Some(due_s) = task.due_s.filter(|_| task.late) {
             line x1=(x.at(due_s)) x2=(x.at(due_s)) y1=(y - 2.0) y2=(y + ROW_PX - 3.0) stroke="#f59e0b" stroke-width="3" {
