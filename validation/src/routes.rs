@@ -226,21 +226,36 @@ fn seconds(planner: &Planner, mobility: &Mobility, route: &Route) -> f64 {
 mod tests {
     use super::*;
 
+    /// From where, to where, and the oracle's seconds.
+    type Case = ((f64, f64), (f64, f64), f64);
+
+    #[track_caller]
+    fn assert_quick(terrain: Terrain, mobility: &Mobility, cases: &[Case]) {
+        let mut planner = Planner::new(terrain.into());
+        for &(from, to, oracle_seconds) in cases {
+            let [from, to] = [from, to].map(|(x, y)| Vec2::new(x, y));
+            let route = planner.plan(mobility, &Journey::between(from, to)).unwrap();
+            let excess = 100.0 * (seconds(&planner, mobility, &route) / oracle_seconds - 1.0);
+            assert!((-15.0..=TARGET_PERCENT).contains(&excess), "{excess}% to {to:?}");
+        }
+    }
+
+    #[test]
+    fn a_short_route_is_as_quick_as_the_oracles_where_many_ways_seem_better() {
+        let terrain = prepare(&synthetic::layers(), &[]).unwrap().terrain;
+        assert_quick(terrain, &WHEELED, &[((10285.0, -10515.0), (8925.0, -12855.0), 681.5)]);
+    }
+
     #[test]
     #[ignore = "needs the corpus"]
     fn routes_along_ridges_and_round_hairpins_are_as_quick_as_the_oracles() {
-        let mut planner = Planner::new(andorra().unwrap().into());
-        for (from, to, oracle_seconds) in [
+        let cases = [
             ((9620.0, -770.0), (17760.0, 22070.0), 5989.2),
             ((9620.0, -770.0), (17040.0, 20470.0), 5496.4),
             ((-16480.0, -25510.0), (-22460.0, -13450.0), 3398.5),
             ((-8320.0, -9310.0), (-8460.0, -9550.0), 31.5),
-        ] {
-            let [from, to] = [from, to].map(|(x, y)| Vec2::new(x, y));
-            let route = planner.plan(&TRACKED, &Journey::between(from, to)).unwrap();
-            let excess = 100.0 * (seconds(&planner, &TRACKED, &route) / oracle_seconds - 1.0);
-            assert!((-15.0..=TARGET_PERCENT).contains(&excess), "{excess}% to {to:?}");
-        }
+        ];
+        assert_quick(andorra().unwrap(), &TRACKED, &cases);
     }
 
     #[test]

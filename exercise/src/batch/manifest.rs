@@ -16,7 +16,7 @@ pub(super) const MANIFEST_FILE: &str = "batch.json";
 const FORMAT_VERSION: u32 = 1;
 /// The starts of the built-in exercise's digests with each CGF. They tell builds of one release apart whose models
 /// differ, and a test keeps them true.
-const MODELS: &str = "0788a3ca-773cfeeb";
+const MODELS: &str = "843049d9-773cfeeb";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Manifest {

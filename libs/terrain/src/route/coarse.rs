@@ -20,7 +20,7 @@ const RIVALS_PER_REGION: f32 = 3.0;
 /// Each step of roughness allows so many more.
 const RIVALS_PER_ROUGHNESS: f32 = 6.0;
 /// The best way counts as so many regions longer, since on a short one a wrong estimate counts for much.
-const SPARE_REGIONS: usize = 40;
+const SPARE_REGIONS: usize = 100;
 /// The least cost that is expected of a cell's length. No real way is all straight level road.
 const HOPE: f32 = 1.1;
 /// The flood from the goal takes one step for so many of the search.
