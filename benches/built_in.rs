@@ -26,7 +26,7 @@ const MODES: [(&str, usize, &[&str], f64); 3] = [
     ),
 ];
 const BATCH_RUNS: usize = 40;
-const BATCH_ROUNDS: usize = 3;
+const BATCH_ROUNDS: usize = 7;
 const TARGET_SCALING: f64 = 1.8;
 /// A batch this much longer shows whether memory grows with the runs.
 const LONGER: usize = 10;
