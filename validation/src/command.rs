@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use sandtable_c2_gateway::Status;
+use sandtable_c2_gateway::{SETTLED, Status};
 use sandtable_exercise::OwnCgf;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::c2::Decision;
@@ -117,7 +117,7 @@ impl Findings {
         let seed = summary.seed;
         self.decisions += chronicle.decisions.len();
         self.longest_run_s = self.longest_run_s.max(summary.sim_seconds);
-        if summary.stop_reason != "no task can progress" {
+        if summary.stop_reason != SETTLED {
             self.cut_off.push(format!("Seed {seed} ended as {}.", summary.stop_reason));
         }
         for unit in &summary.outcome.units {
