@@ -89,7 +89,7 @@ struct Tally {
 }
 
 fn compare(terrain: &Arc<Terrain>, mobility: &Mobility) -> Tally {
-    let (layout, mut planner) = (terrain.layout(), Planner::new(terrain.clone()));
+    let (layout, planner) = (terrain.layout(), Planner::new(terrain.clone()));
     let centres = (0..layout.cells()).map(|cell| layout.centre_of(cell));
     let grid = Grid {
         layout,
@@ -98,7 +98,7 @@ fn compare(terrain: &Arc<Terrain>, mobility: &Mobility) -> Tally {
     let (mut dice, mut tally) = (ChaCha8Rng::seed_from_u64(1), Tally::default());
     let reaches = STARTS.into_iter().flat_map(|(count, reach_m)| vec![reach_m; count]);
     for (index, reach_m) in reaches.enumerate() {
-        let start = draw_start(terrain, &mut planner, mobility, index % 2 == 0, &mut dice);
+        let start = draw_start(terrain, &planner, mobility, index % 2 == 0, &mut dice);
         let goals = draw_goals(&grid, start, reach_m, &mut dice);
         let best_seconds = grid.quickest(start, &goals);
         for (goal, _) in goals {
@@ -118,7 +118,7 @@ fn compare(terrain: &Arc<Terrain>, mobility: &Mobility) -> Tally {
 
 fn draw_start(
     terrain: &Terrain,
-    planner: &mut Planner,
+    planner: &Planner,
     mobility: &Mobility,
     is_on_road: bool,
     dice: &mut ChaCha8Rng,
@@ -231,7 +231,7 @@ mod tests {
 
     #[track_caller]
     fn assert_quick(terrain: Terrain, mobility: &Mobility, cases: &[Case]) {
-        let mut planner = Planner::new(terrain.into());
+        let planner = Planner::new(terrain.into());
         for &(from, to, oracle_seconds) in cases {
             let [from, to] = [from, to].map(|(x, y)| Vec2::new(x, y));
             let route = planner.plan(mobility, &Journey::between(from, to)).unwrap();

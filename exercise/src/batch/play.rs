@@ -73,14 +73,14 @@ impl Crew<'_> {
         let next = || missing.lock().unwrap_or_else(PoisonError::into_inner).next();
         let (jobs, kept) =
             (self.jobs.get().min((all - tally.found) as usize), folder.kept_folder());
+        let atlases = &Atlases::default();
         thread::scope(|scope| {
             let (sender, rows) = mpsc::sync_channel(jobs);
             for _ in 0..jobs {
                 let (sender, next, kept) = (sender.clone(), &next, &kept);
                 let work = move || {
-                    let atlases = Atlases::default();
                     let mut rows = std::iter::from_fn(next)
-                        .map_while(|key| self.run(batch, key, kept, &atlases));
+                        .map_while(|key| self.run(batch, key, kept, atlases));
                     rows.try_for_each(|row| sender.send(row).ok())
                 };
                 let started =
@@ -127,10 +127,7 @@ impl Crew<'_> {
             Ok(Ok(figures)) => Fate::Done(figures),
             _ if is_interrupted() => return None,
             Ok(Err(error)) => Fate::Failed(without_process_ids(&error.message)),
-            Err(_) => {
-                atlases.forget();
-                Fate::Failed("Sandtable has a fault, and panicked".into())
-            }
+            Err(_) => Fate::Failed("Sandtable has a fault, and panicked".into()),
         };
         Some(Row { case, seed, fate })
     }

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use sandtable_battlespace::Atlas;
 use sandtable_terrain::Terrain;
 
-/// What runs in one thread have learnt of their terrains, for the next. Clones share it.
+/// What runs have learnt of their terrains, for each other. Clones share it.
 #[derive(Clone, Default)]
 pub struct Atlases(Arc<Mutex<Vec<Atlas>>>);
 
@@ -15,10 +15,5 @@ impl Atlases {
             known.push(atlas.clone());
             atlas
         })
-    }
-
-    /// For when a run may have left one half changed.
-    pub(crate) fn forget(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 }

@@ -12,19 +12,17 @@ use crate::{Atlases, Launch, Mode};
 pub(super) struct Referee<'a> {
     believed: &'a Believed,
     watcher: &'a Watcher<'a>,
-    /// For each thread of the pool.
-    atlases: Vec<Atlases>,
+    atlases: Atlases,
     /// For each model: how many runs are over, and how many there may be.
     runs: [(AtomicUsize, usize); 2],
 }
 
 impl<'a> Referee<'a> {
     pub fn new(believed: &'a Believed, brief: &Brief, watcher: &'a Watcher, finals: usize) -> Self {
-        let atlases = (0..brief.jobs.get()).map(|_| Atlases::default()).collect();
         Self {
             believed,
             watcher,
-            atlases,
+            atlases: Atlases::default(),
             runs: [brief.evaluations, finals].map(|all| (0.into(), all)),
         }
     }
@@ -35,12 +33,11 @@ impl Wargame for Referee<'_> {
 
     fn play(&self, tasks: &[c2::Task], model: Model, seed: u64) -> Result<Bout, Diagnostic> {
         let Watcher { progress, interrupt, .. } = *self.watcher;
-        let atlases = self.atlases[rayon::current_thread_index().unwrap_or(0)].clone();
         let bout = self.believed.play(
             tasks,
             model,
             seed,
-            &Launch::quiet(Mode::InProcess(atlases), interrupt),
+            &Launch::quiet(Mode::InProcess(self.atlases.clone()), interrupt),
         );
         let bout =
             bout.map_err(

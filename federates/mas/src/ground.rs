@@ -1,6 +1,6 @@
 //! The side's map, for finding positions and ways round. Points are on the side's own plane.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 
 use sandtable_battlespace::{Atlas, Landscape, Surroundings};
 use sandtable_geo::{Plane, Route, Vec2};
@@ -37,7 +37,7 @@ pub(crate) struct Ground {
     survey: Survey,
     plane: Plane,
     /// Unpacked when first needed, since many an order never needs it.
-    landscape: OnceCell<RefCell<Landscape>>,
+    landscape: OnceCell<Landscape>,
     fault: OnceCell<String>,
 }
 
@@ -52,26 +52,26 @@ impl Ground {
         self.fault.get().map(String::as_str)
     }
 
-    fn landscape(&self) -> &RefCell<Landscape> {
+    fn landscape(&self) -> &Landscape {
         self.landscape.get_or_init(|| {
             let terrain = self.survey.grid.as_deref().map(Terrain::from_bytes).transpose();
             let terrain = terrain.inspect_err(|cause| drop(self.fault.set(cause.clone())));
             let unpacked = terrain.unwrap_or_default().map(|terrain| Atlas::new(terrain.into()));
-            Landscape::new(self.survey.surroundings, unpacked.or(self.survey.atlas.clone())).into()
+            Landscape::new(self.survey.surroundings, unpacked.or(self.survey.atlas.clone()))
         })
     }
 
     fn on_map(&self, point: Vec2) -> Vec2 {
-        self.landscape().borrow().plane().project_geocentric(self.plane.to_geocentric(point))
+        self.landscape().plane().project_geocentric(self.plane.to_geocentric(point))
     }
 
     pub fn can_stand(&self, mobility: &Mobility, point: Vec2) -> bool {
-        self.landscape().borrow().speed_at(mobility, self.on_map(point)) > 0.0
+        self.landscape().speed_at(mobility, self.on_map(point)) > 0.0
     }
 
     pub fn is_in_view(&self, from: Vec2, to: Vec2) -> bool {
         let [from, to] = [from, to].map(|point| (self.on_map(point), EYE_HEIGHT));
-        self.landscape().borrow().contrast(from, to) >= GOOD_VIEW
+        self.landscape().contrast(from, to) >= GOOD_VIEW
     }
 
     /// The quickest way that keeps inside the journey's sector, if there is one. The middle of a unit
@@ -80,7 +80,7 @@ impl Ground {
         let [from, to] = [journey.from, journey.to].map(|point| self.on_map(point));
         let enemies = &Vec::from_iter(journey.enemies.iter().map(|&enemy| self.on_map(enemy)));
         let sector = &journey.sector.transformed(|point| self.on_map(point));
-        let mut landscape = self.landscape().borrow_mut();
+        let landscape = self.landscape();
         let from = landscape.footing(mobility, from)?;
         let way =
             landscape.plan(mobility, &Journey { from, to, enemies, sector, ..*journey }).ok()?;

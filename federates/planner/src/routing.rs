@@ -1,7 +1,6 @@
 //! Leads a route round known threats, whose radius the route coefficient multiplies.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 
 use sandtable_battlespace::Landscape;
 use sandtable_geo::{Plane, Route, Vec2};
@@ -17,7 +16,7 @@ const LEEWAY_M: f64 = 200.0;
 /// The side's map.
 pub struct Router {
     pub(crate) plane: Plane,
-    landscape: Mutex<Landscape>,
+    landscape: Landscape,
     mobility: BTreeMap<String, Mobility>,
 }
 
@@ -30,7 +29,7 @@ pub(crate) struct Threats {
 impl Router {
     /// `mobility` is that of each unit that has vehicles, by its id.
     pub fn new(landscape: Landscape, mobility: BTreeMap<String, Mobility>) -> Self {
-        Self { plane: *landscape.plane(), landscape: landscape.into(), mobility }
+        Self { plane: *landscape.plane(), landscape, mobility }
     }
 
     pub(crate) fn has_vehicles(&self, unit: &str) -> bool {
@@ -55,7 +54,6 @@ impl Router {
         if gap(route) >= berth {
             return None;
         }
-        let mut landscape = self.landscape.lock().unwrap_or_else(PoisonError::into_inner);
         let is_kept =
             |at: &Vec2| *at == goal || enemies.iter().all(|enemy| enemy.distance(*at) >= berth);
         let mut points = vec![start];
@@ -63,8 +61,9 @@ impl Router {
             let from = points[points.len() - 1];
             if gap(&Route::new(from, [to])) < berth {
                 let caution = berth / Journey::FULL_BERTH_M;
-                let straight = Journey::between(landscape.footing(mobility, from)?, to);
-                let way = landscape
+                let straight = Journey::between(self.landscape.footing(mobility, from)?, to);
+                let way = self
+                    .landscape
                     .plan(mobility, &Journey { leeway_m: LEEWAY_M, enemies, caution, ..straight });
                 let corners = way.ok()?.simplified(TOLERANCE_M);
                 points.extend(

@@ -1,6 +1,6 @@
 //! A terrain, with what has been learnt of the ways across it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use sandtable_geo::{Route, Vec2};
 use sandtable_sdk::{Briefing, Failure};
@@ -8,18 +8,19 @@ use sandtable_terrain::{Journey, Mobility, NoWay, Planner, Terrain};
 
 use crate::memo::Memo;
 
-/// Clones share both. What the planner has learnt never changes an answer, so the federates of one thread
-/// can share an atlas, run after run, and each still plays as it would alone.
+/// Clones share both. What the planner has learnt never changes an answer, so any federates and runs can
+/// share an atlas, in any threads, and each still plays as it would alone.
 #[derive(Clone)]
 pub struct Atlas {
     pub(crate) terrain: Arc<Terrain>,
-    planner: Arc<Mutex<(Planner, Memo)>>,
+    planner: Arc<Planner>,
+    memo: Arc<Memo>,
 }
 
 impl Atlas {
     /// One that knows no ways so far.
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        Self { planner: Arc::new((Planner::new(terrain.clone()), Memo::default()).into()), terrain }
+        Self { planner: Planner::new(terrain.clone()).into(), memo: Arc::default(), terrain }
     }
 
     /// Unpacks the terrain of a briefing, if it has one.
@@ -34,15 +35,10 @@ impl Atlas {
     }
 
     pub(crate) fn footing(&self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
-        self.planner().0.footing(mobility, point)
+        self.planner.footing(mobility, point)
     }
 
     pub(crate) fn plan(&self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
-        let (planner, memo) = &mut *self.planner();
-        memo.recall_or(mobility, journey, || planner.plan(mobility, journey))
-    }
-
-    fn planner(&self) -> MutexGuard<'_, (Planner, Memo)> {
-        self.planner.lock().unwrap_or_else(PoisonError::into_inner)
+        self.memo.recall_or(mobility, journey, || self.planner.plan(mobility, journey))
     }
 }

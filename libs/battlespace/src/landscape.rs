@@ -126,12 +126,12 @@ impl Landscape {
     }
 
     /// The nearest point that it can stand on and leave, unless there is none for kilometres.
-    pub fn footing(&mut self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
+    pub fn footing(&self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
         self.ground.as_ref().map_or(Some(point), |it| it.footing(mobility, point))
     }
 
     /// The quickest way from one point to another.
-    pub fn plan(&mut self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
+    pub fn plan(&self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
         match &self.ground {
             Some(atlas) => atlas.plan(mobility, journey),
             None => Ok(plan_on_flat(journey)),

@@ -1,6 +1,7 @@
 //! The latest routes, by all that they depend on. The runs of a batch ask for many of the same.
 
 use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 use sandtable_geo::{Route, Vec2};
 use sandtable_terrain::{Journey, Mobility, NoWay};
@@ -11,7 +12,10 @@ const GENERATION_BYTES: usize = 1 << 20;
 type Answer = Result<Route, NoWay>;
 
 #[derive(Default)]
-pub(crate) struct Memo {
+pub(crate) struct Memo(Mutex<Generations>);
+
+#[derive(Default)]
+struct Generations {
     young: HashMap<Vec<u64>, Answer>,
     young_bytes: usize,
     /// Those that are not asked for again go when the next generation is full.
@@ -19,17 +23,34 @@ pub(crate) struct Memo {
 }
 
 impl Memo {
+    /// Other threads are not held up while it plans.
     pub fn recall_or(
-        &mut self,
+        &self,
         mobility: &Mobility,
         journey: &Journey,
         plan: impl FnOnce() -> Answer,
     ) -> Answer {
         let key = key(mobility, journey);
-        if let Some(answer) = self.young.get(&key) {
-            return answer.clone();
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(answer) = known().recall(&key) {
+            return answer;
         }
-        let answer = self.old.remove(&key).unwrap_or_else(plan);
+        let answer = plan();
+        known().keep(key, answer.clone());
+        answer
+    }
+}
+
+impl Generations {
+    fn recall(&mut self, key: &[u64]) -> Option<Answer> {
+        self.young.get(key).cloned().or_else(|| {
+            let (key, answer) = self.old.remove_entry(key)?;
+            self.keep(key, answer.clone());
+            Some(answer)
+        })
+    }
+
+    fn keep(&mut self, key: Vec<u64>, answer: Answer) {
         if self.young_bytes > GENERATION_BYTES {
             (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
         }
@@ -39,8 +60,7 @@ impl Memo {
         self.young_bytes += size_of::<(Vec<u64>, Answer)>()
             + size_of_val(&key[..])
             + answer.as_ref().map_or(0, route_bytes);
-        self.young.insert(key, answer.clone());
-        answer
+        self.young.insert(key, answer);
     }
 }
 
@@ -67,7 +87,7 @@ mod tests {
     const TANK: Mobility =
         Mobility { road: 9.0, open: 5.0, forest: 2.0, swamp: 0.0, buildings: 2.0, max_slope: 0.5 };
 
-    fn is_planned(memo: &mut Memo, mobility: &Mobility, journey: &Journey) -> bool {
+    fn is_planned(memo: &Memo, mobility: &Mobility, journey: &Journey) -> bool {
         let mut is_planned = false;
         let answer = memo.recall_or(mobility, journey, || {
             is_planned = true;
@@ -79,7 +99,7 @@ mod tests {
 
     #[test]
     fn only_the_very_same_journey_is_recalled() {
-        let (mut memo, plain) = (Memo::default(), Journey::between(Vec2::ZERO, Vec2::NORTH));
+        let (memo, plain) = (Memo::default(), Journey::between(Vec2::ZERO, Vec2::NORTH));
         let line = [Vec2::ZERO, Vec2::NORTH];
         let sector = Sector::right_of(Route::through(&line));
         let journeys = [
@@ -90,18 +110,18 @@ mod tests {
             Journey { sector: &sector, ..plain },
             Journey::between(Vec2::NORTH, Vec2::ZERO),
         ];
-        assert!(journeys.iter().all(|journey| is_planned(&mut memo, &TANK, journey)));
-        assert!(!journeys.iter().any(|journey| is_planned(&mut memo, &TANK, journey)));
-        assert!(is_planned(&mut memo, &Mobility { swamp: 1.0, ..TANK }, &plain));
+        assert!(journeys.iter().all(|journey| is_planned(&memo, &TANK, journey)));
+        assert!(!journeys.iter().any(|journey| is_planned(&memo, &TANK, journey)));
+        assert!(is_planned(&memo, &Mobility { swamp: 1.0, ..TANK }, &plain));
     }
 
     #[test]
     fn what_is_asked_for_often_stays_and_the_rest_is_forgotten() {
-        let (mut memo, to) = (Memo::default(), |y| Journey::between(Vec2::ZERO, Vec2::new(1.0, y)));
+        let (memo, to) = (Memo::default(), |y| Journey::between(Vec2::ZERO, Vec2::new(1.0, y)));
         for y in 1..20_000 {
-            assert!(is_planned(&mut memo, &TANK, &to(y.into())));
-            assert_eq!(is_planned(&mut memo, &TANK, &to(0.0)), y == 1);
+            assert!(is_planned(&memo, &TANK, &to(y.into())));
+            assert_eq!(is_planned(&memo, &TANK, &to(0.0)), y == 1);
         }
-        assert!(is_planned(&mut memo, &TANK, &to(1.0)));
+        assert!(is_planned(&memo, &TANK, &to(1.0)));
     }
 }

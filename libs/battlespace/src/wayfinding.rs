@@ -13,12 +13,7 @@ const PARTING_DETOUR: f64 = 3.0;
 
 impl Landscape {
     /// Where a platoon starts: on ground that it can leave, and not parted from where its unit was put.
-    pub fn place_platoon(
-        &mut self,
-        mobility: &Mobility,
-        place: Vec2,
-        given: Option<Location>,
-    ) -> Vec2 {
+    pub fn place_platoon(&self, mobility: &Mobility, place: Vec2, given: Option<Location>) -> Vec2 {
         let given = given.map_or(place, |given| self.plane().project(given));
         match self.footing(mobility, given) {
             Some(footing) => self.beside(mobility, footing, place + (footing - given)),
@@ -28,7 +23,7 @@ impl Landscape {
 
     /// The way through the points of a task, or the reason for none.
     pub fn plan_task(
-        &mut self,
+        &self,
         mobility: &Mobility,
         start: Vec2,
         task: &MoveAlongRoute,
@@ -73,7 +68,7 @@ impl Landscape {
     /// Goes to a journey's end, or to a lane's place beside it, however long the detour. Only an end
     /// that cannot be stood on is given up for a place within the leeway.
     fn plan_firmly(
-        &mut self,
+        &self,
         mobility: &Mobility,
         journey: &Journey,
         lane: Vec2,
@@ -93,8 +88,8 @@ impl Landscape {
     }
 
     /// A place beside good ground or, where the ground parts the two, one nearer to that.
-    fn beside(&mut self, mobility: &Mobility, from: Vec2, place: Vec2) -> Vec2 {
-        let mut is_joined = |&to: &Vec2| {
+    fn beside(&self, mobility: &Mobility, from: Vec2, place: Vec2) -> Vec2 {
+        let is_joined = |&to: &Vec2| {
             let journey = Journey::between(from, to);
             let is_short = |way: Route| way.length() <= PARTING_DETOUR * from.distance(to);
             self.is_clear(mobility, from, to) || self.plan(mobility, &journey).is_ok_and(is_short)
@@ -102,7 +97,7 @@ impl Landscape {
         NARROWINGS
             .into_iter()
             .map(|share| from + (place - from) * share)
-            .find(&mut is_joined)
+            .find(is_joined)
             .unwrap_or(from)
     }
 }

@@ -62,7 +62,7 @@ fn long_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
         let [from, to] = dice.pair(&TANK, ROUTE_M);
         let journey = Journey::between(from, to);
         let (first_ms, (route, mut planner)) = milliseconds(|| {
-            let mut planner = Planner::new(terrain.clone());
+            let planner = Planner::new(terrain.clone());
             (planner.plan(&TANK, &journey), planner)
         });
         if route.is_ok() {
@@ -104,7 +104,7 @@ fn many_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
             )
         })
         .collect();
-    let mut planner = Planner::new(terrain.clone());
+    let planner = Planner::new(terrain.clone());
     println!("{COUNT} routes of 0.2 to 10 km all over the terrain, for five mobilities:");
     for what in ["with a new planner", "on ground it knows"] {
         let plan = |(mobility, journey): &&(_, _)| planner.plan(mobility, journey).is_ok();

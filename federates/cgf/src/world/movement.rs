@@ -128,7 +128,7 @@ impl World {
         let start = stands.ahead.min(last);
         let track = match course.surveyor(&self.landscape).merging(stands, slot.aside, last) {
             Some((first, place)) => {
-                let way = track::join(&mut self.landscape, &course.mobility, position, place)?;
+                let way = track::join(&self.landscape, &course.mobility, position, place)?;
                 course.surveyor(&self.landscape).lay_out(&way, start..first, slot.aside, last)
             }
             None => Track::none(start),
@@ -153,7 +153,7 @@ impl World {
         let lane = |(vehicle, _, slot): (usize, Slot, Slot)| {
             let place = slot.place(centre, facing, &mobility, &self.landscape);
             let position = self.vehicles[vehicle].motion.position;
-            let way = track::join(&mut self.landscape, &mobility, position, place)?;
+            let way = track::join(&self.landscape, &mobility, position, place)?;
             let figures = &self.equipment.vehicles[self.vehicles[vehicle].kind];
             Some(Lane::new(vehicle, 0.0, Track::direct(&way), figures))
         };

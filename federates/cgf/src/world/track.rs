@@ -102,7 +102,7 @@ impl Track {
 
 /// The way between two points near each other.
 pub(super) fn join(
-    landscape: &mut Landscape,
+    landscape: &Landscape,
     mobility: &Mobility,
     from: Vec2,
     to: Vec2,

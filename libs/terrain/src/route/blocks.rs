@@ -1,8 +1,8 @@
-//! The going of every cell, in blocks of 8 × 8 that are worked out when first asked for.
+//! The going of every cell, in blocks of 8 × 8. A patch of blocks is worked out when any thread first asks for it.
 //!
 //! A set of a block's cells is a `u64`, whose bits run row by row from the south-west.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sandtable_geo::Vec2;
 
@@ -14,10 +14,12 @@ use crate::mobility::Going;
 pub const SIDE: usize = 8;
 /// The cells in a block.
 pub const CELLS: usize = SIDE * SIDE;
-/// So many blocks of a row are worked out together, since their heights lie together in memory.
-const STRIP: usize = 8;
-/// The index of all the blocks in the outer ring.
-const OFF_TERRAIN: u32 = 1;
+/// The blocks along a patch's side.
+const PATCH: usize = 4;
+/// The blocks in a patch.
+pub const PATCH_BLOCKS: usize = PATCH * PATCH;
+/// The width of the ring round the terrain, in cells.
+const RING: i32 = (PATCH * SIDE) as i32;
 pub const WEST_EDGE: u64 = 0x0101_0101_0101_0101;
 pub const EAST_EDGE: u64 = WEST_EDGE << 7;
 
@@ -48,90 +50,119 @@ pub fn cells_with(goings: &[Going; CELLS], first: u8, count: u8) -> u64 {
     rows.fold(0, |set, &row| set << SIDE | u64::from_le_bytes(row).wrapping_mul(GATHER) >> 56)
 }
 
-/// All mobilities share these. A ring of impassable blocks surrounds the terrain, so that every
+/// All mobilities share these. A ring of impassable patches surrounds the terrain, so that every
 /// block on it has eight neighbours.
 pub struct Blocks {
     terrain: Arc<Terrain>,
-    columns: usize,
-    rows: usize,
-    /// For each block, its place in `goings` plus one, or 0 while it is not known.
-    index: Vec<u32>,
-    goings: Vec<[Going; CELLS]>,
+    /// The blocks of the terrain, from west to east and from south to north.
+    counts: [usize; 2],
+    /// A block's number is its row shifted by this, and its column.
+    shift: u32,
+    patch_columns: usize,
+    patches: Box<[OnceLock<Box<Goings>>]>,
 }
+
+/// Those of a patch, by block.
+type Goings = [[Going; CELLS]; PATCH_BLOCKS];
 
 impl Blocks {
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        let layout = terrain.layout;
-        let [columns, rows] = [layout.columns, layout.rows].map(|cells| cells.div_ceil(SIDE) + 2);
+        let counts = [terrain.layout.columns, terrain.layout.rows].map(|it| it.div_ceil(SIDE));
+        let [patch_columns, patch_rows] = counts.map(|blocks| blocks.div_ceil(PATCH) + 2);
         Self {
             terrain,
-            columns,
-            rows,
-            index: vec![0; columns * rows],
-            goings: vec![[Going::NONE; CELLS]],
+            counts,
+            shift: (patch_columns * PATCH).next_power_of_two().ilog2(),
+            patch_columns,
+            patches: (0..patch_columns * patch_rows).map(|_| OnceLock::new()).collect(),
         }
     }
 
+    /// More than the number of any block.
     pub fn len(&self) -> usize {
-        self.index.len()
+        (self.patches() / self.patch_columns * PATCH) << self.shift
+    }
+
+    /// How many patches there are.
+    pub fn patches(&self) -> usize {
+        self.patches.len()
     }
 
     /// The block of a cell that is on or next to the grid, and its number in that block.
+    #[inline]
     pub fn locate(&self, (column, row): Cell) -> (usize, usize) {
-        let [column, row] = [column, row].map(|index| (index + SIDE as i32) as usize);
-        (row / SIDE * self.columns + column / SIDE, row % SIDE * SIDE + column % SIDE)
+        let [column, row] = [(column + RING) as usize, (row + RING) as usize];
+        (self.at(column / SIDE, row / SIDE), row % SIDE * SIDE + column % SIDE)
     }
 
     /// The cell with a given number in a block, for any number.
+    #[inline]
     pub fn cells_of(&self, block: usize) -> impl Fn(usize) -> Cell + use<> {
-        let (block, columns) = (block as i32, self.columns as i32);
-        let [west, south] = [block % columns, block / columns].map(|i| (i - 1) * SIDE as i32);
+        let (column, row) = self.place_of(block);
+        let [west, south] = [(column * SIDE) as i32 - RING, (row * SIDE) as i32 - RING];
         move |bit| (west + (bit % SIDE) as i32, south + (bit / SIDE) as i32)
     }
 
     /// The 3 × 3 blocks around one on the terrain, row by row from the south-west.
+    #[inline]
     pub fn around(&self, block: usize) -> [usize; 9] {
-        std::array::from_fn(|i| block + i / 3 * self.columns + i % 3 - self.columns - 1)
+        let [south, north] = [block - self.at(0, 1), block + self.at(0, 1)];
+        [south - 1, south, south + 1, block - 1, block, block + 1, north - 1, north, north + 1]
     }
 
     /// The blocks of the terrain that reach into the square around a place.
-    pub fn within(&self, place: Vec2, reach: f64) -> impl Iterator<Item = usize> + use<> {
+    pub fn within(&self, place: Vec2, reach: f64) -> impl Iterator<Item = usize> {
         let range = |middle: f64, count: usize| {
-            let index = |cells: f64| (cells / SIDE as f64 + 1.0) as usize;
-            index(middle - reach).max(1)..=index(middle + reach).min(count - 2)
+            let index =
+                |cells: f64| ((cells / SIDE as f64 + 1.0) as usize).min(count + 1) + PATCH - 1;
+            index(middle - reach).max(PATCH)..=index(middle + reach).min(count + PATCH - 1)
         };
-        let (columns, across) = (self.columns, range(place.x, self.columns));
-        range(place.y, self.rows)
-            .flat_map(move |row| across.clone().map(move |i| row * columns + i))
+        let across = range(place.x, self.counts[0]);
+        range(place.y, self.counts[1])
+            .flat_map(move |row| across.clone().map(move |column| self.at(column, row)))
+    }
+
+    /// The patch of a block, and its number there.
+    #[inline]
+    pub fn patch_of(&self, block: usize) -> (usize, usize) {
+        let (column, row) = self.place_of(block);
+        (row / PATCH * self.patch_columns + column / PATCH, row % PATCH * PATCH + column % PATCH)
+    }
+
+    /// In the order of their numbers there.
+    pub fn in_patch(&self, patch: usize) -> [usize; PATCH_BLOCKS] {
+        let first = self.at(patch % self.patch_columns, patch / self.patch_columns) * PATCH;
+        std::array::from_fn(|i| first + self.at(i % PATCH, i / PATCH))
     }
 
     #[inline]
-    pub fn goings(&mut self, block: usize) -> &[Going; CELLS] {
-        if self.index[block] == 0 {
-            self.survey(block);
-        }
-        &self.goings[self.index[block] as usize - 1]
+    pub fn goings(&self, block: usize) -> &[Going; CELLS] {
+        let (patch, number) = self.patch_of(block);
+        &self.patches[patch].get_or_init(|| self.survey(patch))[number]
     }
 
-    /// Works out the whole strip that a block is in.
-    #[inline(never)]
-    fn survey(&mut self, block: usize) {
-        let (column, row) = self.cells_of(block)(0);
-        let (column, row) = (column as usize, row as usize);
-        if column >= self.terrain.layout.columns || row >= self.terrain.layout.rows {
-            self.index[block] = OFF_TERRAIN;
-            return;
-        }
-        let (west, first) = (column - column % (STRIP * SIDE), block - column / SIDE % STRIP);
-        let rows: [[Going; STRIP * SIDE]; SIDE] =
-            std::array::from_fn(|i| self.terrain.goings(west, row + i));
-        for i in 0..STRIP.min(self.columns - 2 - west / SIDE) {
-            let mut goings = [Going::NONE; CELLS];
-            for (part, row) in goings.chunks_exact_mut(SIDE).zip(&rows) {
-                part.copy_from_slice(&row[i * SIDE..][..SIDE]);
+    #[inline]
+    fn at(&self, column: usize, row: usize) -> usize {
+        row << self.shift | column
+    }
+
+    #[inline]
+    fn place_of(&self, block: usize) -> (usize, usize) {
+        (block & ((1 << self.shift) - 1), block >> self.shift)
+    }
+
+    fn survey(&self, patch: usize) -> Box<Goings> {
+        let mut goings = Box::new([[Going::NONE; CELLS]; PATCH_BLOCKS]);
+        let (west, south) = self.cells_of(self.in_patch(patch)[0])(0);
+        let (Ok(west), Ok(south)) = (usize::try_from(west), usize::try_from(south)) else {
+            return goings;
+        };
+        for row in 0..PATCH * SIDE {
+            let cells: [Going; PATCH * SIDE] = self.terrain.goings(west, south + row);
+            for (block, part) in goings[row / SIDE * PATCH..].iter_mut().zip(cells.as_chunks().0) {
+                block.as_chunks_mut::<SIDE>().0[row % SIDE] = *part;
             }
-            self.goings.push(goings);
-            self.index[first + i] = self.goings.len() as u32;
         }
+        goings
     }
 }

@@ -7,8 +7,8 @@ use sandtable_geo::Vec2;
 
 use super::goal::Goal;
 use super::line::cell_of;
+use super::map::{Key, Map};
 use super::queue::Queue;
-use super::regions::Map;
 use super::threat::Threat;
 
 /// A way that seems dearer than the best by up to this share may yet be better.
@@ -33,6 +33,10 @@ struct Visit {
     to_goal: f32,
     /// The factor on its costs, or 0 if the search has not come by.
     threat: f32,
+    /// What the rest of the way is expected to cost at least.
+    hope: f32,
+    /// That of its [`Key`].
+    patch: u32,
     previous: u32,
     is_settled: bool,
     is_rival: bool,
@@ -44,6 +48,8 @@ const UNVISITED: Visit = Visit {
     from_start: f32::INFINITY,
     to_goal: f32::INFINITY,
     threat: 0.0,
+    hope: 0.0,
+    patch: 0,
     previous: u32::MAX,
     is_settled: false,
     is_rival: false,
@@ -68,7 +74,7 @@ pub struct Search {
     queue: Queue,
     /// The regions that are known to lead to the goal, of which `flooded` have been followed up.
     /// If they run out first, an island is told from the mainland without searching the mainland.
-    flood: Vec<usize>,
+    flood: Vec<Key>,
     flooded: usize,
     has_met: bool,
 }
@@ -77,7 +83,7 @@ impl Search {
     /// The blocks to search, some of them more than once, unless the goal cannot be reached.
     pub fn corridor(
         &mut self,
-        map: &mut Map,
+        map: &Map,
         start: Vec2,
         goal: &Goal,
         threat: &Threat,
@@ -86,17 +92,20 @@ impl Search {
         let first = map.region_at(cell_of(start))?;
         let Way { last, cost, roughness } = self.best_end(map, first, goal, threat)?;
         let previous = |&region: &usize| {
-            Some(self.visits[region].previous as usize).filter(|_| region != first)
+            Some(self.visits[region].previous as usize).filter(|_| region != first.number as usize)
         };
         let best: Vec<usize> = std::iter::successors(Some(last), previous).collect();
-        let block = |map: &Map, region: usize| map.region(region).block as usize;
-        let mut blocks: Vec<_> =
-            best.iter().flat_map(|&region| map.blocks.around(block(map, region))).collect();
         let per_region = RIVALS_PER_REGION + RIVALS_PER_ROUGHNESS * roughness;
         let most = per_region * (best.len() + SPARE_REGIONS) as f32;
         let rivals = self.rivals(map, cost, most as usize);
-        blocks.extend(rivals.into_iter().map(|region| block(map, region)));
-        Some(blocks)
+        let block = |region: usize| map.region(self.key(region)).block as usize;
+        let beside_best = best.into_iter().flat_map(|region| map.blocks.around(block(region)));
+        Some(beside_best.chain(rivals.into_iter().map(block)).collect())
+    }
+
+    /// That of a region which has been visited.
+    fn key(&self, region: usize) -> Key {
+        Key { number: region as u32, patch: self.visits[region].patch }
     }
 
     fn reset(&mut self) {
@@ -109,17 +118,21 @@ impl Search {
 
     /// A leeway can hold far more regions than the search comes by, so ends are marked only here.
     #[inline(always)]
-    fn visit(&mut self, map: &Map, region: usize, goal: &Goal, threat: &Threat) -> &mut Visit {
+    fn visit(&mut self, map: &Map, key: Key, goal: &Goal, threat: &Threat) -> &mut Visit {
+        let region = key.number as usize;
         if region >= self.visits.len() {
             self.visits.resize(map.len(), UNVISITED);
         }
         let visit = &mut self.visits[region];
         if visit.threat == 0.0 {
-            visit.threat = threat.factor(map.region(region).centre());
+            let region = map.region(key);
+            visit.threat = threat.factor(region.centre());
+            visit.hope = HOPE * region.centre().distance(goal.place) as f32;
+            visit.patch = key.patch;
             if let Some(finish) = goal.finish_from(map, region, visit.threat) {
                 (visit.to_goal, visit.is_end) = (finish, true);
             }
-            self.touched.push(region as u32);
+            self.touched.push(key.number);
         }
         visit
     }
@@ -131,23 +144,17 @@ impl Search {
             visit.is_end & (visit.from_start + visit.to_goal < limit)
         };
         let mut ends = Vec::from_iter(self.touched.iter().map(|&it| it as usize).filter(is_end));
-        ends.sort_unstable_by_key(|&region| (map.region(region).block, region));
+        ends.sort_unstable_by_key(|&region| (map.region(self.key(region)).block, region));
         ends
     }
 
     /// A* from the start.
-    fn best_end(
-        &mut self,
-        map: &mut Map,
-        first: usize,
-        goal: &Goal,
-        threat: &Threat,
-    ) -> Option<Way> {
+    fn best_end(&mut self, map: &Map, first: Key, goal: &Goal, threat: &Threat) -> Option<Way> {
         self.queue.clear();
         self.visit(map, first, goal, threat).from_start = 0.0;
         let mut springs = goal.blocks(map);
-        self.queue.push(0.0, first);
-        let (mut best, mut settled, mut roughness) = ((first, f32::INFINITY), 0, 0.0);
+        self.queue.push(0.0, first.number as usize);
+        let (mut best, mut settled, mut roughness) = ((0, f32::INFINITY), 0, 0.0);
         while let Some(region) = self.queue.pop().filter(|_| self.queue.now() < best.1) {
             let here = self.visits[region];
             if here.is_settled {
@@ -159,28 +166,26 @@ impl Search {
                 best = (region, here.from_start + here.to_goal);
             }
             if settled % FLOOD_PERIOD == 0 && !self.has_met {
-                self.feed_flood(map, (&mut springs, map.region(first).land), goal, threat)?;
+                self.feed_flood(map, (&mut springs, first), goal, threat)?;
                 self.spread_flood(map, goal, threat);
             }
             settled += 1;
-            roughness += map.region(region).roughness;
-            for link in map.links_of(region) {
-                let (to, cost) = (map.link(link).to as usize, map.link(link).cost);
-                let there = self.visit(map, to, goal, threat);
-                let cost = here.from_start + cost * 0.5 * (here.threat + there.threat);
+            let key = self.key(region);
+            roughness += map.region(key).roughness;
+            for link in map.links_of(key) {
+                let there = self.visit(map, link.to, goal, threat);
+                let cost = here.from_start + link.cost * 0.5 * (here.threat + there.threat);
                 if cost < there.from_start && !there.is_settled {
                     (there.from_start, there.previous) = (cost, region as u32);
-                    self.queue.push(
-                        cost + HOPE * map.region(to).centre().distance(goal.place) as f32,
-                        to,
-                    );
+                    let in_all = cost + there.hope;
+                    self.queue.push(in_all, link.to.number as usize);
                 }
             }
         }
         let (last, cost) = best;
         if cost.is_infinite() {
-            let touched = self.touched.iter().map(|&region| region as usize);
-            map.enclose(touched.filter(|&region| self.visits[region].is_settled));
+            let is_settled = |&region: &u32| self.visits[region as usize].is_settled;
+            map.enclose(&Vec::from_iter(self.touched.iter().copied().filter(is_settled)));
         }
         cost.is_finite().then(|| Way { last, cost, roughness: roughness / settled as f32 })
     }
@@ -189,14 +194,14 @@ impl Search {
     /// Gives nothing once it is certain that the goal is cut off.
     fn feed_flood(
         &mut self,
-        map: &mut Map,
-        (blocks, land): (&mut impl Iterator<Item = usize>, u32),
+        map: &Map,
+        (blocks, first): (&mut impl Iterator<Item = usize>, Key),
         goal: &Goal,
         threat: &Threat,
     ) -> Option<()> {
         while self.flooded == self.flood.len() {
             for region in map.regions_in(blocks.next()?) {
-                if map.region(region).land == land && self.visit(map, region, goal, threat).is_end {
+                if !map.parts(first, region) && self.visit(map, region, goal, threat).is_end {
                     self.wet(region);
                 }
             }
@@ -204,17 +209,16 @@ impl Search {
         Some(())
     }
 
-    fn spread_flood(&mut self, map: &mut Map, goal: &Goal, threat: &Threat) {
+    fn spread_flood(&mut self, map: &Map, goal: &Goal, threat: &Threat) {
         self.flooded += 1;
         for link in map.links_of(self.flood[self.flooded - 1]) {
-            let to = map.link(link).to as usize;
-            self.visit(map, to, goal, threat);
-            self.wet(to);
+            self.visit(map, link.to, goal, threat);
+            self.wet(link.to);
         }
     }
 
-    fn wet(&mut self, region: usize) {
-        let visit = &mut self.visits[region];
+    fn wet(&mut self, region: Key) {
+        let visit = &mut self.visits[region.number as usize];
         self.has_met |= visit.from_start.is_finite();
         if !std::mem::replace(&mut visit.is_flooded, true) {
             self.flood.push(region);
@@ -223,7 +227,7 @@ impl Search {
 
     /// Searches back from the goal. With the costs from the start known, regions come up in the
     /// order of the best way through each.
-    fn rivals(&mut self, map: &mut Map, best: f32, most: usize) -> Vec<usize> {
+    fn rivals(&mut self, map: &Map, best: f32, most: usize) -> Vec<usize> {
         self.queue.clear();
         let doubt = DOUBT * best + LEAST_DOUBT;
         let offer = |queue: &mut Queue, visit: &Visit, region: usize| {
@@ -243,13 +247,13 @@ impl Search {
             }
             self.visits[region].is_rival = true;
             rivals.push(region);
-            for link in map.links_of(region) {
-                let link = map.link(link);
-                let Some(there) = self.visits.get_mut(link.to as usize) else { continue };
+            for link in map.links_of(self.key(region)) {
+                let to = link.to.number as usize;
+                let Some(there) = self.visits.get_mut(to) else { continue };
                 let cost = here.to_goal + link.cost * 0.5 * (here.threat + there.threat);
                 if there.from_start.is_finite() && cost < there.to_goal {
                     there.to_goal = cost;
-                    offer(&mut self.queue, there, link.to as usize);
+                    offer(&mut self.queue, there, to);
                 }
             }
         }

@@ -12,7 +12,7 @@ use sandtable_geo::Vec2;
 use super::blocks::{CELLS, SIDE};
 use super::goal::Goal;
 use super::line::{Cell, cell_of, centre_of};
-use super::regions::Map;
+use super::map::Map;
 use super::row::Row;
 use super::threat::Threat;
 use super::tile::{Costs, LEAST_GAIN, Paces, Steps};
@@ -54,7 +54,7 @@ impl Search {
     /// The centres of the cells on the best way, from the start's own.
     pub fn path(
         &mut self,
-        map: &mut Map,
+        map: &Map,
         corridor: Vec<usize>,
         start: Vec2,
         goal: &Goal,
@@ -74,7 +74,7 @@ impl Search {
         self.way_back(map, last, cell_of(start))
     }
 
-    fn lay_out(&mut self, map: &mut Map, corridor: Vec<usize>, threat: &Threat) {
+    fn lay_out(&mut self, map: &Map, corridor: Vec<usize>, threat: &Threat) {
         if self.tile_of_block.is_empty() {
             self.tile_of_block = vec![0; map.blocks.len()];
         }
@@ -86,7 +86,8 @@ impl Search {
         self.paces.clear();
         self.paces.push(Paces::IMPASSABLE);
         for block in corridor {
-            if self.tile_of_block[block] != OUTSIDE as u32 || map.regions_in(block).is_empty() {
+            if self.tile_of_block[block] != OUTSIDE as u32 || map.regions_in(block).next().is_none()
+            {
                 continue;
             }
             self.tile_of_block[block] = self.tiles.len() as u32;
@@ -223,7 +224,6 @@ mod tests {
     use rand_chacha::rand_core::{Rng, SeedableRng};
 
     use super::super::blocks::Blocks;
-    use super::super::regions::Regions;
     use super::*;
     use crate::{Ground, Journey, Layout, Mobility, Terrain};
 
@@ -240,12 +240,11 @@ mod tests {
         let journey = Journey::between(layout.centre_of(0), layout.centre_of(side * side - 1));
         let threat = Threat::new(&layout, &journey);
         let goal = Goal::new(&layout, &mobility, &journey, &threat);
-        let (mut blocks, mut regions) = (Blocks::new(terrain.into()), Regions::new(mobility));
-        let all = Vec::from_iter(blocks.within(Vec2::ZERO, WIDTH.into()));
-        let mut map = Map::new(&mut blocks, &mut regions);
-        let way = Search::default().path(&mut map, all, centre_of((0, 0)), &goal, &threat);
+        let map = Map::new(Blocks::new(terrain.into()).into(), mobility);
+        let all = Vec::from_iter(map.blocks.within(Vec2::ZERO, WIDTH.into()));
+        let way = Search::default().path(&map, all, centre_of((0, 0)), &goal, &threat);
 
-        let mut step = |a: Cell, b: Cell| {
+        let step = |a: Cell, b: Cell| {
             let [own, other, left, right] = [a, b, (a.0, b.1), (b.0, a.1)].map(|cell| {
                 let going = map.going(cell);
                 f64::from(map.pace(going))

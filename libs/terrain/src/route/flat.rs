@@ -39,7 +39,7 @@ fn detour(journey: &Journey) -> Option<Route> {
     let (from, to) = (journey.from - middle, journey.to - middle);
     let sector = &journey.sector.transformed(|point| point - middle);
     let centred = Journey { from, to, leeway_m: 0.0, enemies: &enemies, sector, ..*journey };
-    let mut planner = Planner::new(Arc::new(Terrain::new(layout, &heights, ground)));
+    let planner = Planner::new(Arc::new(Terrain::new(layout, &heights, ground)));
     let route = planner.plan(&ANYWHERE, &centred).ok()?;
     let corners = route.points().get(1..route.points().len() - 1)?;
     Some(Route::new(journey.from, corners.iter().map(|&at| at + middle).chain([journey.to])))

@@ -4,7 +4,7 @@ use sandtable_geo::Vec2;
 
 use super::blocks::{SIDE, bits};
 use super::line::{cell_of, centre_of, to_point};
-use super::regions::Map;
+use super::map::{Key, Map};
 use crate::Layout;
 
 /// Passable ground that is connected to less than this area is a pocket.
@@ -13,7 +13,7 @@ const POCKET_M2: f64 = 20_000.0;
 const POCKET_SHARE: f64 = 0.25;
 const REACH_M: f64 = 5000.0;
 
-pub fn nearest(map: &mut Map, layout: &Layout, point: Vec2) -> Option<Vec2> {
+pub fn nearest(map: &Map, layout: &Layout, point: Vec2) -> Option<Vec2> {
     let place = layout.to_cells(point);
     let room = (POCKET_M2 / (layout.cell_m * layout.cell_m))
         .min(POCKET_SHARE * layout.cells() as f64) as u32;
@@ -28,7 +28,7 @@ pub fn nearest(map: &mut Map, layout: &Layout, point: Vec2) -> Option<Vec2> {
         .map(|place| to_point(layout, place))
 }
 
-fn nearest_within(map: &mut Map, place: Vec2, reach: f64, room: u32) -> Option<Vec2> {
+fn nearest_within(map: &Map, place: Vec2, reach: f64, room: u32) -> Option<Vec2> {
     let (mut nearest, mut least) = (None, reach);
     for block in map.blocks.within(place, reach) {
         let cell = map.blocks.cells_of(block);
@@ -47,7 +47,7 @@ fn nearest_within(map: &mut Map, place: Vec2, reach: f64, room: u32) -> Option<V
 }
 
 /// Whether at least `room` cells can be reached from a region.
-fn has_room(map: &mut Map, region: usize, room: u32) -> bool {
+fn has_room(map: &Map, region: Key, room: u32) -> bool {
     let (mut found, mut followed, mut cells) = (vec![region], 0, 0);
     while let Some(&region) = found.get(followed) {
         cells += map.region(region).cells.count_ones();
@@ -56,9 +56,8 @@ fn has_room(map: &mut Map, region: usize, room: u32) -> bool {
         }
         followed += 1;
         for link in map.links_of(region) {
-            let to = map.link(link).to as usize;
-            if !found.contains(&to) {
-                found.push(to);
+            if !found.contains(&link.to) {
+                found.push(link.to);
             }
         }
     }

@@ -7,7 +7,8 @@ use sandtable_geo::Vec2;
 use super::Journey;
 use super::blocks::SIDE;
 use super::line::{Cell, MARGIN, cell_of, centre_of};
-use super::regions::Map;
+use super::map::Map;
+use super::regions::Region;
 use super::threat::Threat;
 use crate::{Layout, Mobility};
 
@@ -58,14 +59,13 @@ impl Goal {
     }
 
     /// The blocks that a route might end in.
-    pub fn blocks(&self, map: &Map) -> impl Iterator<Item = usize> + use<> {
+    pub fn blocks(&self, map: &Map) -> impl Iterator<Item = usize> {
         map.blocks.within(self.place, self.leeway)
     }
 
     /// The cost of ending in a region, from its centre, if a route may. `threat` is the factor on its costs.
     #[inline]
-    pub fn finish_from(&self, map: &Map, region: usize, threat: f32) -> Option<f32> {
-        let region = map.region(region);
+    pub fn finish_from(&self, map: &Map, region: &Region, threat: f32) -> Option<f32> {
         let (offset, reach) = (region.centre() - self.place, self.leeway + 2.0 * SIDE as f64);
         if offset.dot(offset) > reach * reach {
             return None;
@@ -101,7 +101,7 @@ impl Goal {
     }
 
     /// The very end of a route whose last cell has this centre, if that is the goal's own.
-    pub fn arrival(&self, map: &mut Map, centre: Vec2) -> Option<Vec2> {
+    pub fn arrival(&self, map: &Map, centre: Vec2) -> Option<Vec2> {
         self.cell.filter(|&cell| cell == cell_of(centre))?;
         // Rounding could put a vehicle that stops on the very brink over it.
         const ROUNDING: f64 = 1e-6;

@@ -12,6 +12,7 @@ mod flat;
 mod footing;
 mod goal;
 mod line;
+mod map;
 mod queue;
 mod regions;
 mod row;
@@ -20,7 +21,7 @@ mod threat;
 mod tile;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sandtable_geo::{Route, Sector, Vec2};
 
@@ -28,7 +29,7 @@ pub use flat::plan_on_flat;
 
 use self::blocks::Blocks;
 use self::goal::Goal;
-use self::regions::{Map, Regions};
+use self::map::Map;
 use self::threat::Threat;
 use crate::{Ground, Mobility, Terrain};
 
@@ -111,10 +112,18 @@ impl Terrain {
 
 /// Plans routes on one terrain. It studies the ground as searches reach it and remembers what it
 /// learns, which changes how long an answer takes but never the answer.
+///
+/// Any number of threads can plan with one at the same time, and no ground is studied twice.
 pub struct Planner {
     terrain: Arc<Terrain>,
-    blocks: Blocks,
-    regions: Vec<Regions>,
+    blocks: Arc<Blocks>,
+    maps: Mutex<Vec<Arc<Map>>>,
+    /// The memory of searches that are over. There is as much as has been in use at once.
+    spare: Mutex<Vec<Box<Searches>>>,
+}
+
+#[derive(Default)]
+struct Searches {
     coarse: coarse::Search,
     fine: fine::Search,
 }
@@ -123,11 +132,10 @@ impl Planner {
     /// Does no work yet.
     pub fn new(terrain: Arc<Terrain>) -> Self {
         Self {
-            blocks: Blocks::new(terrain.clone()),
+            blocks: Blocks::new(terrain.clone()).into(),
             terrain,
-            regions: Vec::new(),
-            coarse: coarse::Search::default(),
-            fine: fine::Search::default(),
+            maps: Mutex::default(),
+            spare: Mutex::default(),
         }
     }
 
@@ -138,31 +146,43 @@ impl Planner {
 
     /// The point itself if it can be driven on and is no mere pocket, such as a ledge among cliffs.
     /// Otherwise the nearest such place within 5 km.
-    pub fn footing(&mut self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
-        let mut map = Map::new(&mut self.blocks, regions_for(&mut self.regions, mobility));
-        footing::nearest(&mut map, &self.terrain.layout, point)
+    pub fn footing(&self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
+        footing::nearest(&self.map_for(mobility), &self.terrain.layout, point)
     }
 
     /// The quickest route. It starts exactly at `from`, and each leg [is clear](Terrain::is_clear).
-    pub fn plan(&mut self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
+    pub fn plan(&self, mobility: &Mobility, journey: &Journey) -> Result<Route, NoWay> {
         if self.terrain.speed_at(mobility, journey.from) <= 0.0 {
             return Err(NoWay::Stranded);
         }
-        self.search(mobility, journey).ok_or_else(|| self.obstacle(mobility, journey.to))
+        let mut searches = lock(&self.spare).pop().unwrap_or_default();
+        let route = self.search(&mut searches, &self.map_for(mobility), journey);
+        lock(&self.spare).push(searches);
+        route.ok_or_else(|| self.obstacle(mobility, journey.to))
     }
 
-    fn search(&mut self, mobility: &Mobility, journey: &Journey) -> Option<Route> {
+    fn map_for(&self, mobility: &Mobility) -> Arc<Map> {
+        let mut maps = lock(&self.maps);
+        if maps.iter().map(|map| map.len()).sum::<usize>() > MAX_CACHED_REGIONS {
+            maps.retain(|map| map.mobility == *mobility);
+        }
+        let known = maps.iter().find(|map| map.mobility == *mobility).cloned();
+        known.unwrap_or_else(|| {
+            maps.push_mut(Map::new(self.blocks.clone(), *mobility).into()).clone()
+        })
+    }
+
+    fn search(&self, searches: &mut Searches, map: &Map, journey: &Journey) -> Option<Route> {
         let layout = &self.terrain.layout;
-        let mut map = Map::new(&mut self.blocks, regions_for(&mut self.regions, mobility));
         let threat = Threat::new(layout, journey);
-        let goal = Goal::new(layout, mobility, journey, &threat);
+        let goal = Goal::new(layout, &map.mobility, journey, &threat);
         let start = layout.to_cells(journey.from);
-        let corridor = self.coarse.corridor(&mut map, start, &goal, &threat)?;
-        let mut places = self.fine.path(&mut map, corridor, start, &goal, &threat)?;
+        let corridor = searches.coarse.corridor(map, start, &goal, &threat)?;
+        let mut places = searches.fine.path(map, corridor, start, &goal, &threat)?;
         places.insert(0, start);
         let last = places[places.len() - 1];
-        places.extend(goal.arrival(&mut map, last));
-        let corners = smooth::corners(&mut map, &threat, &places);
+        places.extend(goal.arrival(map, last));
+        let corners = smooth::corners(map, &threat, &places);
         let points = corners[1..].iter().map(|&place| {
             if place == goal.place { journey.to } else { line::to_point(layout, place) }
         });
@@ -183,14 +203,7 @@ impl Planner {
     }
 }
 
-fn regions_for<'a>(cache: &'a mut Vec<Regions>, mobility: &Mobility) -> &'a mut Regions {
-    if cache.iter().map(Regions::len).sum::<usize>() > MAX_CACHED_REGIONS {
-        cache.retain(|regions| regions.mobility == *mobility);
-    }
-    let known = cache.iter().position(|regions| regions.mobility == *mobility);
-    let index = known.unwrap_or_else(|| {
-        cache.push(Regions::new(*mobility));
-        cache.len() - 1
-    });
-    &mut cache[index]
+/// What is behind these locks is whole at all times, so a panic elsewhere spoils nothing.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,7 @@
 use sandtable_geo::Vec2;
 
 use super::line::{self, cell_of, centre_of};
-use super::regions::Map;
+use super::map::Map;
 use super::threat::Threat;
 use crate::Ground;
 
@@ -33,7 +33,7 @@ struct Corner {
 }
 
 /// The places worth turning at on the way along a chain, with its first and its last.
-pub fn corners(map: &mut Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
+pub fn corners(map: &Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
     let mut legs = Legs { map, threat, local: Threat::default() };
     let chain = legs.along_roads(places);
     let mut corners = legs.straight_runs(&chain);
@@ -41,21 +41,21 @@ pub fn corners(map: &mut Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
     legs.cut_runs(&corners)
 }
 
-struct Legs<'a, 'b> {
-    map: &'a mut Map<'b>,
+struct Legs<'a> {
+    map: &'a Map,
     threat: &'a Threat,
     local: Threat,
 }
 
-impl Legs<'_, '_> {
-    fn is_road(&mut self, place: Vec2) -> bool {
+impl Legs<'_> {
+    fn is_road(&self, place: Vec2) -> bool {
         let going = self.map.going(cell_of(place));
         going.ground() == Ground::Road && self.map.pace(going).is_finite()
     }
 
     /// The chain, with whether each place follows a road. A slanting road is a staircase of cells,
     /// so the line runs through the edges between them and not through their centres.
-    fn along_roads(&mut self, places: &[Vec2]) -> Vec<(Vec2, bool)> {
+    fn along_roads(&self, places: &[Vec2]) -> Vec<(Vec2, bool)> {
         let marked: Vec<_> = places.iter().map(|&place| (place, self.is_road(place))).collect();
         let mut chain = Vec::with_capacity(places.len());
         for run in marked.chunk_by(|a, b| a.1 == b.1) {

@@ -1,6 +1,6 @@
 //! What holds of every route, on terrain that is far more broken than any real one.
 
-use std::sync::Arc;
+use std::sync::{Arc, Barrier};
 
 use sandtable_geo::{Route, Vec2};
 use sandtable_terrain::{Journey, Layout, Mobility, Planner};
@@ -49,7 +49,7 @@ fn a_drivable_route_is_found_exactly_when_there_is_one_whatever_came_before() {
     for seed in 0..120 {
         let mut dice = Dice::new(seed);
         let terrain = Arc::new(dice.rough_terrain());
-        let (layout, mut planner) = (terrain.layout(), Planner::new(terrain.clone()));
+        let (layout, planner) = (terrain.layout(), Planner::new(terrain.clone()));
         for mobility in MOBILITIES.iter().cycle().take(40) {
             let [from, to, enemy] = [(); 3].map(|()| dice.point(layout));
             let [leeway_m, caution] = [80.0, 0.2].map(|most| dice.between(-most, most).max(0.0));
@@ -75,12 +75,40 @@ fn a_drivable_route_is_found_exactly_when_there_is_one_whatever_came_before() {
 }
 
 #[test]
+fn threads_that_share_a_planner_get_what_each_would_alone() {
+    const THREADS: usize = 4;
+    for seed in 0..40 {
+        let mut dice = Dice::new(seed);
+        let terrain = Arc::new(dice.rough_terrain());
+        let journey = |mobility| {
+            let [from, to] = [(); 2].map(|()| dice.point(terrain.layout()));
+            (mobility, Journey::between(from, to))
+        };
+        let journeys = Vec::from_iter(MOBILITIES.iter().cycle().take(10 * THREADS).map(journey));
+        let (shared, start) = (Planner::new(terrain.clone()), Barrier::new(THREADS));
+        let plan_all = |planner: &Planner, part: &[(&Mobility, Journey)]| {
+            Vec::from_iter(part.iter().map(|(mobility, journey)| planner.plan(mobility, journey)))
+        };
+        let together = std::thread::scope(|scope| {
+            let threads = Vec::from_iter(journeys.chunks(10).map(|part| {
+                scope.spawn(|| {
+                    start.wait();
+                    plan_all(&shared, part)
+                })
+            }));
+            Vec::from_iter(threads.into_iter().flat_map(|thread| thread.join().unwrap()))
+        });
+        assert_eq!(together, plan_all(&Planner::new(terrain), &journeys), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_footing_can_be_driven_on_and_is_its_own_footing() {
     let mut moved = 0;
     for seed in 0..60 {
         let mut dice = Dice::new(seed);
         let terrain = Arc::new(dice.rough_terrain());
-        let mut planner = Planner::new(terrain.clone());
+        let planner = Planner::new(terrain.clone());
         for mobility in MOBILITIES.iter().cycle().take(10) {
             let point = dice.point(terrain.layout());
             let Some(footing) = planner.footing(mobility, point) else { continue };

@@ -39,7 +39,7 @@ fn two_vehicles_together_do_what_both_can() {
 fn on_uniform_ground_a_route_is_one_leg() {
     let mut dice = Dice::new(1);
     for ground in [Ground::Open, Ground::Road, Ground::Forest] {
-        let mut planner = planner(level(|_| ground));
+        let planner = planner(level(|_| ground));
         for reach in [5.0, 30.0, 999.0].repeat(15) {
             let [from, to] =
                 [(); 2].map(|()| at(dice.between(-reach, reach), dice.between(-reach, reach)));
@@ -74,7 +74,7 @@ fn a_winding_road_is_followed_through_a_gorge_and_over_a_plain() {
         let land =
             Arc::new(terrain(200, 60, |p| (slope * p.y, open_but(Ground::Road, is_road(p)))));
         let [from, to] = [-995.0, 995.0].map(|x| at(x, middle(x)));
-        let mut planner = Planner::new(land.clone());
+        let planner = Planner::new(land.clone());
         let route = planner.plan(&Mobility { open, ..TANK }, &journey(from, to)).unwrap();
         assert!(each_metre(&route).all(|point| land.ground_at(point) == Some(Ground::Road)));
         assert!(route.length() / route.points().len() as f64 > 40.0, "{route:?}");
@@ -83,7 +83,7 @@ fn a_winding_road_is_followed_through_a_gorge_and_over_a_plain() {
 
 #[test]
 fn a_goal_that_cannot_be_reached_says_why() {
-    let mut planner = planner(terrain(200, 200, |p| match p.distance(at(500.0, 0.0)) {
+    let planner = planner(terrain(200, 200, |p| match p.distance(at(500.0, 0.0)) {
         100.0..200.0 => (0.0, Ground::Water),
         _ => ((p.y - 800.0).max(0.0), open_but(Ground::Swamp, p.y < -800.0)),
     }));
@@ -100,7 +100,7 @@ fn a_goal_that_cannot_be_reached_says_why() {
 #[test]
 fn leeway_is_used_only_where_the_rest_is_impassable_or_very_slow() {
     let short_by = |ground, leeway_m| {
-        let mut planner = planner(level(|p| open_but(ground, p.x > 0.0)));
+        let planner = planner(level(|p| open_but(ground, p.x > 0.0)));
         let journey = Journey { leeway_m, ..journey(at(-500.0, 5.0), at(95.0, 5.0)) };
         planner.plan(&TANK, &journey).map(|route| route.end().distance(journey.to))
     };
@@ -115,7 +115,7 @@ fn leeway_is_used_only_where_the_rest_is_impassable_or_very_slow() {
 fn footing_passes_over_a_pocket_but_not_an_island() {
     let (rock, island) = (at(-300.0, 5.0), at(400.0, 5.0));
     let is_land = |p: Vec2| p.distance(rock) < 30.0 || p.distance(island) < 100.0;
-    let mut planner = planner(level(|p| open_but(Ground::Water, !is_land(p))));
+    let planner = planner(level(|p| open_but(Ground::Water, !is_land(p))));
     assert_eq!(planner.footing(&TANK, island), Some(island));
     assert_eq!(planner.footing(&TANK, rock), Some(at(305.0, 5.0)));
     assert_eq!(planner.footing(&TANK, at(2000.0, 5.0)), Some(at(495.0, 5.0)));
@@ -124,7 +124,7 @@ fn footing_passes_over_a_pocket_but_not_an_island() {
 
 #[test]
 fn the_berth_widens_with_caution_with_or_without_terrain() {
-    let mut planner = planner(terrain(900, 600, |_| (0.0, Ground::Open)));
+    let planner = planner(terrain(900, 600, |_| (0.0, Ground::Open)));
     let company: Vec<Vec2> = (0..100).map(|i| at(f64::from(i % 10), f64::from(i / 10))).collect();
     for caution in [0.0, 0.1, 0.3, 0.6, 1.0] {
         let passing = journey(at(-4000.0, 0.0), at(4000.0, 0.0));
@@ -140,7 +140,7 @@ fn the_berth_widens_with_caution_with_or_without_terrain() {
 
 #[test]
 fn caution_never_keeps_a_route_from_its_goal() {
-    let mut planner = planner(level(|p| open_but(Ground::Water, p.y.abs() > 20.0)));
+    let planner = planner(level(|p| open_but(Ground::Water, p.y.abs() > 20.0)));
     let (from, to) = (at(-900.0, 0.0), at(900.0, 0.0));
     let journey =
         Journey { leeway_m: 200.0, enemies: &[Vec2::ZERO, to], caution: 1.0, ..journey(from, to) };
@@ -150,7 +150,7 @@ fn caution_never_keeps_a_route_from_its_goal() {
 
 #[test]
 fn a_way_is_found_even_after_ground_so_dear_that_later_steps_are_lost_in_rounding() {
-    let mut planner = planner(level(|p| open_but(Ground::Swamp, p.x < 0.0)));
+    let planner = planner(level(|p| open_but(Ground::Swamp, p.x < 0.0)));
     let sector = &Sector::right_of([Route::new(at(0.0, -2000.0), [at(0.0, 2000.0)])]);
     let (from, to) = (at(-900.0, 0.0), at(900.0, 0.0));
     let route =

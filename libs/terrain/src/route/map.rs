@@ -1,0 +1,192 @@
+//! The coarse graph for one mobility, worked out a patch at a time as any thread asks for it.
+//!
+//! Regions are numbered as they are discovered, so no result may depend on their numbers.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use super::blocks::{Blocks, PATCH_BLOCKS};
+use super::line::Cell;
+use super::regions::{Region, Traction, cost_between, steps_from};
+use crate::Mobility;
+use crate::mobility::Going;
+
+/// Stands for a region.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Key {
+    /// Less than [`Map::len`]. Within a block the order depends only on the ground.
+    pub number: u32,
+    pub patch: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub to: Key,
+    /// The same in both directions.
+    pub cost: f32,
+}
+
+struct Patch {
+    /// The number of its first region.
+    first: u32,
+    regions: Box<[Region]>,
+    /// Where those of each block begin, and where the last end.
+    starts: [u16; PATCH_BLOCKS + 1],
+    /// By block, the cells of all its regions.
+    passable: [u64; PATCH_BLOCKS],
+    /// These come later, since they need the regions of the patches around.
+    links: OnceLock<Links>,
+}
+
+struct Links {
+    all: Box<[Link]>,
+    /// Where those of each region begin, and where the last end.
+    starts: Box<[u32]>,
+}
+
+/// The regions of a block.
+#[derive(Clone, Copy)]
+struct Share<'a> {
+    first: Key,
+    regions: &'a [Region],
+    passable: u64,
+}
+
+/// The ground as one mobility finds it.
+pub struct Map {
+    pub blocks: Arc<Blocks>,
+    pub mobility: Mobility,
+    traction: Traction,
+    patches: Box<[OnceLock<Box<Patch>>]>,
+    discovered: AtomicU32,
+    /// By region. Once all that can be reached from one is known, just those have its number here.
+    lands: RwLock<Vec<Option<u32>>>,
+}
+
+impl Map {
+    pub fn new(blocks: Arc<Blocks>, mobility: Mobility) -> Self {
+        Self {
+            patches: (0..blocks.patches()).map(|_| OnceLock::new()).collect(),
+            blocks,
+            mobility,
+            traction: Traction::new(&mobility),
+            discovered: 0.into(),
+            lands: RwLock::default(),
+        }
+    }
+
+    /// The number of regions discovered so far.
+    pub fn len(&self) -> usize {
+        self.discovered.load(Ordering::Relaxed) as usize
+    }
+
+    #[inline]
+    pub fn region(&self, key: Key) -> &Region {
+        let patch = self.patch(key.patch as usize);
+        &patch.regions[(key.number - patch.first) as usize]
+    }
+
+    #[inline]
+    pub fn going(&self, cell: Cell) -> Going {
+        let (block, bit) = self.blocks.locate(cell);
+        self.blocks.goings(block)[bit]
+    }
+
+    #[inline]
+    pub fn pace(&self, going: Going) -> f32 {
+        self.traction.pace(going)
+    }
+
+    /// The region of a cell on the grid, unless it is impassable.
+    pub fn region_at(&self, cell: Cell) -> Option<Key> {
+        let (block, bit) = self.blocks.locate(cell);
+        self.regions_in(block).find(|&key| self.region(key).cells >> bit & 1 == 1)
+    }
+
+    pub fn regions_in(&self, block: usize) -> impl Iterator<Item = Key> {
+        self.share(block).keyed().map(|(key, _)| key)
+    }
+
+    /// In an order that depends only on the ground.
+    #[inline]
+    pub fn links_of(&self, key: Key) -> &[Link] {
+        let patch = self.patch(key.patch as usize);
+        let Links { all, starts } = patch.links.get_or_init(|| self.connect(key.patch as usize));
+        &all[span(starts, (key.number - patch.first) as usize)]
+    }
+
+    /// Records that these regions, by number, are connected to each other and to no others.
+    pub fn enclose(&self, numbers: &[u32]) {
+        let mut lands = self.lands.write().unwrap_or_else(PoisonError::into_inner);
+        lands.resize(self.len(), None);
+        numbers.iter().for_each(|&number| lands[number as usize] = Some(numbers[0]));
+    }
+
+    /// Whether it is known that nothing leads from one region to the other.
+    pub fn parts(&self, a: Key, b: Key) -> bool {
+        let lands = self.lands.read().unwrap_or_else(PoisonError::into_inner);
+        let land = |key: Key| lands.get(key.number as usize).copied().flatten();
+        land(a) != land(b)
+    }
+
+    #[inline]
+    fn patch(&self, patch: usize) -> &Patch {
+        self.patches[patch].get_or_init(|| self.divide(patch))
+    }
+
+    #[inline]
+    fn share(&self, block: usize) -> Share<'_> {
+        let (index, number) = self.blocks.patch_of(block);
+        let patch = self.patch(index);
+        let span = span(&patch.starts, number);
+        let first = Key { number: patch.first + span.start as u32, patch: index as u32 };
+        Share { first, regions: &patch.regions[span], passable: patch.passable[number] }
+    }
+
+    fn divide(&self, patch: usize) -> Box<Patch> {
+        let mut regions = Vec::with_capacity(4 * PATCH_BLOCKS);
+        let (mut starts, mut passable) = ([0; PATCH_BLOCKS + 1], [0; PATCH_BLOCKS]);
+        for (i, block) in self.blocks.in_patch(patch).into_iter().enumerate() {
+            self.traction.divide(&self.blocks, block, &mut regions);
+            starts[i + 1] = regions.len() as u16;
+            passable[i] = regions[span(&starts, i)].iter().fold(0, |all, it| all | it.cells);
+        }
+        let first = self.discovered.fetch_add(regions.len() as u32, Ordering::Relaxed);
+        let (regions, links) = (regions[..].into(), OnceLock::new());
+        Box::new(Patch { first, regions, starts, passable, links })
+    }
+
+    fn connect(&self, patch: usize) -> Links {
+        let count = self.patch(patch).regions.len();
+        let (mut all, mut starts) = (Vec::with_capacity(10 * count), Vec::with_capacity(count + 1));
+        starts.push(0);
+        for block in self.blocks.in_patch(patch) {
+            let around = self.blocks.around(block).map(|block| self.share(block));
+            let beside = [1, 3, 5, 7].map(|i| around[i].passable);
+            for from in around[4].regions {
+                for (share, reach) in around.iter().zip(steps_from(from.cells, beside)) {
+                    for (to, region) in share.keyed() {
+                        if region.cells & reach != 0 {
+                            all.push(Link { to, cost: cost_between(from, region) });
+                        }
+                    }
+                }
+                starts.push(all.len() as u32);
+            }
+        }
+        Links { all: all[..].into(), starts: starts.into() }
+    }
+}
+
+impl<'a> Share<'a> {
+    fn keyed(self) -> impl Iterator<Item = (Key, &'a Region)> {
+        let key = move |i: usize| Key { number: self.first.number + i as u32, ..self.first };
+        self.regions.iter().enumerate().map(move |(i, region)| (key(i), region))
+    }
+}
+
+#[inline]
+fn span<T: Copy + Into<u32>>(starts: &[T], index: usize) -> Range<usize> {
+    starts[index].into() as usize..starts[index + 1].into() as usize
+}
