@@ -52,23 +52,21 @@ pub(crate) fn assess(unit: Unit) -> Situation {
     let parts = unit.subordinates().filter(|&part| is_alone || !is_left_out(part));
     // Those that have dropped out still count for the losses, but are no longer where the unit is.
     let is_spent = parts.clone().filter(is_alive).all(|part| dropped_out(part).is_some());
-    let present =
-        parts.clone().filter(is_alive).filter(|&part| is_spent || dropped_out(part).is_none());
-    let present = present.map(|part| &part.state().situation);
-    let at_start = |part: Unit| match serve_alike(unit, part) {
-        true => part.state().situation.vehicles_at_start,
-        false => part.state().situation.vehicles,
-    };
-    Situation {
-        position: Vec2::centre(present.clone().map(|part| part.position))
-            .unwrap_or(state.situation.position),
-        vehicles: parts.clone().map(|part| part.state().situation.vehicles).sum(),
-        vehicles_at_start: parts.clone().map(at_start).sum(),
-        full_strength: parts.clone().map(|part| part.state().situation.full_strength).sum(),
-        platoons: present.clone().map(|part| part.platoons).sum(),
-        force_value: present.map(|part| part.force_value).sum(),
-        fired_upon: parts.filter_map(|part| part.state().situation.fired_upon).max(),
+    let (mut all, mut places) = (Situation::default(), Vec::new());
+    for part in parts {
+        let own = &part.state().situation;
+        all.vehicles += own.vehicles;
+        all.vehicles_at_start +=
+            if serve_alike(unit, part) { own.vehicles_at_start } else { own.vehicles };
+        all.full_strength += own.full_strength;
+        all.fired_upon = all.fired_upon.max(own.fired_upon);
+        if is_alive(&part) && (is_spent || dropped_out(part).is_none()) {
+            places.push(own.position);
+            all.platoons += own.platoons;
+            all.force_value += own.force_value;
+        }
     }
+    Situation { position: Vec2::centre(places).unwrap_or(state.situation.position), ..all }
 }
 
 /// Whether a unit is away on a task of its own, or stays behind because its superior's is an assault.

@@ -19,6 +19,7 @@ impl Sector {
     }
 
     /// The lines, each with the sector on its right.
+    #[inline]
     pub fn boundaries(&self) -> &[Route] {
         &self.boundaries
     }
@@ -32,6 +33,7 @@ impl Sector {
     }
 
     /// Whether a point is inside, and at least `margin` from the boundaries.
+    #[inline]
     pub fn contains(&self, point: Vec2, margin: f64) -> bool {
         self.boundaries.iter().all(|line| keeps(line, point, margin))
     }

@@ -19,6 +19,7 @@ use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use sandtable_geo::LatLon;
 
+use crate::survey::Survey;
 use crate::{Ground, Layout, MAX_CELLS, Terrain};
 
 /// What the grid file is called among a run's inputs.
@@ -99,7 +100,8 @@ impl Terrain {
         if stream.read(&mut [0])? != 0 {
             return Err(io::Error::other("more cells than its header says"));
         }
-        Ok(Self { layout, levels, lowest_m, step_m, ground, skyline: Default::default() })
+        let (skyline, survey) = (Default::default(), Survey::new(&layout));
+        Ok(Self { layout, levels, lowest_m, step_m, ground, skyline, survey })
     }
 }
 

@@ -4,6 +4,7 @@ use sandtable_geo::{LatLon, Plane, Vec2};
 use wide::f32x8;
 
 use crate::skyline::Skyline;
+use crate::survey::Survey;
 
 /// A larger terrain must be coarsened.
 pub const MAX_CELLS: usize = 100_000_000;
@@ -87,6 +88,7 @@ pub struct Terrain {
     pub(crate) step_m: f64,
     pub(crate) ground: Vec<Ground>,
     pub(crate) skyline: Skyline,
+    pub(crate) survey: Survey,
 }
 
 impl Terrain {
@@ -105,6 +107,7 @@ impl Terrain {
             step_m,
             ground,
             skyline: Skyline::default(),
+            survey: Survey::new(&layout),
         }
     }
 

@@ -8,6 +8,7 @@ mod mobility;
 mod route;
 mod sight;
 mod skyline;
+mod survey;
 
 pub use file::{FILE, MAGIC};
 pub use grid::{Ground, Layout, MAX_CELLS, Terrain};

@@ -167,7 +167,8 @@ impl<'a> Ray<'a> {
     fn sample(&self, step: usize) -> (i64, usize) {
         let ((near, share, is_on), [along, across]) = (self.place(step), self.strides);
         let cell = (self.first + step) * along + near * across;
-        let [this, next] = [cell, cell + across].map(|it| i64::from(self.terrain.levels[it]));
+        let level = |cell: usize| i64::from(self.terrain.levels[cell]);
+        let (this, next) = (level(cell), level(cell + across));
         let gap = self.level(step).wrapping_sub(this * ONE + (next - this) * share);
         (if is_on { gap } else { i64::MAX }, cell + usize::from(share >= ONE / 2) * across)
     }
@@ -184,7 +185,8 @@ impl<'a> Ray<'a> {
     fn is_above_the_skyline(&self, run: &Range<usize>) -> bool {
         let (ends, [along, across]) = ([run.start, run.end - 1], self.block_strides);
         let column = (self.first + run.start) / SIDE * along;
-        let [a, b] = ends.map(|it| self.skyline[column + self.place(it).0 / SIDE * across]);
+        let top = |step: usize| self.skyline[column + self.place(step).0 / SIDE * across];
+        let (a, b) = (top(ends[0]), top(ends[1]));
         let sag = self.level[2].wrapping_mul((SIDE * SIDE / 4) as i64);
         let lowest = self.level(ends[0]).min(self.level(ends[1])).wrapping_sub(sag);
         a.max(b) < u16::MAX && lowest > i64::from(a.max(b)) * ONE

@@ -1,35 +1,36 @@
 //! Finds the platoons near a point without looking at them all.
 
-use std::collections::BTreeMap;
-
 use sandtable_geo::Vec2;
+
+type Square = (i64, i64);
 
 /// Indices, by the square of ground that each is in.
 pub(super) struct Neighbours {
     side_m: f64,
-    squares: BTreeMap<(i64, i64), Vec<usize>>,
+    /// In the order of their squares.
+    points: Vec<(Square, usize)>,
 }
 
 impl Neighbours {
     pub fn new(radius_m: f64, points: impl Iterator<Item = (usize, Vec2)>) -> Self {
-        let mut neighbours = Self { side_m: radius_m, squares: BTreeMap::new() };
-        for (index, point) in points {
-            neighbours.squares.entry(neighbours.square(point)).or_default().push(index);
-        }
-        neighbours
+        let mut points = Vec::from_iter(points.map(|(index, at)| (square(at, radius_m), index)));
+        points.sort_unstable();
+        Self { side_m: radius_m, points }
     }
 
     /// All that are within the radius of a point, and some that are further.
     pub fn around(&self, point: Vec2) -> impl Iterator<Item = usize> {
-        let (x, y) = self.square(point);
-        let squares =
-            (x - 1..=x + 1).flat_map(move |x| self.squares.range((x, y - 1)..=(x, y + 1)));
-        squares.flat_map(|(_, indices)| indices).copied()
+        let (x, y) = square(point, self.side_m);
+        let strip = move |x| {
+            let rest = &self.points[self.points.partition_point(|it| it.0 < (x, y - 1))..];
+            rest.iter().take_while(move |it| it.0 <= (x, y + 1))
+        };
+        (x - 1..x + 2).flat_map(strip).map(|&(_, index)| index)
     }
+}
 
-    fn square(&self, point: Vec2) -> (i64, i64) {
-        ((point.x / self.side_m).floor() as i64, (point.y / self.side_m).floor() as i64)
-    }
+fn square(point: Vec2, side_m: f64) -> Square {
+    ((point.x / side_m).floor() as i64, (point.y / side_m).floor() as i64)
 }
 
 #[cfg(test)]

@@ -1,23 +1,17 @@
-//! The going of every cell, in blocks of 8 × 8. A patch of blocks is worked out when any thread first asks for it.
+//! Numbers the blocks and the patches of the terrain's survey.
 //!
 //! A set of a block's cells is a `u64`, whose bits run row by row from the south-west.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use sandtable_geo::Vec2;
 
 use super::line::Cell;
 use crate::Terrain;
 use crate::mobility::Going;
+pub use crate::survey::{CELLS, SIDE};
+use crate::survey::{PATCH, PATCH_BLOCKS};
 
-/// The cells along a block's side.
-pub const SIDE: usize = 8;
-/// The cells in a block.
-pub const CELLS: usize = SIDE * SIDE;
-/// The blocks along a patch's side.
-const PATCH: usize = 4;
-/// The blocks in a patch.
-pub const PATCH_BLOCKS: usize = PATCH * PATCH;
 /// The width of the ring round the terrain, in cells.
 const RING: i32 = (PATCH * SIDE) as i32;
 pub const WEST_EDGE: u64 = 0x0101_0101_0101_0101;
@@ -50,7 +44,7 @@ pub fn cells_with(goings: &[Going; CELLS], first: u8, count: u8) -> u64 {
     rows.fold(0, |set, &row| set << SIDE | u64::from_le_bytes(row).wrapping_mul(GATHER) >> 56)
 }
 
-/// All mobilities share these. A ring of impassable patches surrounds the terrain, so that every
+/// A ring of impassable patches surrounds the terrain, so that every
 /// block on it has eight neighbours.
 pub struct Blocks {
     terrain: Arc<Terrain>,
@@ -59,11 +53,8 @@ pub struct Blocks {
     /// A block's number is its row shifted by this, and its column.
     shift: u32,
     patch_columns: usize,
-    patches: Box<[OnceLock<Box<Goings>>]>,
+    patch_rows: usize,
 }
-
-/// Those of a patch, by block.
-type Goings = [[Going; CELLS]; PATCH_BLOCKS];
 
 impl Blocks {
     pub fn new(terrain: Arc<Terrain>) -> Self {
@@ -74,18 +65,18 @@ impl Blocks {
             counts,
             shift: (patch_columns * PATCH).next_power_of_two().ilog2(),
             patch_columns,
-            patches: (0..patch_columns * patch_rows).map(|_| OnceLock::new()).collect(),
+            patch_rows,
         }
     }
 
     /// More than the number of any block.
     pub fn len(&self) -> usize {
-        (self.patches() / self.patch_columns * PATCH) << self.shift
+        (self.patch_rows * PATCH) << self.shift
     }
 
     /// How many patches there are.
     pub fn patches(&self) -> usize {
-        self.patches.len()
+        self.patch_columns * self.patch_rows
     }
 
     /// The block of a cell that is on or next to the grid, and its number in that block.
@@ -137,8 +128,13 @@ impl Blocks {
 
     #[inline]
     pub fn goings(&self, block: usize) -> &[Going; CELLS] {
-        let (patch, number) = self.patch_of(block);
-        &self.patches[patch].get_or_init(|| self.survey(patch))[number]
+        let (column, row) = self.cells_of(block)(0);
+        self.terrain.goings_around(column as usize, row as usize)
+    }
+
+    #[inline]
+    pub fn going(&self, (column, row): Cell) -> Going {
+        self.terrain.going(column as usize, row as usize)
     }
 
     #[inline]
@@ -149,20 +145,5 @@ impl Blocks {
     #[inline]
     fn place_of(&self, block: usize) -> (usize, usize) {
         (block & ((1 << self.shift) - 1), block >> self.shift)
-    }
-
-    fn survey(&self, patch: usize) -> Box<Goings> {
-        let mut goings = Box::new([[Going::NONE; CELLS]; PATCH_BLOCKS]);
-        let (west, south) = self.cells_of(self.in_patch(patch)[0])(0);
-        let (Ok(west), Ok(south)) = (usize::try_from(west), usize::try_from(south)) else {
-            return goings;
-        };
-        for row in 0..PATCH * SIDE {
-            let cells: [Going; PATCH * SIDE] = self.terrain.goings(west, south + row);
-            for (block, part) in goings[row / SIDE * PATCH..].iter_mut().zip(cells.as_chunks().0) {
-                block.as_chunks_mut::<SIDE>().0[row % SIDE] = *part;
-            }
-        }
-        goings
     }
 }

@@ -93,7 +93,7 @@ impl Search {
             self.tile_of_block[block] = self.tiles.len() as u32;
             self.tiles.push(tile(block));
             let mut rows = threat.factors(map.blocks.cells_of(block)(0));
-            let goings = *map.blocks.goings(block);
+            let goings = map.blocks.goings(block);
             for (row, goings) in rows.iter_mut().zip(goings.as_chunks::<SIDE>().0) {
                 *row = *row * Row::from_fn(|column| map.pace(goings[column]));
             }
@@ -123,7 +123,9 @@ impl Search {
         let Self { tile_of_block, tiles, paces, costs, steps, .. } = self;
         let around = map.blocks.around(tiles[tile].block).map(|it| tile_of_block[it] as usize);
         let known = *tiles[tile].steps.get_or_insert_with(|| {
-            steps.push(Steps::new(&paces[tile], BESIDE.map(|two| two.map(|i| &paces[around[i]]))));
+            let beside =
+                |view: usize| [&paces[around[BESIDE[view][0]]], &paces[around[BESIDE[view][1]]]];
+            steps.push(Steps::new(&paces[tile], [beside(0), beside(1)]));
             steps.len() as u32 - 1
         }) as usize;
         let (_, view) = std::mem::replace(&mut tiles[tile].news, (f32::INFINITY, 0));
@@ -240,7 +242,7 @@ mod tests {
         let journey = Journey::between(layout.centre_of(0), layout.centre_of(side * side - 1));
         let threat = Threat::new(&layout, &journey);
         let goal = Goal::new(&layout, &mobility, &journey, &threat);
-        let map = Map::new(Blocks::new(terrain.into()).into(), mobility);
+        let map = Map::new(Blocks::new(terrain.into()), mobility);
         let all = Vec::from_iter(map.blocks.within(Vec2::ZERO, WIDTH.into()));
         let way = Search::default().path(&map, all, centre_of((0, 0)), &goal, &threat);
 

@@ -4,13 +4,14 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
-use super::blocks::{Blocks, PATCH_BLOCKS};
+use super::blocks::Blocks;
 use super::line::Cell;
 use super::regions::{Region, Traction, cost_between, steps_from};
 use crate::Mobility;
 use crate::mobility::Going;
+use crate::survey::PATCH_BLOCKS;
 
 /// Stands for a region.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +56,7 @@ struct Share<'a> {
 
 /// The ground as one mobility finds it.
 pub struct Map {
-    pub blocks: Arc<Blocks>,
+    pub blocks: Blocks,
     pub mobility: Mobility,
     traction: Traction,
     patches: Box<[OnceLock<Box<Patch>>]>,
@@ -65,7 +66,7 @@ pub struct Map {
 }
 
 impl Map {
-    pub fn new(blocks: Arc<Blocks>, mobility: Mobility) -> Self {
+    pub fn new(blocks: Blocks, mobility: Mobility) -> Self {
         Self {
             patches: (0..blocks.patches()).map(|_| OnceLock::new()).collect(),
             blocks,
@@ -89,8 +90,7 @@ impl Map {
 
     #[inline]
     pub fn going(&self, cell: Cell) -> Going {
-        let (block, bit) = self.blocks.locate(cell);
-        self.blocks.goings(block)[bit]
+        self.blocks.going(cell)
     }
 
     #[inline]
@@ -162,13 +162,22 @@ impl Map {
         let (mut all, mut starts) = (Vec::with_capacity(10 * count), Vec::with_capacity(count + 1));
         starts.push(0);
         for block in self.blocks.in_patch(patch) {
-            let around = self.blocks.around(block).map(|block| self.share(block));
-            let beside = [1, 3, 5, 7].map(|i| around[i].passable);
+            let mut around = [self.share(block); 9];
+            for (share, block) in around.iter_mut().zip(self.blocks.around(block)) {
+                *share = self.share(block);
+            }
+            let passable = |i: usize| around[i].passable;
+            let beside = [passable(1), passable(3), passable(5), passable(7)];
             for from in around[4].regions {
                 for (share, reach) in around.iter().zip(steps_from(from.cells, beside)) {
+                    let mut left = reach & share.passable;
                     for (to, region) in share.keyed() {
-                        if region.cells & reach != 0 {
+                        if left == 0 {
+                            break;
+                        }
+                        if region.cells & left != 0 {
                             all.push(Link { to, cost: cost_between(from, region) });
+                            left &= !region.cells;
                         }
                     }
                 }

@@ -116,7 +116,6 @@ impl Terrain {
 /// Any number of threads can plan with one at the same time, and no ground is studied twice.
 pub struct Planner {
     terrain: Arc<Terrain>,
-    blocks: Arc<Blocks>,
     maps: Mutex<Vec<Arc<Map>>>,
     /// The memory of searches that are over. There is as much as has been in use at once.
     spare: Mutex<Vec<Box<Searches>>>,
@@ -131,12 +130,7 @@ struct Searches {
 impl Planner {
     /// Does no work yet.
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        Self {
-            blocks: Blocks::new(terrain.clone()).into(),
-            terrain,
-            maps: Mutex::default(),
-            spare: Mutex::default(),
-        }
+        Self { terrain, maps: Mutex::default(), spare: Mutex::default() }
     }
 
     /// What it plans on.
@@ -168,7 +162,7 @@ impl Planner {
         }
         let known = maps.iter().find(|map| map.mobility == *mobility).cloned();
         known.unwrap_or_else(|| {
-            maps.push_mut(Map::new(self.blocks.clone(), *mobility).into()).clone()
+            maps.push_mut(Map::new(Blocks::new(self.terrain.clone()), *mobility).into()).clone()
         })
     }
 
