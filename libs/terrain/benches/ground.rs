@@ -61,7 +61,7 @@ fn long_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
     while first.len() < ROUTES {
         let [from, to] = dice.pair(&TANK, ROUTE_M);
         let journey = Journey::between(from, to);
-        let (first_ms, (route, mut planner)) = milliseconds(|| {
+        let (first_ms, (route, planner)) = milliseconds(|| {
             let planner = Planner::new(terrain.clone());
             (planner.plan(&TANK, &journey), planner)
         });

@@ -118,7 +118,7 @@ pub struct Planner {
     terrain: Arc<Terrain>,
     maps: Mutex<Vec<Arc<Map>>>,
     /// The memory of searches that are over. There is as much as has been in use at once.
-    spare: Mutex<Vec<Box<Searches>>>,
+    spare: Mutex<Vec<Searches>>,
 }
 
 #[derive(Default)]

@@ -54,11 +54,11 @@ fn a_thin_river_is_crossed_only_by_its_bridge() {
     // Its cells touch only at their corners.
     let river = |p: Vec2| open_but(Ground::Water, p.x == p.y);
     let crossing = journey(at(-100.0, 100.0), at(100.0, -100.0));
-    let mut unbridged = planner(level(river));
+    let unbridged = planner(level(river));
     assert_eq!(unbridged.plan(&TANK, &crossing), Err(NoWay::CutOff));
     assert!(!unbridged.terrain().is_clear(&TANK, crossing.from, crossing.to));
     let bridge = at(805.0, 805.0);
-    let mut bridged = planner(level(|p| if p == bridge { Ground::Road } else { river(p) }));
+    let bridged = planner(level(|p| if p == bridge { Ground::Road } else { river(p) }));
     let route = bridged.plan(&TANK, &crossing).unwrap();
     assert!(distance(&route, bridge) < 7.0 && route.points().len() <= 5, "{route:?}");
 }
@@ -88,7 +88,7 @@ fn a_goal_that_cannot_be_reached_says_why() {
         _ => ((p.y - 800.0).max(0.0), open_but(Ground::Swamp, p.y < -800.0)),
     }));
     let truck = Mobility { swamp: 0.0, ..TANK };
-    let mut reason = |from, to| planner.plan(&truck, &journey(from, to)).unwrap_err().to_string();
+    let reason = |from, to| planner.plan(&truck, &journey(from, to)).unwrap_err().to_string();
     assert_eq!(reason(Vec2::ZERO, at(350.0, 0.0)), "it is in water");
     assert_eq!(reason(Vec2::ZERO, at(500.0, 0.0)), "water or steep ground cuts it off");
     assert_eq!(reason(Vec2::ZERO, at(0.0, 900.0)), "it is too steep");
