@@ -1,5 +1,6 @@
 //! Which CGF plays an exercise.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
@@ -7,6 +8,7 @@ use std::str::FromStr;
 use sandtable_battlespace::Atlas;
 use sandtable_cgf::Cgf;
 use sandtable_cgf_aggregate::AggregateCgf;
+use sandtable_input::Diagnostic;
 use sandtable_sdk::{Error, LocalBroker};
 
 /// A CGF.
@@ -112,6 +114,21 @@ impl Program {
         let folder =
             std::path::absolute(Path::new(".").join(folder)).map_err(|error| error.to_string())?;
         Ok(Self { line: line.into(), words, folder })
+    }
+
+    /// Fails if there is no such program. One that is there may yet fail to start.
+    pub(crate) fn require(&self) -> Result<(), Diagnostic> {
+        let name = &self.words[0];
+        let (is_there, place) = if name.contains('/') {
+            (self.folder.join(name).is_file(), format!("in {}", self.folder.display()))
+        } else {
+            let has_it = |folder: PathBuf| self.folder.join(folder).join(name).is_file();
+            let path = env::var_os("PATH");
+            (path.is_none_or(|path| env::split_paths(&path).any(has_it)), "on the PATH".into())
+        };
+        is_there.then_some(()).ok_or_else(|| {
+            Diagnostic::error(format!("cannot start the CGF: there is no {name} {place}"))
+        })
     }
 
     /// A bare name is sought on the PATH, and a relative path in the folder.

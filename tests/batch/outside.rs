@@ -69,3 +69,14 @@ fn runs_that_fail_alike_have_one_cause() {
         "{output:#?}"
     );
 }
+
+#[test]
+fn a_cgf_that_is_not_there_is_refused_before_any_run() {
+    let desk = skirmish();
+    for (program, cause) in [("./absent", "no ./absent in /"), ("absent", "no absent on the PATH")]
+    {
+        let output = desk.line(&format!("batch exercise.toml --out no --cgf-command {program}"));
+        assert!(output.code == Some(1) && output.stderr.contains(cause), "{output:#?}");
+        assert!(!desk.path("no").exists());
+    }
+}

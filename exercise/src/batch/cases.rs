@@ -8,7 +8,7 @@ use sandtable_input::Diagnostic;
 
 use super::manifest::{CaseEntry, Manifest, Shard};
 use crate::terrain::Store;
-use crate::{Exercise, OWN_PLAN, Overrides, Setting, Sweep};
+use crate::{Atlases, Exercise, OWN_PLAN, Overrides, Setting, Sweep};
 
 /// Each is held in memory, and has a folder.
 const MAX_CASES: usize = 1000;
@@ -63,6 +63,8 @@ pub struct Batch {
     pub(super) manifest: Manifest,
     /// One for each of the manifest's cases.
     pub(super) exercises: Vec<Exercise>,
+    /// For all its runs, in every job.
+    pub(super) atlases: Atlases,
 }
 
 impl Batch {
@@ -86,7 +88,11 @@ impl Batch {
             }
         }
         let manifest = Manifest::new(&exercises[0], request.runs, request.shard, cases);
-        Ok(Self { manifest: manifest.map_err(|error| vec![error])?, exercises })
+        Ok(Self {
+            manifest: manifest.map_err(|error| vec![error])?,
+            exercises,
+            atlases: Atlases::default(),
+        })
     }
 
     /// One with a plan for each of some exercises, which all have the same first seed.
@@ -97,7 +103,7 @@ impl Batch {
     ) -> Result<Self, Diagnostic> {
         let cases = plans.iter().zip(&exercises).map(|(plan, it)| CaseEntry::new(plan, &[], it));
         let manifest = Manifest::new(&exercises[0], runs, None, cases.collect::<Result<_, _>>()?)?;
-        Ok(Self { manifest, exercises })
+        Ok(Self { manifest, exercises, atlases: Atlases::default() })
     }
 
     /// What was assumed or ignored in any case, and an error for each task that is at fault.

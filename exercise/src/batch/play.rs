@@ -13,7 +13,7 @@ use sandtable_input::Diagnostic;
 
 use super::row::{Fate, Figures, Row};
 use super::{Batch, BatchFolder};
-use crate::{Atlases, Exercise, Launch, Mode, RunFolder};
+use crate::{Backend, Exercise, Launch, Mode, RunFolder};
 
 /// How to play a batch. None of it changes a result.
 pub struct Crew<'a> {
@@ -45,13 +45,18 @@ pub struct Tally {
 }
 
 impl Crew<'_> {
-    /// Checks that each case which is a branch repeats its run.
+    /// Checks what would fail every run of a case: that its CGF is there, and that a branch repeats its run.
     pub fn prove(&self, batch: &Batch) -> Result<(), Diagnostic> {
-        let (atlases, cases) = (Atlases::default(), &batch.manifest.cases);
+        for exercise in &batch.exercises {
+            if let Backend::Outside(program) = &exercise.inputs.backend {
+                program.require()?;
+            }
+        }
+        let cases = &batch.manifest.cases;
         // Plans differ only in what comes after.
         let mut of_one_plan =
             cases.iter().zip(&batch.exercises).filter(|it| it.0.plan == cases[0].plan);
-        of_one_plan.try_for_each(|(_, exercise)| self.launch(exercise, &atlases).prove(exercise))
+        of_one_plan.try_for_each(|(_, exercise)| self.launch(exercise, batch).prove(exercise))
     }
 
     /// `progress` is told at the start and after each run, with the cause if that failed.
@@ -73,14 +78,13 @@ impl Crew<'_> {
         let next = || missing.lock().unwrap_or_else(PoisonError::into_inner).next();
         let (jobs, kept) =
             (self.jobs.get().min((all - tally.found) as usize), folder.kept_folder());
-        let atlases = &Atlases::default();
         thread::scope(|scope| {
             let (sender, rows) = mpsc::sync_channel(jobs);
             for _ in 0..jobs {
                 let (sender, next, kept) = (sender.clone(), &next, &kept);
                 let work = move || {
-                    let mut rows = std::iter::from_fn(next)
-                        .map_while(|key| self.run(batch, key, kept, atlases));
+                    let mut rows =
+                        std::iter::from_fn(next).map_while(|key| self.run(batch, key, kept));
                     rows.try_for_each(|row| sender.send(row).ok())
                 };
                 let started =
@@ -105,20 +109,14 @@ impl Crew<'_> {
     }
 
     /// There is no row for a run that the interrupt has cut off.
-    fn run(
-        &self,
-        batch: &Batch,
-        (case, seed): (usize, u64),
-        kept: &Path,
-        atlases: &Atlases,
-    ) -> Option<Row> {
+    fn run(&self, batch: &Batch, (case, seed): (usize, u64), kept: &Path) -> Option<Row> {
         let is_interrupted = || self.interrupt.load(Ordering::Relaxed);
         let mut exercise = Some(&batch.exercises[case - 1]).filter(|_| !is_interrupted())?.clone();
         exercise.set_seed(seed);
         let play = || {
             let claim = || RunFolder::claim(&kept.join(format!("{case}-{seed}")), true);
             let folder = self.keeps_runs.then(claim).transpose()?;
-            let played = self.launch(&exercise, atlases).play(&exercise, folder.as_ref())?;
+            let played = self.launch(&exercise, batch).play(&exercise, folder.as_ref())?;
             let figures = Figures::new(&exercise, &played);
             folder.map(|folder| played.write(&exercise, &folder)).transpose()?;
             Ok::<_, Diagnostic>(figures)
@@ -132,8 +130,8 @@ impl Crew<'_> {
         Some(Row { case, seed, fate })
     }
 
-    fn launch(&self, exercise: &Exercise, atlases: &Atlases) -> Launch<'_> {
-        let mode = Mode::fastest_for(exercise, &self.program, atlases);
+    fn launch(&self, exercise: &Exercise, batch: &Batch) -> Launch<'_> {
+        let mode = Mode::fastest_for(exercise, &self.program, &batch.atlases);
         Launch { patience: Some(self.patience), ..Launch::quiet(mode, self.interrupt) }
     }
 }
