@@ -11,10 +11,12 @@ use sandtable_fom::rpr::{self, ObjectIds, Spatial, Value};
 use sandtable_geo::{Geocentric, LatLon, Plane, Vec2};
 use sandtable_proto::bml::ForceAssessment;
 use sandtable_proto::bml::message::Body;
+use sandtable_proto::c2::message::Body as C2;
 use sandtable_proto::rti::batch::Kind;
 use sandtable_proto::rti::{Batch, Catalogue, Class, RecordedStep};
 use sandtable_sdk::{Failure, LogicalTime};
 
+use crate::roster::GATEWAY;
 use crate::success::{Holding, ObjectiveOutcome};
 use crate::{Exercise, terrain};
 
@@ -32,6 +34,8 @@ pub(crate) struct Trace {
     pub platoons: Vec<Platoon>,
     /// By force.
     pub supplies: BTreeMap<u32, Vec<Supplies>>,
+    /// The name of each task's objective, by the task's number. Live orders count too.
+    pub aims: BTreeMap<usize, String>,
     by_object: FxHashMap<u64, usize>,
     vehicle_ids: FxHashMap<String, u64>,
     vehicle_places: FxHashMap<u64, Geocentric>,
@@ -91,7 +95,10 @@ impl Trace {
                     self.vehicle_ids.extend(batch.names.iter().cloned().zip(batch.objects.clone()))
                 }
                 Kind::Update => self.update(class, batch, time)?,
-                Kind::Interaction if audience::force_of_units(&batch.audience).is_some() => {
+                Kind::Interaction
+                    if step.sender == GATEWAY
+                        || audience::force_of_units(&batch.audience).is_some() =>
+                {
                     self.overhear(class, batch, step)?
                 }
                 _ => {}
@@ -169,14 +176,14 @@ impl Trace {
         step: &RecordedStep,
     ) -> Result<(), Failure> {
         for signal in signals_in(&mut self.receiver, &step.sender, (class, batch))? {
-            if let Signal::Bml(Body::ForceAssessment(assessment)) = signal
-                && let Some(force) = audience::force_of(&batch.audience)
-            {
-                self.assess(
-                    force,
-                    assessment,
-                    LogicalTime::from_micros(step.time_us).as_secs_f64(),
-                );
+            match (signal, audience::force_of(&batch.audience)) {
+                (Signal::Bml(Body::ForceAssessment(news)), Some(force)) => {
+                    self.assess(force, news, LogicalTime::from_micros(step.time_us).as_secs_f64())
+                }
+                (Signal::C2(C2::Order(order)), _) => self.aims.extend(
+                    order.tasks.into_iter().map(|it| (it.number as usize, it.objective_name)),
+                ),
+                _ => {}
             }
         }
         Ok(())

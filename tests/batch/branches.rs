@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sandtable_recording::journal::{self, Entry};
 
 use super::{column, order, skirmish};
-use crate::documents::{place, task};
+use crate::documents::{OBJECTIVE, graphic, place, task, using, wrap};
 use crate::harness::{Desk, find, number};
 
 /// The skirmish played into `first`, and an order that calls the attack off.
@@ -47,6 +47,16 @@ fn a_new_order_changes_only_what_comes_after_and_its_branch_repeats_in_every_way
     ] {
         assert_eq!(desk.digest(again), digest, "{again}");
     }
+}
+
+#[test]
+fn the_report_of_a_branch_names_the_objective_of_its_new_task() {
+    let (desk, _) = played();
+    let farm = graphic("FARM", OBJECTIVE, &[(0.0, -6.0), (0.4, -6.0), (0.2, -6.4)]);
+    let seize = task("T2", "A", "SEIZE", &[], &using("FARM"));
+    desk.write("farm.xml", &wrap("OrderBody", &[farm, seize]));
+    desk.digest("--from first --at 10m farm.xml --in-process");
+    assert!(desk.read("out/report.html").contains("T2 SEIZE FARM: "));
 }
 
 #[test]

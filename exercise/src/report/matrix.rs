@@ -1,13 +1,12 @@
 //! The synchronisation matrix as it turned out: a row for each tasked unit, and a bar for each task.
 
-use std::collections::BTreeMap;
-
 use maud::{Markup, html};
 use sandtable_c2::short_id;
 use sandtable_c2_gateway::{Outcome, Status, TaskOutcome};
 
 use super::chart::{Axis, Unit, cut};
 use super::{clock, legend, side_colour};
+use crate::trace::Trace;
 use crate::{Exercise, Summary};
 
 const WIDTH: f64 = 1030.0;
@@ -21,18 +20,17 @@ const COLOURS: [(Status, &str); 3] =
 struct Line<'a> {
     unit: &'a str,
     force: u32,
-    tasks: Vec<&'a TaskOutcome>,
+    /// Each with its number.
+    tasks: Vec<(usize, &'a TaskOutcome)>,
 }
 
-pub(super) fn draw(exercise: &Exercise, Summary { outcome, sim_seconds, .. }: &Summary) -> Markup {
+pub(super) fn draw(exercise: &Exercise, summary: &Summary, trace: &Trace) -> Markup {
+    let Summary { outcome, sim_seconds, .. } = summary;
     let (lines, left_out) = lines(exercise, outcome);
     let x = Axis::new([0.0, *sim_seconds], [NAMES_PX, WIDTH - 20.0], Unit::Seconds, 12.0);
     let height = ROW_PX * (lines.len() + 1) as f64;
-    let ordered = exercise.plan.sides.iter().flat_map(|side| side.tasks());
-    let objectives =
-        BTreeMap::from_iter(ordered.map(|it| ((&it.id, &it.unit), &it.objective_name)));
-    let label = |TaskOutcome { id, unit, verb, .. }: &TaskOutcome| {
-        let objective = objectives.get(&(id, unit)).map_or("", |name| short_id(name.trim()));
+    let label = |number: &usize, TaskOutcome { id, verb, .. }: &TaskOutcome| {
+        let objective = trace.aims.get(number).map_or("", |name| short_id(name.trim()));
         format!("{} {verb} {objective}", short_id(id))
     };
     html! {
@@ -45,7 +43,7 @@ pub(super) fn draw(exercise: &Exercise, Summary { outcome, sim_seconds, .. }: &S
             @for (row, Line { unit, force, tasks }) in lines.iter().enumerate() {
                 @let y = ROW_PX * (row + 1) as f64;
                 text x="0" y=(y + 15.0) fill=(side_colour(*force)) font-size="13" { (cut(unit, 20)) }
-                @for task in tasks { (bar(task, label(task).trim_end(), &x, y, *sim_seconds)) }
+                @for (number, task) in tasks { (bar(task, label(number, task).trim_end(), &x, y, *sim_seconds)) }
             }
         }
         @if left_out > 0 { p.note { (left_out) " more tasks are only in summary.json." } }
@@ -74,18 +72,20 @@ fn bar(task: &TaskOutcome, label: &str, x: &Axis, y: f64, end_s: f64) -> Markup 
 
 /// Side by side in the order of their first tasks, and how many tasks there was no room for.
 fn lines<'a>(exercise: &Exercise, outcome: &'a Outcome) -> (Vec<Line<'a>>, usize) {
-    let mut tasks =
-        Vec::from_iter(exercise.sides_of_tasks(outcome).into_iter().zip(&outcome.tasks));
+    let mut tasks = Vec::from_iter(
+        exercise.sides_of_tasks(outcome).into_iter().zip(outcome.tasks.iter().enumerate()),
+    );
     tasks.sort_by_key(|(side, _)| *side);
     let (mut lines, mut left_out) = (Vec::<Line>::new(), 0);
-    for (side, task) in tasks.into_iter().filter(|(_, task)| task.start_s.is_some()) {
-        match lines.iter().position(|line| line.tasks[0].unit == task.unit) {
-            Some(index) => lines[index].tasks.push(task),
+    for (side, (number, task)) in tasks.into_iter().filter(|(_, (_, task))| task.start_s.is_some())
+    {
+        match lines.iter().position(|line| line.tasks[0].1.unit == task.unit) {
+            Some(index) => lines[index].tasks.push((number, task)),
             None if lines.len() == MAX_ROWS => left_out += 1,
             None => lines.push(Line {
                 unit: outcome.unit_name(&task.unit),
                 force: side.map_or(0, |side| exercise.plan.sides[side].scenario.force),
-                tasks: vec![task],
+                tasks: vec![(number, task)],
             }),
         }
     }

@@ -45,7 +45,7 @@ pub(crate) fn of_run(exercise: &Exercise, summary: &Summary, trace: &Trace) -> S
             }
         }
         h2 { "Synchronisation matrix" }
-        (matrix::draw(exercise, summary))
+        (matrix::draw(exercise, summary, trace))
         (remarks(summary))
         @if let Some(findings) = &summary.findings { (findings::list(exercise, findings)) }
         h2 { "Supplies" }
