@@ -19,5 +19,10 @@ fn a_column_says_in_which_runs_a_rule_has_found_something_of_the_judged_side() {
     let count = rows.iter().filter(|row| row["found:two vehicles were lost"] == "1").count();
     let sentence = format!("two vehicles were lost in {count}% of runs");
     assert!((1..100).contains(&count) && printed.contains(&sentence), "{printed}");
-    assert!(desk.read("b/report.html").contains(&sentence));
+    let page = desk.read("b/report.html");
+    assert!(page.contains(&sentence));
+    for (column, title) in rows[0].keys().filter_map(|it| Some((it, it.strip_prefix("found:")?))) {
+        let varies = rows.iter().any(|row| row[column] != rows[0][column]);
+        assert_eq!(page.contains(&format!("Found: {title}<")), varies, "{title}");
+    }
 }

@@ -37,7 +37,7 @@ pub(crate) fn of_batch(findings: &Findings, exercises: &[Exercise]) -> String {
             "In brackets is the 95% confidence interval: Wilson's for shares of runs, and Student's t for all else. "
             "A difference is taken seed by seed. An interval that would have no width is left out. A time to an objective is of the runs that took it."
             @if measures.iter().any(|it| matches!(it, Measure::Found(_))) {
-                " What is “found” is the analyst's, which goes by the order's own tasks and times, and not by those of success."
+                " What is “found” is listed here if it differs between runs. It is the analyst's, which goes by the order's own tasks and times, and not by those of success."
             }
             @if !findings.cases.is_empty() { " The value for a seed is its mean over the swept settings." }
         }
@@ -101,15 +101,21 @@ fn difference_cell(comparison: &Comparison, (index, measure): (usize, &Measure))
 
 /// With more than two plans, the differences do not fit beside them.
 pub(super) fn means(Findings { plans, comparisons, measures, .. }: &Findings) -> Markup {
+    let is_alike_in_all_runs = |index: usize| {
+        let mut values = plans.iter().flat_map(|plan| &plan.values[index]);
+        values.next().is_none_or(|first| values.all(|value| value == first))
+    };
+    // What the analyst always finds is told in words further down.
+    let rows = Vec::from_iter(measures.iter().enumerate().filter(|&(index, measure)| {
+        !(matches!(measure, Measure::Found(_)) && is_alike_in_all_runs(index))
+    }));
     match plans.len() {
-        ..=2 => means_table(plans, comparisons, measures),
-        _ => {
-            html! { (means_table(plans, &[], measures)) (means_table(&[], comparisons, measures)) }
-        }
+        ..=2 => means_table(plans, comparisons, &rows),
+        _ => html! { (means_table(plans, &[], &rows)) (means_table(&[], comparisons, &rows)) },
     }
 }
 
-fn means_table(plans: &[Group], comparisons: &[Comparison], measures: &[Measure]) -> Markup {
+fn means_table(plans: &[Group], comparisons: &[Comparison], rows: &[(usize, &Measure)]) -> Markup {
     html! {
         div.scroll { table.figures {
             tr {
@@ -117,7 +123,7 @@ fn means_table(plans: &[Group], comparisons: &[Comparison], measures: &[Measure]
                 @for plan in plans { th { (plan.label) } }
                 @for comparison in comparisons { th { (comparison.title()) } }
             }
-            @for measure in measures.iter().enumerate() {
+            @for &measure in rows {
                 tr {
                     th { (measure.1.title()) }
                     @for plan in plans { (mean_cell(plan, measure)) }
