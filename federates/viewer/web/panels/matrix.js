@@ -90,6 +90,7 @@ function build(panel, head) {
   chart = { span, width: width - NAMES_PX - 8, rows, now: svg("line", { class: "now", y2: height }) };
   const tick = TICKS_S.find((seconds) => (seconds / span) * chart.width > 80) ?? span;
   const ticks = Array.from({ length: Math.ceil(span / tick - 0.3) }, (_, index) => index * tick);
+  const links = all.flatMap((bar) => drawLinks(bar, all));
   const row = (/** @type {string} */ id, /** @type {number} */ index) => {
     const { name = "", force = 0 } = state.units.get(id) ?? {};
     const band = id === state.chosen && svg("rect", { class: "band", y: index * ROW_PX, width, height: ROW_PX });
@@ -112,8 +113,9 @@ function build(panel, head) {
       { class: "body", width, height },
       ...rows.map(row),
       ...ticks.map((time) => svg("line", { class: "rule", x1: toX(time), x2: toX(time), y2: height })),
+      ...links.map(({ line }) => line),
       ...all.map(drawBar),
-      ...all.flatMap((bar) => drawLinks(bar, all)),
+      ...links.flatMap(({ ends }) => ends),
       chart.now,
     ),
   );
@@ -145,6 +147,7 @@ function drawBar(bar) {
 
 /**
  * An arrow from each task that a task waits for. Within a row, the order of the bars says it.
+ * Its line goes under the bars, to keep off their words.
  * @param {Bar} bar
  * @param {Bar[]} all
  */
@@ -152,14 +155,16 @@ function drawLinks(bar, all) {
   return bar.task.after.flatMap(([id, event]) =>
     all
       .filter(({ task }) => task.id === id && task.force === bar.task.force && task.unit !== bar.task.unit)
-      .flatMap((other) => {
+      .map((other) => {
         const [x, y] = [toX(bar.from), toY(bar)];
         const start = toX(event === "end" ? other.to : event === "start" ? other.from : Math.min(bar.from, other.to));
-        return [
-          svg("path", { class: "link", d: `M${start - 2} ${toY(other)}V${y}H${x}` }),
-          svg("circle", { class: "tip", cx: start - 2, cy: toY(other), r: 2 }),
-          svg("path", { class: "tip", d: `M${x + 5} ${y}l-6-3.5v7z` }),
-        ];
+        return {
+          line: svg("path", { class: "link", d: `M${start - 2} ${toY(other)}V${y}H${x}` }),
+          ends: [
+            svg("circle", { class: "tip", cx: start - 2, cy: toY(other), r: 2 }),
+            svg("path", { class: "tip", d: `M${x + 5} ${y}l-6-3.5v7z` }),
+          ],
+        };
       }),
   );
 }
