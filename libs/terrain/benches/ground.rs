@@ -56,13 +56,14 @@ fn verdict(is_met: bool) -> &'static str {
     if is_met { "met" } else { "MISSED" }
 }
 
-fn long_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
+fn long_routes(terrain: &Terrain, dice: &mut Dice) {
     let (mut first, mut later) = (Vec::new(), Vec::new());
     while first.len() < ROUTES {
         let [from, to] = dice.pair(&TANK, ROUTE_M);
         let journey = Journey::between(from, to);
+        let unstudied = Arc::new(terrain.clone());
         let (first_ms, (route, planner)) = milliseconds(|| {
-            let planner = Planner::new(terrain.clone());
+            let planner = Planner::new(unstudied);
             (planner.plan(&TANK, &journey), planner)
         });
         if route.is_ok() {
@@ -80,7 +81,7 @@ fn long_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
 }
 
 /// Like a battalion's day: five mobilities, mostly short routes, and every other one near enemies.
-fn many_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
+fn many_routes(terrain: &Terrain, dice: &mut Dice) {
     const COUNT: u32 = 300;
     let enemies: Vec<Vec2> = (0..10)
         .flat_map(|_| {
@@ -104,7 +105,7 @@ fn many_routes(terrain: &Arc<Terrain>, dice: &mut Dice) {
             )
         })
         .collect();
-    let planner = Planner::new(terrain.clone());
+    let planner = Planner::new(terrain.clone().into());
     println!("{COUNT} routes of 0.2 to 10 km all over the terrain, for five mobilities:");
     for what in ["with a new planner", "on ground it knows"] {
         let plan = |(mobility, journey): &&(_, _)| planner.plan(mobility, journey).is_ok();
@@ -125,10 +126,11 @@ fn rays(terrain: &Terrain, dice: &mut Dice) {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let terrain = Arc::new(prepare(&synthetic::layers(), &[])?.terrain);
+    // A terrain keeps what has been studied of it, so each planner gets a copy.
+    let terrain = prepare(&synthetic::layers(), &[])?.terrain;
     let layout = terrain.layout();
     println!("Terrain of {} × {} cells of {} m", layout.columns, layout.rows, layout.cell_m);
-    let (numbers, planner) = (ChaCha8Rng::seed_from_u64(1), Planner::new(terrain.clone()));
+    let (numbers, planner) = (ChaCha8Rng::seed_from_u64(1), Planner::new(terrain.clone().into()));
     let mut dice = Dice { numbers, bounds: Bounds::of(layout), planner };
     long_routes(&terrain, &mut dice);
     many_routes(&terrain, &mut dice);

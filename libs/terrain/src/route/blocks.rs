@@ -126,6 +126,12 @@ impl Blocks {
         std::array::from_fn(|i| first + self.at(i % PATCH, i / PATCH))
     }
 
+    /// Those of a patch on the terrain, and one more on each side, by row and column.
+    pub fn in_and_round_patch(&self, patch: usize) -> [[usize; PATCH + 2]; PATCH + 2] {
+        let first = self.in_patch(patch)[0] - self.at(1, 1);
+        std::array::from_fn(|row| std::array::from_fn(|column| first + self.at(column, row)))
+    }
+
     #[inline]
     pub fn goings(&self, block: usize) -> &[Going; CELLS] {
         let (column, row) = self.cells_of(block)(0);

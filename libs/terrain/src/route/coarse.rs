@@ -28,6 +28,7 @@ const FLOOD_PERIOD: usize = 8;
 
 /// What one search knows of a region.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Visit {
     from_start: f32,
     to_goal: f32,
@@ -35,7 +36,8 @@ struct Visit {
     threat: f32,
     /// What the rest of the way is expected to cost at least.
     hope: f32,
-    /// That of its [`Key`].
+    /// Those of its region and its [`Key`], which spare a miss of the cache.
+    roughness: f32,
     patch: u32,
     previous: u32,
     is_settled: bool,
@@ -49,6 +51,7 @@ const UNVISITED: Visit = Visit {
     to_goal: f32::INFINITY,
     threat: 0.0,
     hope: 0.0,
+    roughness: 0.0,
     patch: 0,
     previous: u32::MAX,
     is_settled: false,
@@ -71,6 +74,8 @@ struct Way {
 pub struct Search {
     visits: Vec<Visit>,
     touched: Vec<u32>,
+    /// By patch, whether a region of it has been settled.
+    is_entered: Vec<bool>,
     queue: Queue,
     /// The regions that are known to lead to the goal, of which `flooded` have been followed up.
     /// If they run out first, an island is told from the mainland without searching the mainland.
@@ -88,7 +93,7 @@ impl Search {
         goal: &Goal,
         threat: &Threat,
     ) -> Option<Vec<usize>> {
-        self.reset();
+        self.reset(map);
         let first = map.region_at(cell_of(start))?;
         let Way { last, cost, roughness } = self.best_end(map, first, goal, threat)?;
         let previous = |&region: &usize| {
@@ -108,9 +113,11 @@ impl Search {
         Key { number: region as u32, patch: self.visits[region].patch }
     }
 
-    fn reset(&mut self) {
+    fn reset(&mut self, map: &Map) {
+        self.is_entered.resize(map.blocks.patches(), false);
         for region in self.touched.drain(..) {
-            self.visits[region as usize] = UNVISITED;
+            let visit = std::mem::replace(&mut self.visits[region as usize], UNVISITED);
+            self.is_entered[visit.patch as usize] = false;
         }
         self.flood.clear();
         (self.flooded, self.has_met) = (0, false);
@@ -128,7 +135,7 @@ impl Search {
             let region = map.region(key);
             visit.threat = threat.factor(region.centre());
             visit.hope = HOPE * region.centre().distance(goal.place) as f32;
-            visit.patch = key.patch;
+            (visit.roughness, visit.patch) = (region.roughness, key.patch);
             if let Some(finish) = goal.finish_from(map, region, visit.threat) {
                 (visit.to_goal, visit.is_end) = (finish, true);
             }
@@ -170,9 +177,11 @@ impl Search {
                 self.spread_flood(map, goal, threat);
             }
             settled += 1;
-            let key = self.key(region);
-            roughness += map.region(key).roughness;
-            for link in map.links_of(key) {
+            roughness += here.roughness;
+            if !std::mem::replace(&mut self.is_entered[here.patch as usize], true) {
+                map.fetch(here.patch as usize);
+            }
+            for link in map.links_of(self.key(region)) {
                 let there = self.visit(map, link.to, goal, threat);
                 let cost = here.from_start + link.cost * 0.5 * (here.threat + there.threat);
                 if cost < there.from_start && !there.is_settled {

@@ -11,7 +11,7 @@ use super::line::Cell;
 use super::regions::{Region, Traction, cost_between, steps_from};
 use crate::Mobility;
 use crate::mobility::Going;
-use crate::survey::PATCH_BLOCKS;
+use crate::survey::{PATCH, PATCH_BLOCKS};
 
 /// Stands for a region.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,16 +28,18 @@ pub struct Link {
     pub cost: f32,
 }
 
+/// What every search needs comes first, in one line of the cache.
+#[repr(C, align(64))]
 struct Patch {
     /// The number of its first region.
     first: u32,
     regions: Box<[Region]>,
+    /// These come later, since they need the regions of the patches around.
+    links: OnceLock<Links>,
     /// Where those of each block begin, and where the last end.
     starts: [u16; PATCH_BLOCKS + 1],
     /// By block, the cells of all its regions.
     passable: [u64; PATCH_BLOCKS],
-    /// These come later, since they need the regions of the patches around.
-    links: OnceLock<Links>,
 }
 
 struct Links {
@@ -109,11 +111,21 @@ impl Map {
     }
 
     /// In an order that depends only on the ground.
-    #[inline]
+    #[inline(always)]
     pub fn links_of(&self, key: Key) -> &[Link] {
         let patch = self.patch(key.patch as usize);
         let Links { all, starts } = patch.links.get_or_init(|| self.connect(key.patch as usize));
         &all[span(starts, (key.number - patch.first) as usize)]
+    }
+
+    /// Reads a patch into the processor's cache in one sweep. A search would miss each line in turn.
+    pub fn fetch(&self, patch: usize) {
+        const LINE_BYTES: usize = 64;
+        let Patch { regions, links, .. } = self.patch(patch);
+        let links = links.get().map_or(&[][..], |links| &links.all);
+        let regions = regions.iter().step_by(LINE_BYTES / size_of::<Region>()).map(|it| it.block);
+        let links = links.iter().step_by(LINE_BYTES / size_of::<Link>()).map(|it| it.to.number);
+        std::hint::black_box(regions.chain(links).fold(0, |all, it| all | it));
     }
 
     /// Records that these regions, by number, are connected to each other and to no others.
@@ -145,7 +157,7 @@ impl Map {
     }
 
     fn divide(&self, patch: usize) -> Box<Patch> {
-        let mut regions = Vec::with_capacity(4 * PATCH_BLOCKS);
+        let mut regions = Vec::with_capacity(2 * PATCH_BLOCKS);
         let (mut starts, mut passable) = ([0; PATCH_BLOCKS + 1], [0; PATCH_BLOCKS]);
         for (i, block) in self.blocks.in_patch(patch).into_iter().enumerate() {
             self.traction.divide(&self.blocks, block, &mut regions);
@@ -153,19 +165,17 @@ impl Map {
             passable[i] = regions[span(&starts, i)].iter().fold(0, |all, it| all | it.cells);
         }
         let first = self.discovered.fetch_add(regions.len() as u32, Ordering::Relaxed);
-        let (regions, links) = (regions[..].into(), OnceLock::new());
+        let (regions, links) = (regions.into(), OnceLock::new());
         Box::new(Patch { first, regions, starts, passable, links })
     }
 
     fn connect(&self, patch: usize) -> Links {
         let count = self.patch(patch).regions.len();
-        let (mut all, mut starts) = (Vec::with_capacity(10 * count), Vec::with_capacity(count + 1));
+        let (mut all, mut starts) = (Vec::with_capacity(8 * count), Vec::with_capacity(count + 1));
         starts.push(0);
-        for block in self.blocks.in_patch(patch) {
-            let mut around = [self.share(block); 9];
-            for (share, block) in around.iter_mut().zip(self.blocks.around(block)) {
-                *share = self.share(block);
-            }
+        let shares = self.blocks.in_and_round_patch(patch).map(|row| row.map(|it| self.share(it)));
+        for (row, column) in (0..PATCH_BLOCKS).map(|block| (block / PATCH, block % PATCH)) {
+            let around: [&Share; 9] = std::array::from_fn(|i| &shares[row + i / 3][column + i % 3]);
             let passable = |i: usize| around[i].passable;
             let beside = [passable(1), passable(3), passable(5), passable(7)];
             for from in around[4].regions {
@@ -184,7 +194,7 @@ impl Map {
                 starts.push(all.len() as u32);
             }
         }
-        Links { all: all[..].into(), starts: starts.into() }
+        Links { all: all.into(), starts: starts.into() }
     }
 }
 

@@ -113,7 +113,7 @@ impl Terrain {
 /// Plans routes on one terrain. It studies the ground as searches reach it and remembers what it
 /// learns, which changes how long an answer takes but never the answer.
 ///
-/// Any number of threads can plan with one at the same time, and no ground is studied twice.
+/// Any number of threads can plan with one at the same time, and all have what any has learnt.
 pub struct Planner {
     terrain: Arc<Terrain>,
     maps: Mutex<Vec<Arc<Map>>>,

@@ -79,10 +79,12 @@ fn threads_that_share_a_planner_get_what_each_would_alone() {
     const THREADS: usize = 4;
     for seed in 0..40 {
         let mut dice = Dice::new(seed);
-        let terrain = Arc::new(dice.rough_terrain());
+        let unstudied = dice.rough_terrain();
+        let terrain = Arc::new(unstudied.clone());
         let journey = |mobility| {
             let [from, to] = [(); 2].map(|()| dice.point(terrain.layout()));
-            (mobility, Journey::between(from, to))
+            let leeway_m = dice.between(-80.0, 80.0).max(0.0);
+            (mobility, Journey { leeway_m, ..Journey::between(from, to) })
         };
         let journeys = Vec::from_iter(MOBILITIES.iter().cycle().take(10 * THREADS).map(journey));
         let (shared, start) = (Planner::new(terrain.clone()), Barrier::new(THREADS));
@@ -98,7 +100,7 @@ fn threads_that_share_a_planner_get_what_each_would_alone() {
             }));
             Vec::from_iter(threads.into_iter().flat_map(|thread| thread.join().unwrap()))
         });
-        assert_eq!(together, plan_all(&Planner::new(terrain), &journeys), "seed {seed}");
+        assert_eq!(together, plan_all(&Planner::new(unstudied.into()), &journeys), "seed {seed}");
     }
 }
 
