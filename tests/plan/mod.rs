@@ -89,6 +89,12 @@ fn a_poor_order_is_mended_and_the_new_one_runs_and_succeeds() {
 }
 
 #[test]
+fn it_says_that_an_outside_cgf_is_not_used() {
+    let said = call(&hill("Tanks", "Scouts", HILL), &[".", "--cgf-command", "mine"]).stderr;
+    assert!(said.contains("own CGFs, and not on mine"), "{said}");
+}
+
+#[test]
 fn a_good_order_is_kept_and_the_report_says_so() {
     let desk = hill("Tanks", "Scouts", HILL);
     let plan = plan(&desk, &["."]);

@@ -118,6 +118,12 @@ impl Planning {
         let mut planning = Self::new(&exercise, situation, store.into_layers())?;
         planning.seed = seed.unwrap_or(planning.seed);
         planning.diagnostics.splice(0..0, exercise.diagnostics().iter().cloned());
+        planning.diagnostics.extend(exercise.cgf_command().map(|line| {
+            Diagnostic::warning(format!(
+                "orders are tried on Sandtable's own CGFs, and not on {line}"
+            ))
+            .help("`sandtable batch` can compare the new order with the old on that")
+        }));
         Ok(planning)
     }
 
