@@ -1,6 +1,7 @@
 //! Which CGF plays an exercise.
 
 use std::env;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
@@ -116,19 +117,23 @@ impl Program {
         Ok(Self { line: line.into(), words, folder })
     }
 
-    /// Fails if there is no such program. One that is there may yet fail to start.
+    /// Fails if there is no such program or folder. One that passes may yet fail to start.
     pub(crate) fn require(&self) -> Result<(), Diagnostic> {
-        let name = &self.words[0];
-        let (is_there, place) = if name.contains('/') {
-            (self.folder.join(name).is_file(), format!("in {}", self.folder.display()))
+        let refuse = |cause| Err(Diagnostic::error(format!("cannot start the CGF: {cause}")));
+        let (name, folder) = (&self.words[0], &self.folder);
+        let has_it = |place: PathBuf| is_executable(&folder.join(place).join(name));
+        if !folder.is_dir() {
+            refuse(format!("there is no folder {}", folder.display()))
+        } else if name.contains('/') && !has_it(PathBuf::new()) {
+            let path = PathBuf::from_iter(folder.join(name).components());
+            refuse(format!("{} is no executable file", path.display()))
+        } else if !name.contains('/')
+            && env::var_os("PATH").is_some_and(|path| !env::split_paths(&path).any(has_it))
+        {
+            refuse(format!("there is no {name} on the PATH"))
         } else {
-            let has_it = |folder: PathBuf| self.folder.join(folder).join(name).is_file();
-            let path = env::var_os("PATH");
-            (path.is_none_or(|path| env::split_paths(&path).any(has_it)), "on the PATH".into())
-        };
-        is_there.then_some(()).ok_or_else(|| {
-            Diagnostic::error(format!("cannot start the CGF: there is no {name} {place}"))
-        })
+            Ok(())
+        }
     }
 
     /// A bare name is sought on the PATH, and a relative path in the folder.
@@ -139,4 +144,8 @@ impl Program {
         command.args(arguments).current_dir(&self.folder);
         command
     }
+}
+
+fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
 }

@@ -73,10 +73,15 @@ fn runs_that_fail_alike_have_one_cause() {
 #[test]
 fn a_cgf_that_is_not_there_is_refused_before_any_run() {
     let desk = skirmish();
-    for (program, cause) in [("./absent", "no ./absent in /"), ("absent", "no absent on the PATH")]
-    {
-        let output = desk.line(&format!("batch exercise.toml --out no --cgf-command {program}"));
-        assert!(output.code == Some(1) && output.stderr.contains(cause), "{output:#?}");
+    let elsewhere = "cgf_command = 'true'\ncgf_folder = 'gone'\n";
+    desk.write("elsewhere.toml", &(desk.read("exercise.toml") + elsewhere));
+    for (arguments, cause) in [
+        ("exercise.toml --cgf-command ./absent", "/absent is no executable file"),
+        ("exercise.toml --cgf-command ./order.xml", "/order.xml is no executable file"),
+        ("exercise.toml --cgf-command absent", "no absent on the PATH"),
+        ("elsewhere.toml", "there is no folder"),
+    ] {
+        desk.assert_refused(&format!("batch --out no {arguments}"), cause);
         assert!(!desk.path("no").exists());
     }
 }
