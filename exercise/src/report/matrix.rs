@@ -29,10 +29,7 @@ pub(super) fn draw(exercise: &Exercise, summary: &Summary, trace: &Trace) -> Mar
     let (lines, left_out) = lines(exercise, outcome);
     let x = Axis::new([0.0, *sim_seconds], [NAMES_PX, WIDTH - 20.0], Unit::Seconds, 12.0);
     let height = ROW_PX * (lines.len() + 1) as f64;
-    let label = |number: &usize, TaskOutcome { id, verb, .. }: &TaskOutcome| {
-        let objective = trace.aims.get(number).map_or("", |name| short_id(name.trim()));
-        format!("{} {verb} {objective}", short_id(id))
-    };
+    let aim = |number| trace.aims.get(number).map_or("", |name| short_id(name.trim()));
     html! {
         (legend(COLOURS.map(|(status, colour)| (colour, status.word()))))
         svg viewBox={ "0 0 " (WIDTH) " " (height) } role="img" aria-label="Synchronisation matrix" {
@@ -43,24 +40,28 @@ pub(super) fn draw(exercise: &Exercise, summary: &Summary, trace: &Trace) -> Mar
             @for (row, Line { unit, force, tasks }) in lines.iter().enumerate() {
                 @let y = ROW_PX * (row + 1) as f64;
                 text x="0" y=(y + 15.0) fill=(side_colour(*force)) font-size="13" { (cut(unit, 20)) }
-                @for (number, task) in tasks { (bar(task, label(number, task).trim_end(), &x, y, *sim_seconds)) }
+                @for (number, task) in tasks { (bar(task, aim(number), &x, y, *sim_seconds)) }
             }
         }
         @if left_out > 0 { p.note { (left_out) " more tasks are only in summary.json." } }
     }
 }
 
-fn bar(task: &TaskOutcome, label: &str, x: &Axis, y: f64, end_s: f64) -> Markup {
+fn bar(task: &TaskOutcome, objective: &str, x: &Axis, y: f64, end_s: f64) -> Markup {
     let Some(start_s) = task.start_s else { return html! {} };
     let (left, right) = (x.at(start_s), x.at(task.end_s.unwrap_or(end_s)));
     let colour =
         COLOURS.iter().find(|(status, _)| *status == task.status).map(|(_, colour)| colour);
     let room = ((right - left - 6.0) / CHARACTER_PX) as usize;
+    let brief = format!("{} {}", short_id(&task.id), task.verb);
+    let label = format!("{brief} {objective}").trim_end().to_owned();
+    // The objective gives way unless a space, a letter of it and the ellipsis fit.
+    let shown = if room < brief.chars().count() + 3 { &brief } else { &label };
     html! {
         g {
             title { (label) ": " (clock(start_s)) " to " (clock(task.end_s.unwrap_or(end_s))) ", " (task.standing()) }
             rect x=(left) y=(y) width=((right - left - 1.0).max(2.0)) height=(ROW_PX - 5.0) rx="3" fill=[colour] {}
-            @if room > 1 { text x=(left + 4.0) y=(y + 15.0) fill="#fff" { (cut(label, room)) } }
+            @if room > 1 { text x=(left + 4.0) y=(y + 15.0) fill="#fff" { (cut(shown, room)) } }
         }
         @if let Some(due_s) = task.due_s.filter(|_| task.late) {
             line x1=(x.at(due_s)) x2=(x.at(due_s)) y1=(y - 2.0) y2=(y + ROW_PX - 3.0) stroke="#f59e0b" stroke-width="3" {

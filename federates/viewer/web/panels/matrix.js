@@ -11,7 +11,7 @@ const LEAST_SPAN_S = 1800;
 const TICKS_S = [60, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400, 604_800];
 const MARKS = { completed: " ✓", failed: " ✕", cancelled: " ✕", refused: " ✕", abandoned: " ✕" };
 
-/** @typedef {{task: Task, from: number, to: number, stage: string, reason: string}} Bar */
+/** @typedef {{task: Task, from: number, to: number, stage: string, reason: string, isReplaced: boolean}} Bar */
 
 const hasChanged = changes();
 let boards = 0;
@@ -43,16 +43,27 @@ function update() {
 
 /**
  * A task that is still to come has no known length. It is put after all that it waits for.
+ * One that was replaced before it began has no bar.
  * @param {number} head
  * @returns {Bar[]}
  */
 function bars(head) {
   const nominal = Math.max(head, LEAST_SPAN_S) * 0.11;
-  const bars = state.board.tasks.map((task) => {
+  const latest = new Map(state.board.tasks.map((task) => [keyOf(task), task]));
+  const bars = state.board.tasks.flatMap((task) => {
     const [stage, reason] = progress(task, Infinity);
     const [started, last] = [task.reports.find((it) => it[1] === "started")?.[0], task.reports.at(-1)?.[0] ?? head];
     const from = stage === "waiting" ? Math.max(head, task.not_before) : (started ?? last);
-    return { task, stage, reason, from, to: stage === "waiting" ? from + nominal : stage === "started" ? head : last };
+    const isReplaced = stage === "cancelled" && latest.get(keyOf(task)) !== task;
+    if (isReplaced && started === undefined) return [];
+    return {
+      task,
+      stage,
+      reason,
+      isReplaced,
+      from,
+      to: stage === "waiting" ? from + nominal : stage === "started" ? head : last,
+    };
   });
   const byUnit = Map.groupBy(bars, (bar) => bar.task.unit);
   const byId = Map.groupBy(bars, (bar) => `${bar.task.force} ${bar.task.id}`);
@@ -121,6 +132,8 @@ function build(panel, head) {
   );
 }
 
+/** @param {Task} task */
+const keyOf = (task) => `${task.force} ${task.unit} ${task.id}`;
 /** @param {number} time */
 const toX = (time) => NAMES_PX + (time / chart.span) * chart.width;
 /** @param {Bar} bar */
@@ -155,6 +168,7 @@ function drawLinks(bar, all) {
   return bar.task.after.flatMap(([id, event]) =>
     all
       .filter(({ task }) => task.id === id && task.force === bar.task.force && task.unit !== bar.task.unit)
+      .filter((other) => !other.isReplaced || bar.from <= other.to)
       .map((other) => {
         const [x, y] = [toX(bar.from), toY(bar)];
         const start = toX(event === "end" ? other.to : event === "start" ? other.from : Math.min(bar.from, other.to));
