@@ -17,7 +17,7 @@ pub const PATCH: usize = 4;
 /// The blocks in a patch, which run the same way.
 pub const PATCH_BLOCKS: usize = PATCH * PATCH;
 /// The cells along a patch's side.
-const PATCH_SIDE: usize = PATCH * SIDE;
+pub const PATCH_SIDE: usize = PATCH * SIDE;
 
 type Patch = [[Going; CELLS]; PATCH_BLOCKS];
 
@@ -63,7 +63,7 @@ impl Terrain {
         self.fetch(west, south);
         let mut patch = Box::new([[Going::NONE; CELLS]; PATCH_BLOCKS]);
         for row in 0..PATCH_SIDE {
-            let cells: [Going; PATCH_SIDE] = self.measure_row(west, south + row);
+            let cells = self.measure_row(west, south + row);
             for (block, part) in patch[row / SIDE * PATCH..].iter_mut().zip(cells.as_chunks().0) {
                 block.as_chunks_mut::<SIDE>().0[row % SIDE] = *part;
             }
@@ -109,16 +109,16 @@ impl Terrain {
     }
 
     /// The same for the cells from one eastwards, many times faster than singly.
-    fn measure_row<const N: usize>(&self, column: usize, row: usize) -> [Going; N] {
+    fn measure_row(&self, column: usize, row: usize) -> [Going; PATCH_SIDE] {
         let (columns, rows) = (self.layout.columns, self.layout.rows);
-        let mut goings = [Going::NONE; N];
+        let mut goings = [Going::NONE; PATCH_SIDE];
         if column >= columns || row >= rows {
             return goings;
         }
-        let end = N.min(columns - column);
+        let end = PATCH_SIDE.min(columns - column);
         let is_inner_row = 0 < row && row + 1 < rows;
         let first = usize::from(column == 0);
-        let count = if is_inner_row { N.min(columns - 1 - column) - first } else { 0 };
+        let count = if is_inner_row { PATCH_SIDE.min(columns - 1 - column) - first } else { 0 };
         if count > 0 {
             let (cell, scale) = (row * columns + column + first, self.slope_scale());
             let from = |start: usize| &self.levels[start..][..count];

@@ -117,7 +117,7 @@ impl World {
 
     /// That of a vehicle, from where it stands into its slot, unless it is cut off from the route.
     fn lane(
-        &mut self,
+        &self,
         course: &Course,
         vehicle: usize,
         stands: Slot,

@@ -10,10 +10,10 @@ use super::line::Cell;
 use crate::Terrain;
 use crate::mobility::Going;
 pub use crate::survey::{CELLS, SIDE};
-use crate::survey::{PATCH, PATCH_BLOCKS};
+use crate::survey::{PATCH, PATCH_BLOCKS, PATCH_SIDE};
 
 /// The width of the ring round the terrain, in cells.
-const RING: i32 = (PATCH * SIDE) as i32;
+const RING: i32 = PATCH_SIDE as i32;
 pub const WEST_EDGE: u64 = 0x0101_0101_0101_0101;
 pub const EAST_EDGE: u64 = WEST_EDGE << 7;
 

@@ -167,15 +167,14 @@ impl Legs<'_> {
     fn cost(&mut self, from: Vec2, to: Vec2, keeps_to_road: bool, limit: f64) -> Option<f64> {
         let length = from.distance(to);
         self.threat.narrow((from + to) * 0.5, length / 2.0 + 1.0, &mut self.local);
-        let (mut cost, is_safe) = (0.0, self.local.is_nil());
+        let mut cost = 0.0;
         let is_clear = line::walk(
             from,
             to,
             #[inline(always)]
             |cell, share| {
                 let going = self.map.going(cell);
-                let factor = if is_safe { 1.0 } else { self.local.factor(centre_of(cell)) };
-                let pace = self.map.pace(going) * factor;
+                let pace = self.map.pace(going) * self.local.factor(centre_of(cell));
                 cost += f64::from(pace) * share * length;
                 let strays = keeps_to_road && share > ROUNDING && going.ground() != Ground::Road;
                 pace.is_finite() && cost <= limit && !strays

@@ -57,11 +57,6 @@ impl Threat {
         }
     }
 
-    /// Whether every factor is 1.
-    pub fn is_nil(&self) -> bool {
-        self.enemies.is_empty() && self.sector.boundaries().is_empty()
-    }
-
     /// What the cost at a place is multiplied by.
     #[inline(always)]
     pub fn factor(&self, place: Vec2) -> f32 {
@@ -122,9 +117,6 @@ impl Threat {
     /// The sector of the boundaries that come within `radius` of a place.
     #[inline]
     fn sector_for(&self, place: Vec2, radius: f64) -> Sector {
-        if self.sector.boundaries().is_empty() {
-            return Sector::default();
-        }
         let bounds = |line: &&Route| line.offset(place) < radius + self.margin;
         Sector::right_of(self.sector.boundaries().iter().filter(bounds).cloned())
     }
