@@ -120,28 +120,31 @@ impl Program {
     /// Fails if there is no such program or folder. One that passes may yet fail to start.
     pub(crate) fn require(&self) -> Result<(), Diagnostic> {
         let refuse = |cause| Err(Diagnostic::error(format!("cannot start the CGF: {cause}")));
-        let (name, folder) = (&self.words[0], &self.folder);
-        let has_it = |place: PathBuf| is_executable(&folder.join(place).join(name));
+        let (program, folder) = (self.path(), &self.folder);
+        let has_it = |place: PathBuf| is_executable(&folder.join(place).join(&program));
         if !folder.is_dir() {
             refuse(format!("there is no folder {}", folder.display()))
-        } else if name.contains('/') && !has_it(PathBuf::new()) {
-            let path = PathBuf::from_iter(folder.join(name).components());
+        } else if program.is_absolute() && !is_executable(&program) {
+            let path = PathBuf::from_iter(program.components());
             refuse(format!("{} is no executable file", path.display()))
-        } else if !name.contains('/')
+        } else if program.is_relative()
             && env::var_os("PATH").is_some_and(|path| !env::split_paths(&path).any(has_it))
         {
-            refuse(format!("there is no {name} on the PATH"))
+            refuse(format!("there is no {} on the PATH", program.display()))
         } else {
             Ok(())
         }
     }
 
     /// A bare name is sought on the PATH, and a relative path in the folder.
+    fn path(&self) -> PathBuf {
+        let name = &self.words[0];
+        if name.contains('/') { self.folder.join(name) } else { name.into() }
+    }
+
     fn command(&self) -> Command {
-        let (name, arguments) = (&self.words[0], &self.words[1..]);
-        let program = if name.contains('/') { self.folder.join(name) } else { name.into() };
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(&self.folder);
+        let mut command = Command::new(self.path());
+        command.args(&self.words[1..]).current_dir(&self.folder);
         command
     }
 }
