@@ -12,13 +12,15 @@
 //! A cell's level is `west + south - south_west + residual - 128` modulo 65,536, where the levels
 //! off the grid are zero.
 
-use std::io::{self, Read, Write};
+mod huffman;
+mod zlib;
 
-use flate2::Compression;
+use std::io::{self, Read};
+
 use flate2::bufread::ZlibDecoder;
-use flate2::write::ZlibEncoder;
 use sandtable_geo::LatLon;
 
+use self::zlib::{Census, Encoder};
 use crate::survey::Survey;
 use crate::{Ground, Layout, MAX_CELLS, Terrain};
 
@@ -30,13 +32,23 @@ pub const MAGIC: &[u8] = b"SANDGRID";
 const VERSION: u32 = 1;
 /// Keeps the high byte of a small residual zero, whatever its sign.
 const BIAS: u16 = 128;
+/// The stream's code is fitted to about so many rows.
+const SAMPLE_ROWS: usize = 64;
 
 impl Terrain {
     /// The contents of a grid file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let start = [MAGIC, &VERSION.to_le_bytes()].concat();
-        let mut stream = ZlibEncoder::new(start, Compression::fast());
-        self.write(&mut stream).and_then(|()| stream.finish()).expect("memory takes every write")
+        let Layout { origin, cell_m, columns, rows } = self.layout;
+        let (mut census, mut runs) = (Census::new(), vec![0; 3 * columns]);
+        for row in (1..rows).step_by(rows.div_ceil(SAMPLE_ROWS)) {
+            census.count(self.runs_of(row, &mut runs));
+        }
+        let mut stream = Encoder::new([MAGIC, &VERSION.to_le_bytes()].concat(), &census);
+        stream.write([columns as u32, rows as u32].map(u32::to_le_bytes).as_flattened());
+        let reals = [origin.lat, origin.lon, cell_m, self.lowest_m, self.step_m];
+        stream.write(reals.map(f64::to_le_bytes).as_flattened());
+        (0..rows).for_each(|row| stream.write(self.runs_of(row, &mut runs)));
+        stream.finish()
     }
 
     /// Reads the contents of a grid file. The error is a cause, without the file's name.
@@ -50,30 +62,23 @@ impl Terrain {
         }
     }
 
-    fn write(&self, stream: &mut impl Write) -> io::Result<()> {
-        let Layout { origin, cell_m, columns, rows } = self.layout;
-        stream.write_all([columns as u32, rows as u32].map(u32::to_le_bytes).as_flattened())?;
-        let reals = [origin.lat, origin.lon, cell_m, self.lowest_m, self.step_m];
-        stream.write_all(reals.map(f64::to_le_bytes).as_flattened())?;
-
-        let (zeros, mut runs) = (vec![0; columns], vec![0; 3 * columns]);
-        let mut south = &zeros[..];
-        for (levels, ground) in self.levels.chunks(columns).zip(self.ground.chunks(columns)) {
-            let (low, rest) = runs.split_at_mut(columns);
-            let (high, kinds) = rest.split_at_mut(columns);
-            let mut west_rise = 0;
-            for ((level, south), (low, high)) in
-                levels.iter().zip(south).zip(low.iter_mut().zip(high))
-            {
-                let rise = level.wrapping_sub(*south);
-                [*low, *high] = rise.wrapping_sub(west_rise).wrapping_add(BIAS).to_le_bytes();
-                west_rise = rise;
-            }
-            kinds.iter_mut().zip(ground).for_each(|(kind, &ground)| *kind = ground as u8);
-            stream.write_all(&runs)?;
-            south = levels;
+    /// Fills `runs` with the three of a row.
+    fn runs_of<'a>(&self, row: usize, runs: &'a mut [u8]) -> &'a [u8] {
+        let columns = self.layout.columns;
+        let cells = |row: usize| row * columns..(row + 1) * columns;
+        let zeros = vec![0; if row == 0 { columns } else { 0 }];
+        let south = row.checked_sub(1).map_or(&zeros[..], |row| &self.levels[cells(row)]);
+        let (low, rest) = runs.split_at_mut(columns);
+        let (high, kinds) = rest.split_at_mut(columns);
+        let (levels, mut west_rise) = (&self.levels[cells(row)], 0);
+        for ((level, south), (low, high)) in levels.iter().zip(south).zip(low.iter_mut().zip(high))
+        {
+            let rise = level.wrapping_sub(*south);
+            [*low, *high] = rise.wrapping_sub(west_rise).wrapping_add(BIAS).to_le_bytes();
+            west_rise = rise;
         }
-        Ok(())
+        kinds.iter_mut().zip(&self.ground[cells(row)]).for_each(|(kind, &it)| *kind = it as u8);
+        runs
     }
 
     /// Grows with what the stream really holds, so a false header cannot claim much memory.
@@ -142,7 +147,21 @@ mod tests {
 
     #[test]
     fn a_file_of_version_1_is_still_read() {
-        assert_eq!(Terrain::from_bytes(include_bytes!("../samples/version-1.grid")), Ok(sample()));
+        assert_eq!(
+            Terrain::from_bytes(include_bytes!("../../samples/version-1.grid")),
+            Ok(sample())
+        );
+    }
+
+    /// A batch knows its inputs by their bytes, and would refuse to go on.
+    #[test]
+    fn a_terrain_is_written_alike_by_every_build() {
+        let layout = Layout { columns: 300, rows: 70, ..sample().layout };
+        let heights = Vec::from_iter((0..layout.cells()).map(|it| (it * it % 89) as f32 / 9.0));
+        let ground = (0..layout.cells()).map(|cell| Ground::ALL[cell / 47 % 6]).collect();
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&Terrain::new(layout, &heights, ground).to_bytes());
+        assert_eq!((checksum.amount(), checksum.sum()), (17_548, 1_261_167_882));
     }
 
     #[test]
