@@ -6,8 +6,9 @@
 use sandtable_geo::Vec2;
 
 use super::goal::Goal;
+use super::graph::{Key, Link};
 use super::line::cell_of;
-use super::map::{Key, Map};
+use super::map::Map;
 use super::queue::Queue;
 use super::threat::Threat;
 
@@ -36,8 +37,9 @@ struct Visit {
     threat: f32,
     /// What the rest of the way is expected to cost at least.
     hope: f32,
-    /// Those of its region and its [`Key`], which spare a miss of the cache.
-    roughness: f32,
+    /// Its region's pace times its width.
+    weight: f32,
+    /// That of its [`Key`].
     patch: u32,
     previous: u32,
     is_settled: bool,
@@ -46,12 +48,19 @@ struct Visit {
     is_end: bool,
 }
 
+impl Visit {
+    #[inline(always)]
+    fn cost_to(&self, there: &Self, link: &Link) -> f32 {
+        link.cost([self.weight, there.weight]) * 0.5 * (self.threat + there.threat)
+    }
+}
+
 const UNVISITED: Visit = Visit {
     from_start: f32::INFINITY,
     to_goal: f32::INFINITY,
     threat: 0.0,
     hope: 0.0,
-    roughness: 0.0,
+    weight: 0.0,
     patch: 0,
     previous: u32::MAX,
     is_settled: false,
@@ -94,7 +103,7 @@ impl Search {
         threat: &Threat,
     ) -> Option<Vec<usize>> {
         self.reset(map);
-        let first = map.region_at(cell_of(start))?;
+        let first = map.graph.region_at(cell_of(start))?;
         let Way { last, cost, roughness } = self.best_end(map, first, goal, threat)?;
         let previous = |&region: &usize| {
             Some(self.visits[region].previous as usize).filter(|_| region != first.number as usize)
@@ -103,7 +112,7 @@ impl Search {
         let per_region = RIVALS_PER_REGION + RIVALS_PER_ROUGHNESS * roughness;
         let most = per_region * (best.len() + SPARE_REGIONS) as f32;
         let rivals = self.rivals(map, cost, most as usize);
-        let block = |region: usize| map.region(self.key(region)).block as usize;
+        let block = |region: usize| map.graph.region(self.key(region)).block as usize;
         let beside_best = best.into_iter().flat_map(|region| map.blocks.around(block(region)));
         Some(beside_best.chain(rivals.into_iter().map(block)).collect())
     }
@@ -128,14 +137,14 @@ impl Search {
     fn visit(&mut self, map: &Map, key: Key, goal: &Goal, threat: &Threat) -> &mut Visit {
         let region = key.number as usize;
         if region >= self.visits.len() {
-            self.visits.resize(map.len(), UNVISITED);
+            self.visits.resize(map.graph.len(), UNVISITED);
         }
         let visit = &mut self.visits[region];
         if visit.threat == 0.0 {
-            let region = map.region(key);
+            let region = map.graph.region(key);
             visit.threat = threat.factor(region.centre());
             visit.hope = HOPE * region.centre().distance(goal.place) as f32;
-            (visit.roughness, visit.patch) = (region.roughness, key.patch);
+            (visit.weight, visit.patch) = (map.pace_through(region) * region.width, key.patch);
             if let Some(finish) = goal.finish_from(map, region, visit.threat) {
                 (visit.to_goal, visit.is_end) = (finish, true);
             }
@@ -151,7 +160,7 @@ impl Search {
             visit.is_end & (visit.from_start + visit.to_goal < limit)
         };
         let mut ends = Vec::from_iter(self.touched.iter().map(|&it| it as usize).filter(is_end));
-        ends.sort_unstable_by_key(|&region| (map.region(self.key(region)).block, region));
+        ends.sort_unstable_by_key(|&region| (map.graph.region(self.key(region)).block, region));
         ends
     }
 
@@ -177,13 +186,13 @@ impl Search {
                 self.spread_flood(map, goal, threat);
             }
             settled += 1;
-            roughness += here.roughness;
+            roughness += map.graph.region(self.key(region)).roughness;
             if !std::mem::replace(&mut self.is_entered[here.patch as usize], true) {
-                map.fetch(here.patch as usize);
+                map.graph.fetch(here.patch as usize);
             }
-            for link in map.links_of(self.key(region)) {
+            for link in map.graph.links_of(self.key(region)) {
                 let there = self.visit(map, link.to, goal, threat);
-                let cost = here.from_start + link.cost * 0.5 * (here.threat + there.threat);
+                let cost = here.from_start + here.cost_to(there, link);
                 if cost < there.from_start && !there.is_settled {
                     (there.from_start, there.previous) = (cost, region as u32);
                     let in_all = cost + there.hope;
@@ -194,7 +203,7 @@ impl Search {
         let (last, cost) = best;
         if cost.is_infinite() {
             let is_settled = |&region: &u32| self.visits[region as usize].is_settled;
-            map.enclose(&Vec::from_iter(self.touched.iter().copied().filter(is_settled)));
+            map.graph.enclose(&Vec::from_iter(self.touched.iter().copied().filter(is_settled)));
         }
         cost.is_finite().then(|| Way { last, cost, roughness: roughness / settled as f32 })
     }
@@ -209,8 +218,8 @@ impl Search {
         threat: &Threat,
     ) -> Option<()> {
         while self.flooded == self.flood.len() {
-            for region in map.regions_in(blocks.next()?) {
-                if !map.parts(first, region) && self.visit(map, region, goal, threat).is_end {
+            for region in map.graph.regions_in(blocks.next()?) {
+                if !map.graph.parts(first, region) && self.visit(map, region, goal, threat).is_end {
                     self.wet(region);
                 }
             }
@@ -220,7 +229,7 @@ impl Search {
 
     fn spread_flood(&mut self, map: &Map, goal: &Goal, threat: &Threat) {
         self.flooded += 1;
-        for link in map.links_of(self.flood[self.flooded - 1]) {
+        for link in map.graph.links_of(self.flood[self.flooded - 1]) {
             self.visit(map, link.to, goal, threat);
             self.wet(link.to);
         }
@@ -256,10 +265,10 @@ impl Search {
             }
             self.visits[region].is_rival = true;
             rivals.push(region);
-            for link in map.links_of(self.key(region)) {
+            for link in map.graph.links_of(self.key(region)) {
                 let to = link.to.number as usize;
                 let Some(there) = self.visits.get_mut(to) else { continue };
-                let cost = here.to_goal + link.cost * 0.5 * (here.threat + there.threat);
+                let cost = here.to_goal + here.cost_to(there, link);
                 if there.from_start.is_finite() && cost < there.to_goal {
                     there.to_goal = cost;
                     offer(&mut self.queue, there, to);

@@ -33,8 +33,6 @@ struct Tile {
     block: usize,
     /// The least cost that it has taken and not yet spread, and the view in which that came.
     news: (f32, usize),
-    /// Its place in [`Search::steps`], once it has been reached.
-    steps: Option<u32>,
 }
 
 /// Only its memory outlasts a search.
@@ -45,7 +43,6 @@ pub struct Search {
     /// By tile.
     paces: Vec<Paces>,
     costs: Vec<Costs>,
-    steps: Vec<Steps>,
     /// The tiles with news, by the bits of its cost.
     queue: BinaryHeap<Reverse<u64>>,
 }
@@ -81,12 +78,13 @@ impl Search {
         for tile in self.tiles.drain(..) {
             self.tile_of_block[tile.block] = OUTSIDE as u32;
         }
-        let tile = |block| Tile { block, news: (f32::INFINITY, 0), steps: None };
+        let tile = |block| Tile { block, news: (f32::INFINITY, 0) };
         self.tiles.push(tile(0));
         self.paces.clear();
         self.paces.push(Paces::IMPASSABLE);
         for block in corridor {
-            if self.tile_of_block[block] != OUTSIDE as u32 || map.regions_in(block).next().is_none()
+            if self.tile_of_block[block] != OUTSIDE as u32
+                || map.graph.regions_in(block).next().is_none()
             {
                 continue;
             }
@@ -101,7 +99,6 @@ impl Search {
         }
         self.costs.clear();
         self.costs.resize(self.tiles.len(), Costs::UNREACHED);
-        self.steps.clear();
     }
 
     /// The tile of a cell that is on or next to the grid, and its number there.
@@ -120,18 +117,14 @@ impl Search {
     }
 
     fn visit(&mut self, map: &Map, tile: usize) {
-        let Self { tile_of_block, tiles, paces, costs, steps, .. } = self;
+        let Self { tile_of_block, tiles, paces, costs, .. } = self;
         let around = map.blocks.around(tiles[tile].block).map(|it| tile_of_block[it] as usize);
-        let known = *tiles[tile].steps.get_or_insert_with(|| {
-            let beside =
-                |view: usize| [&paces[around[BESIDE[view][0]]], &paces[around[BESIDE[view][1]]]];
-            steps.push(Steps::new(&paces[tile], [beside(0), beside(1)]));
-            steps.len() as u32 - 1
-        }) as usize;
+        let beside = |view: usize| BESIDE[view].map(|it| &paces[around[it]]);
+        let steps = Steps::new(&paces[tile], [beside(0), beside(1)]);
         let (_, view) = std::mem::replace(&mut tiles[tile].news, (f32::INFINITY, 0));
-        costs[tile].spread(&steps[known], view);
+        costs[tile].spread(&steps, view);
         for (view, is_upward) in [(0, false), (0, true), (1, false), (1, true)] {
-            let offer = self.costs[tile].offer(&self.steps[known], view, is_upward);
+            let offer = self.costs[tile].offer(&steps, view, is_upward);
             let next = around[BESIDE[view][usize::from(is_upward)]];
             let gain = self.costs[next].take(offer, view, is_upward);
             self.notify(next, gain, view);
@@ -226,6 +219,8 @@ mod tests {
     use rand_chacha::rand_core::{Rng, SeedableRng};
 
     use super::super::blocks::Blocks;
+    use super::super::graph::Graph;
+    use super::super::regions::Grip;
     use super::*;
     use crate::{Ground, Journey, Layout, Mobility, Terrain};
 
@@ -242,7 +237,8 @@ mod tests {
         let journey = Journey::between(layout.centre_of(0), layout.centre_of(side * side - 1));
         let threat = Threat::new(&layout, &journey);
         let goal = Goal::new(&layout, &mobility, &journey, &threat);
-        let map = Map::new(Blocks::new(terrain.into()), mobility);
+        let graph = Graph::new(Blocks::new(terrain.into()), Grip::of(&mobility));
+        let map = Map::new(&graph, &mobility);
         let all = Vec::from_iter(map.blocks.within(Vec2::ZERO, WIDTH.into()));
         let way = Search::default().path(&map, all, centre_of((0, 0)), &goal, &threat);
 

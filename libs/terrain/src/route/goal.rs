@@ -72,7 +72,7 @@ impl Goal {
         }
         let cell = self.nearest(region.cells, map.blocks.cells_of(region.block as usize)(0))?;
         let length = centre_of(cell).distance(region.centre()) as f32;
-        Some(self.shortfall(cell)? + length * region.pace * threat)
+        Some(self.shortfall(cell)? + length * map.pace_through(region) * threat)
     }
 
     /// The cell of a set that is nearest to the goal, given the first cell of its block.

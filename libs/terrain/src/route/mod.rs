@@ -11,6 +11,7 @@ mod fine;
 mod flat;
 mod footing;
 mod goal;
+mod graph;
 mod line;
 mod map;
 mod queue;
@@ -29,11 +30,13 @@ pub use flat::plan_on_flat;
 
 use self::blocks::Blocks;
 use self::goal::Goal;
+use self::graph::Graph;
 use self::map::Map;
+use self::regions::Grip;
 use self::threat::Threat;
 use crate::{Ground, Mobility, Terrain};
 
-/// Past this many regions in all, what is known for other mobilities is forgotten.
+/// Past this many regions in all, what is known for vehicles that drive on other ground is forgotten.
 const MAX_CACHED_REGIONS: usize = 2_000_000;
 
 /// Where to go, and whom to avoid.
@@ -116,7 +119,7 @@ impl Terrain {
 /// Any number of threads can plan with one at the same time, and all have what any has learnt.
 pub struct Planner {
     terrain: Arc<Terrain>,
-    maps: Mutex<Vec<Arc<Map>>>,
+    graphs: Mutex<Vec<Arc<Graph>>>,
     /// The memory of searches that are over. There is as much as has been in use at once.
     spare: Mutex<Vec<Searches>>,
 }
@@ -130,7 +133,7 @@ struct Searches {
 impl Planner {
     /// Does no work yet.
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        Self { terrain, maps: Mutex::default(), spare: Mutex::default() }
+        Self { terrain, graphs: Mutex::default(), spare: Mutex::default() }
     }
 
     /// What it plans on.
@@ -141,7 +144,7 @@ impl Planner {
     /// The point itself if it can be driven on and is no mere pocket, such as a ledge among cliffs.
     /// Otherwise the nearest such place within 5 km.
     pub fn footing(&self, mobility: &Mobility, point: Vec2) -> Option<Vec2> {
-        footing::nearest(&self.map_for(mobility), &self.terrain.layout, point)
+        footing::nearest(&self.graph_for(mobility), &self.terrain.layout, point)
     }
 
     /// The quickest route. It starts exactly at `from`, and each leg [is clear](Terrain::is_clear).
@@ -150,26 +153,33 @@ impl Planner {
             return Err(NoWay::Stranded);
         }
         let mut searches = lock(&self.spare).pop().unwrap_or_default();
-        let route = self.search(&mut searches, &self.map_for(mobility), journey);
+        let route = self.search(&mut searches, mobility, journey);
         lock(&self.spare).push(searches);
         route.ok_or_else(|| self.obstacle(mobility, journey.to))
     }
 
-    fn map_for(&self, mobility: &Mobility) -> Arc<Map> {
-        let mut maps = lock(&self.maps);
-        if maps.iter().map(|map| map.len()).sum::<usize>() > MAX_CACHED_REGIONS {
-            maps.retain(|map| map.mobility == *mobility);
+    fn graph_for(&self, mobility: &Mobility) -> Arc<Graph> {
+        let (grip, mut graphs) = (Grip::of(mobility), lock(&self.graphs));
+        if graphs.iter().map(|graph| graph.len()).sum::<usize>() > MAX_CACHED_REGIONS {
+            graphs.retain(|graph| graph.grip == grip);
         }
-        let known = maps.iter().find(|map| map.mobility == *mobility).cloned();
+        let known = graphs.iter().find(|graph| graph.grip == grip).cloned();
         known.unwrap_or_else(|| {
-            maps.push_mut(Map::new(Blocks::new(self.terrain.clone()), *mobility).into()).clone()
+            graphs.push_mut(Graph::new(Blocks::new(self.terrain.clone()), grip).into()).clone()
         })
     }
 
-    fn search(&self, searches: &mut Searches, map: &Map, journey: &Journey) -> Option<Route> {
+    fn search(
+        &self,
+        searches: &mut Searches,
+        mobility: &Mobility,
+        journey: &Journey,
+    ) -> Option<Route> {
+        let graph = self.graph_for(mobility);
+        let map = &Map::new(&graph, mobility);
         let layout = &self.terrain.layout;
         let threat = Threat::new(layout, journey);
-        let goal = Goal::new(layout, &map.mobility, journey, &threat);
+        let goal = Goal::new(layout, mobility, journey, &threat);
         let start = layout.to_cells(journey.from);
         let corridor = searches.coarse.corridor(map, start, &goal, &threat)?;
         let mut places = searches.fine.path(map, corridor, start, &goal, &threat)?;

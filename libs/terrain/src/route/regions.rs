@@ -1,4 +1,4 @@
-//! The nodes of the coarse graph, for one mobility.
+//! The nodes of the coarse graph.
 //!
 //! A region is a connected part of one kind of passable ground within a block. Two are linked
 //! only where a vehicle can step from one into the other. So regions are connected exactly when
@@ -8,11 +8,8 @@ use sandtable_geo::Vec2;
 
 use super::blocks::{Blocks, CELLS, EAST_EDGE, SIDE, WEST_EDGE, bits, cells_with, spread};
 use super::line::centre_of;
-use crate::Mobility;
 use crate::mobility::{Going, SLOPES};
 
-/// Slower ground than this costs no more, which keeps sums well within an `f32`.
-const MAX_PACE: f64 = 1e4;
 /// A route picks its way through a region, so the slope that it meets is this far from the mean
 /// towards the gentlest. In mountains it follows ridges and the floors of valleys.
 const LANE: f32 = 0.6;
@@ -23,12 +20,12 @@ pub struct Region {
     pub block: u32,
     /// The mean of its cells' places.
     pub centre: [f32; 2],
-    /// The cost of a cell's length, on the way through it.
-    pub pace: f32,
+    /// The going on the way through it, which may lie between two.
+    pub going: f32,
     /// By how many steps its mean slope exceeds its gentlest. The more, the less sure its pace is.
     pub roughness: f32,
     /// The side of a square of the same area.
-    width: f32,
+    pub width: f32,
 }
 
 impl Region {
@@ -37,44 +34,22 @@ impl Region {
     }
 }
 
-/// How one mobility finds each going.
-pub struct Traction {
-    /// For each kind of ground but water, how many of the slopes from level on can be driven.
-    slopes: [u8; 5],
-    /// By going, the cost of a cell's length: at least 1, and infinite where it is impassable.
-    paces: [f32; 256],
-}
+/// For each kind of ground but water, how many of the slopes from level on can be driven.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Grip(pub [u8; 5]);
 
-impl Traction {
-    pub fn new(mobility: &Mobility) -> Self {
-        let paces: [f32; 256] =
-            std::array::from_fn(|going| match mobility.speed(Going(going as u8)) {
-                speed if speed > 0.0 => (mobility.fastest() / speed).min(MAX_PACE) as f32,
-                _ => f32::INFINITY,
-            });
-        let slopes = std::array::from_fn(|kind| {
-            let of_kind = &paces[kind * usize::from(SLOPES)..][..usize::from(SLOPES)];
-            of_kind.iter().take_while(|pace| pace.is_finite()).count() as u8
-        });
-        Self { slopes, paces }
-    }
-
-    #[inline]
-    pub fn pace(&self, going: Going) -> f32 {
-        self.paces[usize::from(going.0)]
-    }
-
+impl Grip {
     /// Adds the regions of a block to a list.
     pub fn divide(&self, blocks: &Blocks, block: usize, regions: &mut Vec<Region>) {
         let (corner, goings) = (centre_of(blocks.cells_of(block)(0)), blocks.goings(block));
         let (least, most) = (goings.iter())
             .fold((u8::MAX, 0), |(least, most), going| (going.0.min(least), going.0.max(most)));
-        for kind in least / SLOPES..(most / SLOPES + 1).min(self.slopes.len() as u8) {
-            let mut left = cells_with(goings, kind * SLOPES, self.slopes[usize::from(kind)]);
+        for kind in least / SLOPES..(most / SLOPES + 1).min(self.0.len() as u8) {
+            let mut left = cells_with(goings, kind * SLOPES, self.0[usize::from(kind)]);
             while left != 0 {
                 let cells = first_part(left);
                 left &= !cells;
-                regions.push(describe(cells, block, corner, goings, &self.paces));
+                regions.push(describe(cells, block, corner, goings));
             }
         }
     }
@@ -92,13 +67,7 @@ fn first_part(set: u64) -> u64 {
     }
 }
 
-fn describe(
-    cells: u64,
-    block: usize,
-    corner: Vec2,
-    goings: &[Going; CELLS],
-    paces: &[f32; 256],
-) -> Region {
+fn describe(cells: u64, block: usize, corner: Vec2, goings: &[Going; CELLS]) -> Region {
     let going = |bit: usize| usize::from(goings[bit].0);
     let add = |[count, east, north, sum, least]: [usize; 5], bit: usize| {
         [count + 1, east + bit % SIDE, north + bit / SIDE, sum + going(bit), least.min(going(bit))]
@@ -109,14 +78,11 @@ fn describe(
         if cells == u64::MAX { (0..CELLS).fold(none, add) } else { bits(cells).fold(none, add) };
     let [count, east, north, sum, least] = sums.map(|sum| sum as i32 as f32);
     let roughness = sum / count - least;
-    let typical = sum / count - LANE * roughness;
-    let (below, part) = (typical as usize, typical - typical as i32 as f32);
-    let above = below + usize::from(part > 0.0);
     Region {
         cells,
         block: block as u32,
         centre: [corner.x as f32 + east / count, corner.y as f32 + north / count],
-        pace: paces[below] + (paces[above] - paces[below]) * part,
+        going: sum / count - LANE * roughness,
         roughness,
         width: count.sqrt(),
     }
@@ -141,11 +107,4 @@ pub fn steps_from(cells: u64, [south, west, east, north]: [u64; 4]) -> [u64; 9] 
         cells >> 56,
         diagonal(north_east, south_west, (north, south_east), (east, north_west)),
     ]
-}
-
-/// The way between two centres is shared out by the regions' widths.
-pub fn cost_between(a: &Region, b: &Region) -> f32 {
-    let (east, north) = (a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]);
-    let length = (east * east + north * north).sqrt().max(1.0);
-    length * (a.pace * a.width + b.pace * b.width) / (a.width + b.width)
 }

@@ -42,7 +42,7 @@ pub fn corners(map: &Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
 }
 
 struct Legs<'a> {
-    map: &'a Map,
+    map: &'a Map<'a>,
     threat: &'a Threat,
     local: Threat,
 }

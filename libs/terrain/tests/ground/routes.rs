@@ -50,6 +50,15 @@ fn on_uniform_ground_a_route_is_one_leg() {
 }
 
 #[test]
+fn vehicles_that_can_drive_on_the_same_ground_still_go_each_by_its_own_speeds() {
+    let wood = planner(level(|p| open_but(Ground::Forest, p.length() < 400.0)));
+    let crossing = journey(at(-800.0, 0.0), at(800.0, 0.0));
+    let on_foot = Mobility { forest: TANK.open, ..TANK };
+    let berth = |mobility| distance(&wood.plan(mobility, &crossing).unwrap(), Vec2::ZERO);
+    assert_eq!([&TANK, &on_foot, &TANK].map(|it| berth(it) > 380.0), [true, false, true]);
+}
+
+#[test]
 fn a_thin_river_is_crossed_only_by_its_bridge() {
     // Its cells touch only at their corners.
     let river = |p: Vec2| open_but(Ground::Water, p.x == p.y);
