@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use sandtable_geo::{LatLon, Vec2};
 use sandtable_input::Diagnostic;
@@ -96,6 +96,11 @@ impl Span {
         Self { first, count, stride: 1 }
     }
 
+    /// Some of them, by their places in it.
+    pub fn part(self, places: Range<usize>) -> Self {
+        Self { first: self.first + places.start * self.stride, count: places.len(), ..self }
+    }
+
     pub fn indices(self) -> impl Iterator<Item = usize> {
         (0..self.count).map(move |n| self.first + n * self.stride)
     }
@@ -118,6 +123,11 @@ impl Window {
 pub(crate) trait Samples: Debug + Send + Sync {
     /// Metres, or NaN in voids, row by row.
     fn read(&self, frame: &Frame, window: Window) -> Result<Cow<'_, [f32]>, Diagnostic>;
+
+    /// Whether they are worked out as they are read. Those have no voids, and are best read a few rows at a time.
+    fn are_computed(&self) -> bool {
+        false
+    }
 }
 
 impl Samples for Vec<f32> {

@@ -15,6 +15,7 @@ use sandtable_input::Diagnostic;
 use sandtable_terrain::{Ground, Layout, MAX_CELLS, Terrain};
 
 pub(crate) use self::crop::cell_at;
+use self::resample::Cells;
 use crate::Layer;
 use crate::features::Features;
 use crate::layer::Content;
@@ -184,16 +185,17 @@ fn merge_heights(
     places: &[Place],
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Vec<f32>, Vec<Ground>), Diagnostic> {
-    let mut heights = vec![f32::NAN; layout.cells()];
-    let mut ground = vec![Ground::Water; layout.cells()];
+    let mut cells = Cells::for_layout(layout);
     for (layer, raster) in rasters {
-        let voids = resample::resample(raster, layout, &mut heights, &mut ground)?;
+        let voids = resample::resample(raster, layout, &mut cells)?;
         if voids > 0 {
             let cells = if voids == 1 { "cell" } else { "cells" };
             let message = format!("{} has {voids} void {cells} in the area used", layer.name);
             warnings.push(Diagnostic::warning(message + ", filled from the heights around"));
         }
     }
+    cells.extend_to(layout.cells());
+    let Cells { mut heights, mut ground } = cells;
     if voids::any(&heights) {
         let distant = voids::distant(&heights, layout);
         require_heights(layout, &distant, places)?;

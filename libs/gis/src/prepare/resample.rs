@@ -1,5 +1,8 @@
 //! Carries heights from a file's cells to the terrain's.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use sandtable_geo::{Plane, Vec2};
 use sandtable_input::Diagnostic;
 use sandtable_terrain::{Ground, Layout};
@@ -11,30 +14,59 @@ use crate::raster::{Frame, Raster, Span, Window};
 /// Coordinates are converted exactly for every so many cells, and are as good as linear between.
 const LATTICE_CELLS: usize = 32;
 
+/// The terrain's cells so far. They are added a few rows at a time, while those are in the processor's cache.
+pub(super) struct Cells {
+    /// NaN where there is none yet.
+    pub heights: Vec<f32>,
+    /// Open where a raster covers it, and otherwise water.
+    pub ground: Vec<Ground>,
+}
+
+impl Cells {
+    pub fn for_layout(layout: &Layout) -> Self {
+        let cells = layout.cells();
+        Self { heights: Vec::with_capacity(cells), ground: Vec::with_capacity(cells) }
+    }
+
+    pub fn extend_to(&mut self, count: usize) {
+        self.heights.resize(count.max(self.heights.len()), f32::NAN);
+        self.ground.resize(self.heights.len(), Ground::Water);
+    }
+}
+
 /// Gives heights to the cells that have none yet, and opens the ground that the raster covers.
 /// Returns the number of voids among the raster's cells that were read.
 pub(super) fn resample(
     raster: &Raster,
     layout: &Layout,
-    heights: &mut [f32],
-    ground: &mut [Ground],
+    cells: &mut Cells,
 ) -> Result<usize, Diagnostic> {
     let Some(window) = window(&raster.frame, layout) else { return Ok(0) };
-    let samples = raster.read(window)?;
-    let patch = Patch::new(&raster.frame, window, &samples);
-    let lattice = lattice(&raster.frame, layout, window);
-    let share = (LATTICE_CELLS as f64).recip();
-    let rows = heights.chunks_mut(layout.columns).zip(ground.chunks_mut(layout.columns));
-    for (row, (heights, ground)) in rows.enumerate() {
-        let (south, north) = (&lattice[row / LATTICE_CELLS], &lattice[row / LATTICE_CELLS + 1]);
-        let node =
-            |n: usize| south[n] + (north[n] - south[n]) * ((row % LATTICE_CELLS) as f64 * share);
-        let runs = heights.chunks_mut(LATTICE_CELLS).zip(ground.chunks_mut(LATTICE_CELLS));
-        for (n, (heights, ground)) in runs.enumerate() {
-            patch.sample_run(node(n), (node(n + 1) - node(n)) * share, heights, ground);
-        }
+    let whole = (!raster.samples.are_computed()).then(|| raster.read(window)).transpose()?;
+    let (lattice, band_cells) =
+        (lattice(&raster.frame, layout, window), LATTICE_CELLS * layout.columns);
+    for (first, [south, north]) in (0..).step_by(band_cells).zip(lattice.array_windows()) {
+        let (first_row, samples) = match &whole {
+            Some(samples) => (0, Cow::Borrowed(&samples[..])),
+            None => {
+                let rows = rows_round(south.iter().chain(north).copied(), window);
+                (rows.start, raster.read(Window { rows: window.rows.part(rows), ..window })?)
+            }
+        };
+        let band = first..layout.cells().min(first + band_cells);
+        cells.extend_to(band.end);
+        let (heights, ground) = (&mut cells.heights[band.clone()], &mut cells.ground[band]);
+        let patch = Patch::new(&raster.frame, window, first_row, &samples);
+        patch.sample_band([south, north], layout.columns, heights, ground);
     }
-    Ok(voids::count(&samples))
+    Ok(whole.map_or(0, |samples| voids::count(&samples)))
+}
+
+/// The rows of a window that are needed for all that lies among some places, with one to spare for rounding.
+fn rows_round(places: impl Iterator<Item = Vec2>, window: Window) -> Range<usize> {
+    let Bounds { low, high } = Bounds::around(places);
+    let row = |place: f64| (place as usize).min(window.rows.count);
+    row(low.y - 1.0)..row(high.y + 3.0)
 }
 
 /// A file much finer than the terrain is thinned as it is read, which bounds the memory it takes.
@@ -69,9 +101,10 @@ fn lattice(frame: &Frame, layout: &Layout, window: Window) -> Vec<Vec<Vec2>> {
     nodes(layout.rows).map(|row| nodes(layout.columns).map(|n| node(n, row)).collect()).collect()
 }
 
-/// The samples of a window.
+/// The samples of a window, from one of its rows on.
 struct Patch<'a> {
     samples: &'a [f32],
+    first_row: usize,
     columns: usize,
     /// The place of the last sample.
     last: Vec2,
@@ -80,13 +113,33 @@ struct Patch<'a> {
 }
 
 impl<'a> Patch<'a> {
-    fn new(frame: &Frame, window: Window, samples: &'a [f32]) -> Self {
+    fn new(frame: &Frame, window: Window, first_row: usize, samples: &'a [f32]) -> Self {
         let Bounds { low, high } = frame.bounds();
         Self {
             samples,
+            first_row,
             columns: window.columns.count,
             last: Vec2::new(window.columns.count as f64 - 1.0, window.rows.count as f64 - 1.0),
             covered: Bounds { low: in_window(low, window), high: in_window(high, window) },
+        }
+    }
+
+    /// Takes the cells between two rows of the lattice.
+    fn sample_band(
+        &self,
+        [south, north]: [&[Vec2]; 2],
+        columns: usize,
+        heights: &mut [f32],
+        ground: &mut [Ground],
+    ) {
+        let share = (LATTICE_CELLS as f64).recip();
+        let rows = heights.chunks_mut(columns).zip(ground.chunks_mut(columns));
+        for (row, (heights, ground)) in rows.enumerate() {
+            let node = |n: usize| south[n] + (north[n] - south[n]) * (row as f64 * share);
+            let runs = heights.chunks_mut(LATTICE_CELLS).zip(ground.chunks_mut(LATTICE_CELLS));
+            for (n, (heights, ground)) in runs.enumerate() {
+                self.sample_run(node(n), (node(n + 1) - node(n)) * share, heights, ground);
+            }
         }
     }
 
@@ -118,8 +171,9 @@ impl<'a> Patch<'a> {
         const ONE: f64 = (1_u64 << 32) as f64;
         let [x, y, step_x, step_y] = [start.x, start.y, step.x, step.y].map(|n| (n * ONE) as i64);
         let sample = |cell: usize| {
-            [(x + step_x * cell as i64) >> 32, (y + step_y * cell as i64) >> 32]
-                .map(|it| it as usize)
+            let [column, row] =
+                [x + step_x * cell as i64, y + step_y * cell as i64].map(|it| (it >> 32) as usize);
+            [column, row - self.first_row]
         };
         let corners = self.corners(sample, heights.len());
         let (mut across, mut down) = (x as u32, y as u32);

@@ -3,15 +3,13 @@
 use contour::ContourBuilder;
 use sandtable_geo::Vec2;
 
+use super::heights::{Heights, spline};
 use super::noise::{ease, hash, mix, noise};
 use super::sketch::{Band, Patch, Sketch};
 
 /// The fields are computed this far apart, in kilometres, and interpolated between.
 const LATTICE_KM: f64 = 0.08;
-pub(super) const CELL_KM: f64 = LATTICE_KM / CELLS_PER_NODE as f64;
-const CELLS_PER_NODE: usize = 8;
-/// Heights are rounded to this, which is finer than a terrain keeps them and compresses well.
-const STEPS_PER_METRE: f32 = 32.0;
+pub(super) const CELL_KM: f64 = LATTICE_KM / Heights::CELLS_PER_NODE as f64;
 /// Where the forest field is above this there are trees: on about a quarter of the land.
 const FOREST_THRESHOLD: f64 = 0.11;
 /// How far from a point, to the north or the east, its patches may be looked up.
@@ -30,9 +28,7 @@ struct Spot {
 }
 
 pub(super) struct Landscape {
-    /// Row by row from the north, as in a file.
-    pub heights: Vec<f32>,
-    pub columns: usize,
+    pub heights: Heights,
     pub forests: Vec<Polygon>,
     pub swamps: Vec<Polygon>,
     pub lakes: Vec<Polygon>,
@@ -62,8 +58,7 @@ impl Landscape {
         let areas = |field: fn(&Spot) -> f64| positive_areas(&contours, spots.iter().map(field));
         let heights: Vec<_> = spots.iter().map(|spot| spot.height_m as f32).collect();
         Self {
-            heights: refine(&heights, columns),
-            columns: (columns - 3) * CELLS_PER_NODE,
+            heights: Heights::new(&heights, columns),
             forests: areas(|spot| spot.forest),
             swamps: areas(|spot| spot.swamp),
             lakes: areas(|spot| spot.water),
@@ -112,37 +107,6 @@ fn positive_areas(contours: &ContourBuilder, field: impl Iterator<Item = f64>) -
             rings.map(|ring| ring.coords().map(|at| Vec2::new(at.x, at.y)).collect()).collect()
         })
         .collect()
-}
-
-/// The weights of four evenly spaced points in a Catmull-Rom spline between the middle two.
-fn spline(share: f64) -> [f64; 4] {
-    let (t, rest) = (share, 1.0 - share);
-    let inner = |t: f64| 1.0 + t * t * (1.5 * t - 2.5);
-    [-0.5 * t * rest * rest, inner(t), inner(rest), -0.5 * rest * t * t]
-}
-
-/// The heights of the cells from the north, given those of the nodes from the south.
-fn refine(nodes: &[f32], columns: usize) -> Vec<f32> {
-    let weights: [_; CELLS_PER_NODE] = std::array::from_fn(|cell| {
-        spline((cell as f64 + 0.5) / CELLS_PER_NODE as f64).map(|weight| weight as f32)
-    });
-    let blend = |[a, b, c, d]: [f32; 4], w: [f32; 4]| a * w[0] + b * w[1] + c * w[2] + d * w[3];
-    let widen = |row: &[f32]| -> Vec<f32> {
-        row.array_windows().flat_map(|&four| weights.map(|w| blend(four, w))).collect()
-    };
-    // The sum with this has no room for finer steps.
-    const ROUNDER: f32 = 1.5 * (1 << 23) as f32 / STEPS_PER_METRE;
-    let wide: Vec<_> = nodes.chunks(columns).rev().map(widen).collect();
-    let mut cells = Vec::with_capacity(nodes.len() * CELLS_PER_NODE * CELLS_PER_NODE);
-    for [a, b, c, d] in wide.array_windows() {
-        for w in weights {
-            let fours = a.iter().zip(b).zip(c).zip(d);
-            cells.extend(
-                fours.map(|(((&a, &b), &c), &d)| blend([a, b, c, d], w) + ROUNDER - ROUNDER),
-            );
-        }
-    }
-    cells
 }
 
 /// Shifts a point by its place alone, so that roads which meet still do.

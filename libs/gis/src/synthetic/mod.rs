@@ -2,6 +2,7 @@
 
 mod alta;
 mod export;
+mod heights;
 mod landscape;
 mod noise;
 mod sketch;
@@ -9,13 +10,14 @@ mod sketch;
 use sandtable_geo::{LatLon, Plane, Vec2};
 
 use self::alta::ALTA;
+use self::heights::Heights;
 use self::landscape::{CELL_KM, Landscape, Polygon};
 use self::sketch::Sketch;
 use crate::Layer;
 use crate::crs::Crs;
 use crate::features::{Features, Geometry};
 use crate::layer::Content;
-use crate::raster::{Frame, Raster};
+use crate::raster::{Frame, Raster, Window};
 use crate::tags::Tags;
 
 /// The names of [`files`]: the heights, then the features.
@@ -43,7 +45,8 @@ pub fn layers() -> Vec<Layer> {
 /// A GeoTIFF and a GeoJSON file, each with its name.
 pub fn files() -> Vec<(&'static str, Vec<u8>)> {
     let map = Map::new(&ALTA);
-    let contents = [export::geotiff(&map.frame, &map.heights), export::geojson(&map.features)];
+    let heights = map.heights.within(map.heights.whole());
+    let contents = [export::geotiff(&map.frame, &heights), export::geojson(&map.features)];
     FILES.into_iter().zip(contents).collect()
 }
 
@@ -53,14 +56,13 @@ type Tagged = ((&'static str, &'static str), Geometry);
 /// A landscape laid on the Earth.
 struct Map {
     frame: Frame,
-    heights: Vec<f32>,
+    heights: Heights,
     features: Vec<Tagged>,
 }
 
 impl Map {
     fn new(sketch: &Sketch) -> Self {
-        let Landscape { heights, columns, forests, swamps, lakes, houses, roads } =
-            Landscape::new(sketch);
+        let Landscape { heights, forests, swamps, lakes, houses, roads } = Landscape::new(sketch);
         let (centre, plane) = (sketch.centre, Plane::at(sketch.centre));
         let lon_per_km = plane.to_lat_lon(Vec2::new(1000.0, 0.0)).lon - centre.lon;
         let lat_per_km = plane.to_lat_lon(Vec2::new(0.0, 1000.0)).lat - centre.lat;
@@ -85,7 +87,10 @@ impl Map {
         features.extend(roads.into_iter().map(road));
 
         let corner = Crs::Degrees.project(place(Vec2::new(-sketch.size.x, sketch.size.y) * 0.5));
-        let (step, rows) = (Vec2::new(lon_per_km, -lat_per_km) * CELL_KM, heights.len() / columns);
-        Self { frame: Frame { crs: Crs::Degrees, corner, step, columns, rows }, heights, features }
+        let (step, Window { columns, rows }) =
+            (Vec2::new(lon_per_km, -lat_per_km) * CELL_KM, heights.whole());
+        let frame =
+            Frame { crs: Crs::Degrees, corner, step, columns: columns.count, rows: rows.count };
+        Self { frame, heights, features }
     }
 }
