@@ -14,7 +14,7 @@ const OPEN_GROUND: &str = "#e4dfcb";
 
 pub(super) struct Map {
     view: View,
-    /// The JPEG file, as a link that holds it.
+    /// The PNG file, as a link that holds it.
     ground: Option<String>,
 }
 
@@ -25,7 +25,7 @@ impl Map {
         let objectives = exercise.criteria.objectives.iter().flat_map(|it| it.shape.points());
         let view = View::of(terrain, places.chain(objectives.copied()), SIDES_PX)?;
         let link =
-            |file: Vec<u8>| format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(file));
+            |file: Vec<u8>| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(file));
         Some(Self { ground: terrain.map(|terrain| link(view.ground(terrain))), view })
     }
 

@@ -4,8 +4,6 @@ use std::convert::Infallible;
 
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
-use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
 
 pub(super) type Colour = [u8; 3];
 
@@ -26,8 +24,9 @@ impl Canvas {
         Self { width, pixels: vec![WHITE; width * height] }
     }
 
-    pub fn set(&mut self, x: usize, y: usize, colour: Colour) {
-        self.pixels[y * self.width + x] = colour;
+    /// Fills it from the top.
+    pub fn fill(&mut self, colours: impl Iterator<Item = Colour>) {
+        self.pixels.iter_mut().zip(colours).for_each(|(pixel, colour)| *pixel = colour);
     }
 
     pub fn put<T: Drawable<Color = Rgb888>>(&mut self, thing: T) -> T::Output {
@@ -36,25 +35,34 @@ impl Canvas {
     }
 
     pub fn to_png(&self) -> Vec<u8> {
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.size().width, self.size().height);
-        encoder.set_color(png::ColorType::Rgb);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(self.pixels.as_flattened())?;
-            writer.finish()
-        });
-        written.expect("memory takes every write");
-        file
+        let size = [self.width, self.pixels.len() / self.width];
+        png(size, self.pixels.as_flattened(), |encoder| encoder.set_color(png::ColorType::Rgb))
     }
+}
 
-    pub fn to_jpeg(&self) -> Vec<u8> {
-        const QUALITY: u8 = 85;
-        let (mut file, Size { width, height }) = (Vec::new(), self.size());
-        JpegEncoder::new_with_quality(&mut file, QUALITY)
-            .encode(self.pixels.as_flattened(), width, height, ExtendedColorType::Rgb8)
-            .expect("memory takes every write");
-        file
-    }
+/// A PNG file that is quick to make, of pixels that are places in a palette.
+pub(super) fn paletted_png(size: [usize; 2], pixels: &[u8], palette: &[Colour]) -> Vec<u8> {
+    png(size, pixels, |encoder| {
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette.concat());
+        encoder.set_compression(png::Compression::Fastest);
+    })
+}
+
+fn png(
+    [width, height]: [usize; 2],
+    pixels: &[u8],
+    set_up: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>),
+) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+    set_up(&mut encoder);
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(pixels)?;
+        writer.finish()
+    });
+    written.expect("memory takes every write");
+    file
 }
 
 impl OriginDimensions for Canvas {
@@ -73,7 +81,8 @@ impl DrawTarget for Canvas {
     ) -> Result<(), Infallible> {
         let all = self.bounding_box();
         for Pixel(at, colour) in pixels.into_iter().filter(|pixel| all.contains(pixel.0)) {
-            self.set(at.x as usize, at.y as usize, [colour.r(), colour.g(), colour.b()]);
+            self.pixels[at.y as usize * self.width + at.x as usize] =
+                [colour.r(), colour.g(), colour.b()];
         }
         Ok(())
     }

@@ -44,7 +44,11 @@ pub fn png(terrain: Option<&Terrain>, tracks: &[Track]) -> Option<Vec<u8>> {
     let points = tracks.iter().flat_map(|track| track.points.iter().chain(&track.wrecks));
     let view = View::of(terrain, points.copied(), SIDES_PX)?;
     let mut canvas = Canvas::new(view.width, view.height + legend::HEIGHT_PX);
-    let contours_m = terrain.map(|terrain| relief::draw(&mut canvas, &view, terrain));
+    let contours_m = terrain.map(|terrain| {
+        let (relief, palette) = (relief::draw(&view, terrain), relief::palette());
+        canvas.fill(relief.pixels.iter().map(|&pixel| palette[usize::from(pixel)]));
+        relief.contours_m
+    });
     marks::draw(&mut canvas, &view, tracks);
     legend::draw(&mut canvas, &view, contours_m, tracks);
     Some(canvas.to_png())

@@ -2,7 +2,7 @@ use embedded_graphics::geometry::Point;
 use sandtable_geo::{LatLon, Plane, Vec2};
 use sandtable_terrain::Terrain;
 
-use super::canvas::Canvas;
+use super::canvas::paletted_png;
 use super::{legend, relief};
 use crate::Bounds;
 
@@ -58,11 +58,10 @@ impl View {
         (bar_m / self.pixel_m, words)
     }
 
-    /// A JPEG file of the ground alone.
+    /// A PNG file of the ground alone.
     pub fn ground(&self, terrain: &Terrain) -> Vec<u8> {
-        let mut canvas = Canvas::new(self.width, self.height);
-        relief::draw(&mut canvas, self, terrain);
-        canvas.to_jpeg()
+        let pixels = relief::draw(self, terrain).pixels;
+        paletted_png([self.width, self.height], &pixels, &relief::palette())
     }
 
     /// The middle of a pixel.
