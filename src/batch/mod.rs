@@ -121,7 +121,8 @@ impl Arguments {
         let tally =
             crew.play(batch, &mut folder, &mut |tally, failure| progress.show(tally, failure))?;
         let speed = progress.finish();
-        let findings = conclude(&folder, speed)?;
+        let findings = folder.conclude_with(batch)?;
+        terminal::print(&result::describe(&findings, speed, folder.path()));
         match tally.all - tally.found - tally.played {
             0 => fail_on_failures(&findings).and_then(|()| fail_on_errors(&diagnostics)),
             left => {
@@ -142,14 +143,10 @@ impl Arguments {
 impl Merge {
     pub fn run(self) -> Result<(), Vec<Diagnostic>> {
         let folder = batch::merge(&self.shards, &self.out, self.force)?;
-        conclude(&folder, None).and_then(|it| fail_on_failures(&it)).map_err(|error| vec![error])
+        let findings = folder.conclude().map_err(|error| vec![error])?;
+        terminal::print(&result::describe(&findings, None, folder.path()));
+        fail_on_failures(&findings).map_err(|error| vec![error])
     }
-}
-
-fn conclude(folder: &BatchFolder, speed: Option<String>) -> Result<Findings, Diagnostic> {
-    let findings = folder.conclude()?;
-    terminal::print(&result::describe(&findings, speed, folder.path()));
-    Ok(findings)
 }
 
 fn fail_on_failures(findings: &Findings) -> Result<(), Diagnostic> {

@@ -90,6 +90,24 @@ impl BatchFolder {
 
     /// Writes `runs.csv` and `report.html` of the runs that it holds, and returns what those say.
     pub fn conclude(&self) -> Result<Findings, Diagnostic> {
+        let mut store = Store::default();
+        self.write_results(|case| {
+            let paths = [case_folder(&self.path, case)];
+            Exercise::load_from(&paths, &Overrides::default(), &mut store)
+                .map_err(|mut errors| errors.remove(0))
+        })
+    }
+
+    /// The same for the batch that it was claimed for, whose terrain need then not be read again.
+    pub fn conclude_with(&self, batch: &Batch) -> Result<Findings, Diagnostic> {
+        self.write_results(|case| Ok(batch.exercises[case - 1].clone()))
+    }
+
+    /// `exercise` gives that of the case with a number.
+    fn write_results(
+        &self,
+        mut exercise: impl FnMut(usize) -> Result<Exercise, Diagnostic>,
+    ) -> Result<Findings, Diagnostic> {
         let findings = Findings::new(self)?;
         table::write(
             &self.path.join(TABLE_FILE),
@@ -97,12 +115,8 @@ impl BatchFolder {
             &findings.measures,
             &self.ledger,
         )?;
-        let (mut store, mut maps) = (Store::default(), Vec::new());
-        for plan in &findings.plans {
-            let paths = [case_folder(&self.path, plan.cases[0])];
-            let exercise = Exercise::load_from(&paths, &Overrides::default(), &mut store);
-            maps.push(exercise.map_err(|mut errors| errors.remove(0))?);
-        }
+        let maps = findings.plans.iter().map(|plan| exercise(plan.cases[0]));
+        let maps = maps.collect::<Result<Vec<_>, _>>()?;
         let path = self.path.join(REPORT_FILE);
         fs::write(&path, report::of_batch(&findings, &maps))
             .map_err(|it| Diagnostic::io("write", &path, &it))?;

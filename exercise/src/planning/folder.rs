@@ -98,7 +98,7 @@ impl Planning {
         if tally.played < tally.all {
             return Err(interrupted());
         }
-        let findings = comparison.conclude()?;
+        let findings = comparison.conclude_with(&batch)?;
         proposal.judge(&findings);
         let order = self.document(&drafts[usize::from(proposal.changed)], watcher);
         proposal.verdict += match (proposal.changed, proposal.at_s, &order) {
