@@ -81,10 +81,11 @@ impl Terrain {
         runs
     }
 
-    /// Grows with what the stream really holds, so a false header cannot claim much memory.
+    /// Memory is touched only for what the stream really holds, so a false header cannot take much.
     fn read(stream: &mut impl Read) -> io::Result<Self> {
         let (layout, lowest_m, step_m) = read_header(stream)?;
-        let (mut levels, mut ground) = (Vec::new(), Vec::new());
+        let (mut levels, mut ground) =
+            (Vec::with_capacity(layout.cells()), Vec::with_capacity(layout.cells()));
         let (mut row, mut runs) = (vec![0_u16; layout.columns], vec![0; 3 * layout.columns]);
         for _ in 0..layout.rows {
             stream.read_exact(&mut runs)?;
@@ -99,7 +100,7 @@ impl Terrain {
             if usize::from(kinds.iter().copied().fold(0, u8::max)) >= Ground::ALL.len() {
                 return Err(io::Error::other("an unknown kind of ground"));
             }
-            ground.extend(kinds.iter().map(|&kind| Ground::ALL[usize::from(kind)]));
+            ground.extend(kinds.iter().map(|&kind| ground_of(kind)));
         }
         // Reading on to the end is what tests the checksum.
         if stream.read(&mut [0])? != 0 {
@@ -107,6 +108,18 @@ impl Terrain {
         }
         let (skyline, survey) = (Default::default(), Survey::new(&layout));
         Ok(Self { layout, levels, lowest_m, step_m, ground, skyline, survey })
+    }
+}
+
+/// Unlike a look into [`Ground::ALL`], it vectorises.
+fn ground_of(number: u8) -> Ground {
+    match number {
+        0 => Ground::Open,
+        1 => Ground::Road,
+        2 => Ground::Forest,
+        3 => Ground::Swamp,
+        4 => Ground::Buildings,
+        _ => Ground::Water,
     }
 }
 
