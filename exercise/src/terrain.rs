@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use sandtable_c2::{OrderedTask, Plan, Side};
@@ -16,6 +16,8 @@ use sandtable_terrain::Terrain;
 pub(crate) struct Grid {
     pub bytes: Bytes,
     pub terrain: Arc<Terrain>,
+    /// Worked out once for all the exercises that share it.
+    fingerprint: Arc<OnceLock<u128>>,
 }
 
 /// The terrain that has been read and prepared so far, for exercises that are loaded together.
@@ -57,14 +59,26 @@ impl Store {
             return Ok((grid.clone(), warnings.clone()));
         }
         let prepared = prepare(layers, places)?;
-        let grid =
-            Grid { bytes: prepared.terrain.to_bytes().into(), terrain: prepared.terrain.into() };
+        let grid = Grid {
+            bytes: prepared.terrain.to_bytes().into(),
+            terrain: prepared.terrain.into(),
+            fingerprint: Arc::default(),
+        };
         self.grids.push((layers.clone(), grid.clone(), prepared.warnings.clone()));
         Ok((grid, prepared.warnings))
     }
 }
 
 impl Grid {
+    pub fn fingerprint(&self) -> u128 {
+        *self.fingerprint.get_or_init(|| self.terrain.fingerprint())
+    }
+
+    /// Whether a grid file is of the same terrain, however it is packed.
+    pub fn is_in(&self, file: &[u8]) -> bool {
+        self.bytes == file || Terrain::from_bytes(file).is_ok_and(|it| it == *self.terrain)
+    }
+
     pub fn covers(&self, at: LatLon) -> bool {
         self.terrain.ground_at(self.terrain.plane().project(at)).is_some()
     }

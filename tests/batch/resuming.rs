@@ -6,7 +6,10 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::{column, skirmish};
-use crate::harness::{Desk, Process, await_condition};
+use crate::harness::{Desk, Process, await_condition, project};
+
+/// That of the sample's grid file, as `batch.json` has it.
+const GRID_HASH: &str = "07b184e6b0af2fdf00adf7dc1bbec1ac";
 
 fn lines_in(desk: &Desk, name: &str) -> usize {
     std::fs::read_to_string(desk.path(name)).unwrap_or_default().matches('\n').count()
@@ -45,6 +48,33 @@ fn after_ctrl_c_or_a_kill_only_what_is_missing_is_played_and_the_results_are_the
             desk.read("whole/report.html")
         );
     }
+}
+
+#[test]
+fn a_batch_goes_on_if_its_terrain_is_the_same_however_that_was_packed() {
+    let (desk, grid) =
+        (skirmish(), std::fs::read(project("tests/samples/v1/terrain.grid")).unwrap());
+    std::fs::write(desk.path("terrain.grid"), &grid).unwrap();
+    let batch = "batch scenario.xml order.xml --until 1m --out b";
+    desk.succeed(&format!("{batch} terrain.grid --runs 1"));
+
+    // As a build would leave it that packs otherwise, and knows a terrain only by its file.
+    let mut manifest: serde_json::Value = serde_json::from_str(&desk.read("b/batch.json")).unwrap();
+    let case = manifest["cases"][0].as_object_mut().unwrap();
+    case.remove("terrain").unwrap();
+    let hash = std::mem::replace(&mut case["files"]["terrain.grid"], GRID_HASH.into());
+    assert_ne!(hash, GRID_HASH);
+    desk.write("b/batch.json", &manifest.to_string());
+    std::fs::write(desk.path("b/cases/1/terrain.grid"), &grid).unwrap();
+
+    desk.write(
+        "flat.asc",
+        &format!("ncols 3 nrows 3 xllcorner 9.85 yllcorner 59.85 cellsize 0.1{}", " 0".repeat(9)),
+    );
+    desk.write("flat.prj", "EPSG:4326");
+    desk.assert_refused(&format!("{batch} flat.asc --runs 2"), "terrain.grid differs");
+    desk.succeed(&format!("{batch} terrain.grid --runs 2"));
+    assert_eq!(desk.rows("b").len(), 2);
 }
 
 #[test]

@@ -98,9 +98,12 @@ impl BatchFolder {
         })
     }
 
-    /// The same for the batch that it was claimed for, whose terrain need then not be read again.
+    /// The same, and quicker given the batch that it was claimed for, whose terrain need not be read again.
     pub fn conclude_with(&self, batch: &Batch) -> Result<Findings, Diagnostic> {
-        self.write_results(|case| Ok(batch.exercises[case - 1].clone()))
+        match self.manifest.difference(&batch.manifest) {
+            None => self.write_results(|case| Ok(batch.exercises[case - 1].clone())),
+            Some(_) => self.conclude(),
+        }
     }
 
     /// `exercise` gives that of the case with a number.

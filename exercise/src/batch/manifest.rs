@@ -7,9 +7,11 @@ use std::{fmt, fs};
 
 use sandtable_c2_gateway::EXERCISE_FILE;
 use sandtable_input::Diagnostic;
+use sandtable_terrain::{FILE as GRID_FILE, Terrain};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::folder::case_folder;
 use crate::{Exercise, Setting};
 
 pub(super) const MANIFEST_FILE: &str = "batch.json";
@@ -50,6 +52,9 @@ pub(super) struct CaseEntry {
     keys: BTreeMap<String, String>,
     /// The hash of each of its exercise's files.
     pub files: BTreeMap<String, String>,
+    /// The fingerprint of its terrain, which another build may pack into another file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    terrain: Option<String>,
 }
 
 /// One of several parts of a batch, which share its seeds out between them.
@@ -81,7 +86,7 @@ impl fmt::Display for Shard {
 
 impl CaseEntry {
     pub fn new(plan: &str, swept: &[Setting], exercise: &Exercise) -> Result<Self, Diagnostic> {
-        let (files, hash) = (exercise.files()?, |bytes: &[u8]| format!("{:032x}", xxh3_128(bytes)));
+        let (files, hash) = (exercise.files()?, |bytes: &[u8]| in_hex(xxh3_128(bytes)));
         let table =
             files.get(EXERCISE_FILE).and_then(|it| toml::from_slice::<toml::Table>(it).ok());
         let keys = table.into_iter().flatten();
@@ -94,6 +99,7 @@ impl CaseEntry {
             by_tasks: exercise.criteria.required().next().is_none(),
             keys: keys.map(|(key, value)| (key, hash(value.to_string().as_bytes()))).collect(),
             files: files.into_iter().map(|(name, bytes)| (name, hash(&bytes))).collect(),
+            terrain: exercise.grid.as_ref().map(|grid| in_hex(grid.fingerprint())),
         })
     }
 
@@ -104,9 +110,11 @@ impl CaseEntry {
 
     /// The first file in which another differs, or the key if that is the exercise file.
     fn difference(&self, other: &Self) -> Option<String> {
+        let is_on_the_same_terrain = self.terrain.is_some() && self.terrain == other.terrain;
         let first = |own: &BTreeMap<String, String>, theirs: &BTreeMap<String, String>| {
-            let changed =
-                own.keys().chain(theirs.keys()).filter(|&it| own.get(it) != theirs.get(it));
+            let changed = (own.keys().chain(theirs.keys()))
+                .filter(|&it| own.get(it) != theirs.get(it))
+                .filter(|&it| !(it == GRID_FILE && is_on_the_same_terrain));
             // The exercise file names the others, so it is the one to blame only if none of those differs.
             changed.min_by_key(|name| *name == EXERCISE_FILE).cloned()
         };
@@ -168,7 +176,23 @@ impl Manifest {
                 .then_some(manifest)
                 .ok_or("its cases, seeds or shard make no sense".into())
         };
-        read().map_err(|error| Diagnostic::io("read", &path, &error))
+        let mut manifest = read().map_err(|error| Diagnostic::io("read", &path, &error))?;
+        manifest.add_fingerprints(folder);
+        Ok(manifest)
+    }
+
+    /// Those that the file lacks are taken from the cases' grids, as far as those can be read.
+    fn add_fingerprints(&mut self, folder: &Path) {
+        let mut known = BTreeMap::new();
+        for (case, number) in self.cases.iter_mut().zip(1..).filter(|it| it.0.terrain.is_none()) {
+            let Some(hash) = case.files.get(GRID_FILE) else { continue };
+            let read = || {
+                let file = fs::read(case_folder(folder, number).join(GRID_FILE)).ok();
+                let file = file.filter(|file| in_hex(xxh3_128(file)) == *hash)?;
+                Some(in_hex(Terrain::from_bytes(&file).ok()?.fingerprint()))
+            };
+            case.terrain = known.entry(hash.clone()).or_insert_with(read).clone();
+        }
     }
 
     fn is_sound(&self) -> bool {
@@ -219,4 +243,8 @@ impl Manifest {
             self.cases.iter().zip(&other.cases).find_map(|(own, theirs)| own.difference(theirs))
         }
     }
+}
+
+fn in_hex(hash: u128) -> String {
+    format!("{hash:032x}")
 }

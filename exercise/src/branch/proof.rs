@@ -123,12 +123,13 @@ pub(super) fn edited_inputs(run: &Path) -> impl Iterator<Item = Diagnostic> {
 /// A recording holds the files that its run was played with.
 fn likely_cause(exercise: &Exercise, recording: &Recording) -> String {
     let files = exercise.files().unwrap_or_default();
-    let is_changed = |name: &&String| {
-        ![EXERCISE_FILE, PAST_FILE].contains(&name.as_str())
-            && recording.inputs.get(*name).map(Vec::as_slice) != files.get(*name).map(|it| &it[..])
+    let is_as_it_was = |name: &str, now: &[u8]| match (recording.inputs.get(name), &exercise.grid) {
+        _ if [EXERCISE_FILE, PAST_FILE].contains(&name) => true,
+        (Some(then), Some(grid)) if name == sandtable_terrain::FILE => grid.is_in(then),
+        (then, _) => then.is_some_and(|then| then == now),
     };
-    match files.keys().find(is_changed) {
-        Some(name) => format!("{name} is not as it was when the run was recorded"),
+    match files.iter().find(|(name, now)| !is_as_it_was(name, now)) {
+        Some((name, _)) => format!("{name} is not as it was when the run was recorded"),
         None => "its settings or its journal have changed, or it was played by another release, or its CGF does not repeat".into(),
     }
 }

@@ -19,6 +19,7 @@ use std::io::{self, Read};
 
 use flate2::bufread::ZlibDecoder;
 use sandtable_geo::LatLon;
+use xxhash_rust::xxh3::Xxh3;
 
 use self::zlib::{Census, Encoder};
 use crate::survey::Survey;
@@ -38,17 +39,21 @@ const SAMPLE_ROWS: usize = 64;
 impl Terrain {
     /// The contents of a grid file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Layout { origin, cell_m, columns, rows } = self.layout;
+        let Layout { columns, rows, .. } = self.layout;
         let (mut census, mut runs) = (Census::new(), vec![0; 3 * columns]);
         for row in (1..rows).step_by(rows.div_ceil(SAMPLE_ROWS)) {
             census.count(self.runs_of(row, &mut runs));
         }
         let mut stream = Encoder::new([MAGIC, &VERSION.to_le_bytes()].concat(), &census);
-        stream.write([columns as u32, rows as u32].map(u32::to_le_bytes).as_flattened());
-        let reals = [origin.lat, origin.lon, cell_m, self.lowest_m, self.step_m];
-        stream.write(reals.map(f64::to_le_bytes).as_flattened());
-        (0..rows).for_each(|row| stream.write(self.runs_of(row, &mut runs)));
+        self.write(|bytes| stream.write(bytes));
         stream.finish()
+    }
+
+    /// The XXH3 hash of what the stream of its grid file holds, and so the same however that is packed.
+    pub fn fingerprint(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        self.write(|bytes| hasher.update(bytes));
+        hasher.digest128()
     }
 
     /// Reads the contents of a grid file. The error is a cause, without the file's name.
@@ -60,6 +65,15 @@ impl Terrain {
                 .map_err(|error| format!("the terrain grid is cut or corrupt ({error})")),
             other => Err(format!("the terrain grid has version {other}; only {VERSION} is known")),
         }
+    }
+
+    fn write(&self, mut take: impl FnMut(&[u8])) {
+        let Layout { origin, cell_m, columns, rows } = self.layout;
+        take([columns as u32, rows as u32].map(u32::to_le_bytes).as_flattened());
+        let reals = [origin.lat, origin.lon, cell_m, self.lowest_m, self.step_m];
+        take(reals.map(f64::to_le_bytes).as_flattened());
+        let mut runs = vec![0; 3 * columns];
+        (0..rows).for_each(|row| take(self.runs_of(row, &mut runs)));
     }
 
     /// Fills `runs` with the three of a row.
@@ -166,7 +180,14 @@ mod tests {
         );
     }
 
-    /// A batch knows its inputs by their bytes, and would refuse to go on.
+    #[test]
+    fn the_fingerprint_is_of_what_the_stream_holds() {
+        let (file, mut held) = (include_bytes!("../../samples/version-1.grid"), Vec::new());
+        ZlibDecoder::new(&file[MAGIC.len() + 4..]).read_to_end(&mut held).unwrap();
+        assert_eq!(sample().fingerprint(), xxhash_rust::xxh3::xxh3_128(&held));
+    }
+
+    /// A broker knows its inputs by their bytes, and would refuse to take up an exercise that another build began.
     #[test]
     fn a_terrain_is_written_alike_by_every_build() {
         let layout = Layout { columns: 300, rows: 70, ..sample().layout };
