@@ -228,6 +228,7 @@ fn a_replay_is_branched_from_and_the_branch_takes_an_order_and_is_written_when_a
         )),
         place
     );
+    page.until("document.title.includes('branched at 00:20:00')");
     page.click("#orbat [title='D Coy']");
     page.click("#give-order");
     page.click_map(&format!("[{}, {}]", place[0], place[1]));

@@ -124,9 +124,9 @@ impl Fork {
     }
 }
 
-/// And not the run's end, or a command to its clock.
+/// And not the run's end, a command to its clock, or a note for the record.
 fn is_an_order_or_an_act(entry: &Entry) -> bool {
-    matches!(entry, Entry::Input { .. })
+    matches!(entry, Entry::Input { audience, .. } if audience != audience::INSTRUCTOR)
         && document_in(entry).is_none_or(|it| Outline::read(&it).command.is_none())
 }
 
@@ -268,5 +268,19 @@ impl Exercise {
         }
         self.plan.diagnostics.extend(news);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_instructor_does_to_a_side_is_an_act_and_a_note_is_not() {
+        let counts = |audience: &str| {
+            let signal = Signal::C2(Body::Intervention(c2::Intervention::default()));
+            is_an_order_or_an_act(&input(LogicalTime::ZERO, audience, signal))
+        };
+        assert!(counts(&audience::c2(1)) && !counts(audience::INSTRUCTOR));
     }
 }

@@ -119,10 +119,10 @@ impl Shared {
             ..Answer::refused("no branch was made")
         };
         let link = Some(brancher.branch(run, at).map_err(refusal)?);
-        Ok(Answer {
-            link,
-            ..Answer::done(format!("the branch is paused at {}", LogicalTime::ZERO + at))
-        })
+        let at = LogicalTime::ZERO + at;
+        let message =
+            format!("the branch is paused at {at}, and has no order or act that came later");
+        Ok(Answer { link, ..Answer::done(message) })
     }
 
     fn set_clock<T>(

@@ -17,7 +17,8 @@ use sandtable_fom::rpr::EntityType;
 use sandtable_geo::Vec2;
 use sandtable_gis::Backdrop;
 use sandtable_input::Source;
-use sandtable_proto::{bml, c2};
+use sandtable_input::toml_file::parse_duration;
+use sandtable_proto::{LogicalTime, bml, c2};
 
 pub(crate) use sandtable_c2::short_id;
 
@@ -195,7 +196,7 @@ impl History {
             .map(|it| sandtable_terrain::Terrain::from_bytes(it));
         Ok(Self {
             edition: before.edition + 1,
-            name: settings.get("name").and_then(|name| name.as_str()).unwrap_or_default().into(),
+            name: title(&settings),
             theatre: terrain
                 .transpose()?
                 .map_or(before.theatre.clone(), |it| Theatre::on(it.into()).into()),
@@ -258,5 +259,15 @@ impl Side {
         let text = format!("{} {words}", self.name_of(unit)).trim_start().into();
         self.events.push(Event { time, kind, unit: unit.into(), text });
         self.revision += 1;
+    }
+}
+
+/// The name in an exercise file. A branch is told from its run, which is often open beside it.
+fn title(settings: &toml::Table) -> String {
+    let name = settings.get("name").and_then(|name| name.as_str()).unwrap_or_default();
+    let at = settings.get("branch").and_then(|it| parse_duration(it.get("at")?.as_str()?).ok());
+    match at {
+        Some(at) => format!("{name}, branched at {}", LogicalTime::ZERO + at),
+        None => name.into(),
     }
 }
