@@ -231,20 +231,25 @@ pub(super) fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
             .map(side_colour);
     let radius =
         |side: usize, count: f64| (LARGEST_RADIUS_PX[side] * (count / most[side]).sqrt()).max(2.0);
+    // So that none is hidden.
+    let largest_first = |plan: usize| {
+        let of_side =
+            |side: usize| circles[plan][side].iter().map(move |it| (radius(side, it.1), side, it));
+        let mut all = Vec::from_iter(of_side(0).chain(of_side(1)));
+        all.sort_by(|a, b| b.0.total_cmp(&a.0));
+        all
+    };
     let taken = |plan: usize| {
-        let of_side = |side: usize| {
-            circles[plan][side]
-                .iter()
-                .map(move |&(at, count)| Patch::around(at, [radius(side, count); 2]))
-        };
-        let lines = Patch::along(routes[plan].iter().map(|route| map.pixels(route)));
-        of_side(0).chain(of_side(1)).chain(lines).collect()
+        let discs =
+            largest_first(plan).into_iter().map(|(radius, _, it)| Patch::around(it.0, [radius; 2]));
+        discs.chain(Patch::along(routes[plan].iter().map(|route| map.pixels(route)))).collect()
     };
     html! {
         (legend(colours.into_iter().zip([&judged.name[..], "Its enemies"])))
         p.note {
             "A dashed line is an ordered route. The area of a circle is the vehicles lost there in a run, on average. "
-            (format!("The largest is {:.2} for {}, and {:.2} for its enemies.", most[0], judged.name, most[1]))
+            strong { "Each side has its own scale: " }
+            (format!("the largest is {:.2} for {}, and {:.2} for its enemies.", most[0], judged.name, most[1]))
         }
         div.halves {
             @for (index, plan) in plans.iter().enumerate() {
@@ -252,11 +257,9 @@ pub(super) fn loss_maps(plans: &[Group], exercises: &[Exercise]) -> Markup {
                     @for route in &routes[index] { polyline stroke=(colours[0]) stroke-dasharray="6 4" points=(map.points(route)) {} }
                 };
                 @let losses = html! {
-                    @for side in [1, 0] {
-                        @for ([x, y], count) in &circles[index][side] {
-                            circle cx=(x.round()) cy=(y.round()) r=(format!("{:.1}", radius(side, *count))) fill=(colours[side]) fill-opacity="0.65" stroke="#fff" {
-                                title { (format!("{count:.2} vehicles in a run")) }
-                            }
+                    @for (radius, side, &([x, y], count)) in largest_first(index) {
+                        circle cx=(x.round()) cy=(y.round()) r=(format!("{radius:.1}")) fill=(colours[side]) fill-opacity="0.65" stroke="#fff" {
+                            title { (format!("{count:.2} vehicles in a run")) }
                         }
                     }
                 };
