@@ -211,7 +211,10 @@ fn more_runs(differences: &Differences, least: f64, alpha: f64, show: fn(f64) ->
     }
     let size = differences.mean().abs().max(least);
     let more = differences.runs_to_tell(size, alpha);
-    let all = more + differences.0.len() as u64;
+    // The estimate has two digits, and the runs so far may be lost in that.
+    let played = differences.0.len() as u64;
+    let all =
+        if more < 20 * played { format!(", {} in all,", more + played) } else { String::new() };
     let doubt = match differences.seem_clear(ALPHA) {
         true => format!(
             "The difference may look clear, but only {} seeds differ. ",
@@ -219,10 +222,7 @@ fn more_runs(differences: &Differences, least: f64, alpha: f64, show: fn(f64) ->
         ),
         false => String::new(),
     };
-    format!(
-        "{doubt}About {more} more runs of each, {all} in all, would show a difference of {}.",
-        show(size)
-    )
+    format!("{doubt}About {more} more runs of each{all} would show a difference of {}.", show(size))
 }
 
 fn shared_alpha(count: usize) -> f64 {
