@@ -24,6 +24,16 @@ fn tiles_of_different_fineness_join_without_a_step() {
 }
 
 #[test]
+fn a_file_of_only_two_samples_across_gives_its_heights() {
+    let folder = Folder::new();
+    for lat in [0.0, 45.0, 70.0] {
+        let tile = folder.tile(at(lat, 7.0), 2, |_, _| 120.0);
+        let prepared = prepare(&[tile], &[]).unwrap();
+        assert_eq!(height(&prepared, lat + 0.05, 7.05), 120.0);
+    }
+}
+
+#[test]
 fn a_utm_raster_is_turned_onto_the_plane() {
     let layers = [Layer::read(&sample("utm-bigtiff.tif")).unwrap()];
     let prepared = prepare(&layers, &[]).unwrap();

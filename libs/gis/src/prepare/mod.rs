@@ -146,6 +146,12 @@ fn fineness_m(raster: &Raster) -> f64 {
     cell.x.min(cell.y).round()
 }
 
+/// Heights are known only between samples. With just two across, cells as large as the file's could all miss that.
+fn cell_for_m(raster: &Raster) -> f64 {
+    let is_narrow = raster.frame.columns.min(raster.frame.rows) == 2;
+    if is_narrow { (fineness_m(raster) / 2.0).floor() } else { fineness_m(raster) }
+}
+
 fn lay_out(
     rasters: &[(&Layer, &Raster)],
     features: &[(&Layer, &Features)],
@@ -161,7 +167,7 @@ fn lay_out(
     let used = rasters.iter().find(|(_, raster)| crop.touches(&raster.frame));
     let coarsest = if features.is_empty() { f64::MAX } else { COARSEST_CELL_FOR_FEATURES_M };
     let wanted_m =
-        used.map_or(0.0, |(_, raster)| fineness_m(raster)).clamp(FINEST_CELL_M, coarsest);
+        used.map_or(0.0, |(_, raster)| cell_for_m(raster)).clamp(FINEST_CELL_M, coarsest);
     let crop = match places {
         [] => crop,
         _ => crop::Crop::whole(&frames, &points, wanted_m)
