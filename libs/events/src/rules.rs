@@ -92,10 +92,15 @@ impl Rules {
 
     /// The latest of that name.
     pub(crate) fn kind(&self, name: &str) -> Result<&Kind, Error> {
-        self.kinds.iter().rfind(|kind| *kind.name == *name).ok_or_else(|| {
+        self.find_kind(name).ok_or_else(|| {
             let known = self.kinds.iter().map(|kind| &*kind.name);
             Error::unknown(format!("there is no event, input or entity `{name}`"), name, known)
         })
+    }
+
+    /// The same where there may well be none, which spares the search for a near name.
+    pub(crate) fn find_kind(&self, name: &str) -> Option<&Kind> {
+        self.kinds.iter().rfind(|kind| *kind.name == *name)
     }
 
     /// Its index among the entities' kinds.

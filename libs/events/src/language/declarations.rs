@@ -43,9 +43,7 @@ fn taken(cursor: &Cursor, name: &str, by: &str) -> Error {
 pub(super) fn check_is_free(rules: &Rules, cursor: &Cursor, name: &str) -> Result<(), Error> {
     match rules.entities.iter().find(|it| rules.kinds[it.state].find(name) >= Some(BUILT_IN.len()))
     {
-        _ if rules.kinds.iter().any(|kind| *kind.name == *name) => {
-            Err(taken(cursor, name, "declared"))
-        }
+        _ if rules.find_kind(name).is_some() => Err(taken(cursor, name, "declared")),
         Some(entity) => {
             Err(taken(cursor, name, &format!("an attribute of {}", rules.kinds[entity.state].name)))
         }
