@@ -3,22 +3,12 @@
 use super::blocks::Blocks;
 use super::graph::Graph;
 use super::line::Cell;
-use super::regions::{Grip, Region};
+use super::regions::Region;
 use crate::Mobility;
-use crate::mobility::{Going, SLOPES};
+use crate::mobility::Going;
 
 /// Slower ground than this costs no more, which keeps sums well within an `f32`.
 const MAX_PACE: f64 = 1e4;
-
-impl Grip {
-    pub fn of(mobility: &Mobility) -> Self {
-        let slopes: [u8; SLOPES as usize] = std::array::from_fn(|slope| slope as u8);
-        Self(std::array::from_fn(|kind| {
-            let can_drive = |slope: &u8| mobility.speed(Going(kind as u8 * SLOPES + slope)) > 0.0;
-            slopes.partition_point(can_drive) as u8
-        }))
-    }
-}
 
 pub struct Map<'a> {
     pub graph: &'a Graph,

@@ -8,6 +8,7 @@ use sandtable_geo::Vec2;
 
 use super::blocks::{Blocks, CELLS, EAST_EDGE, SIDE, WEST_EDGE, bits, cells_with, spread};
 use super::line::centre_of;
+use crate::Mobility;
 use crate::mobility::{Going, SLOPES};
 
 /// A route picks its way through a region, so the slope that it meets is this far from the mean
@@ -36,9 +37,17 @@ impl Region {
 
 /// For each kind of ground but water, how many of the slopes from level on can be driven.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Grip(pub [u8; 5]);
+pub struct Grip([u8; 5]);
 
 impl Grip {
+    pub fn of(mobility: &Mobility) -> Self {
+        let slopes: [u8; SLOPES as usize] = std::array::from_fn(|slope| slope as u8);
+        Self(std::array::from_fn(|kind| {
+            let can_drive = |slope: &u8| mobility.speed(Going(kind as u8 * SLOPES + slope)) > 0.0;
+            slopes.partition_point(can_drive) as u8
+        }))
+    }
+
     /// Adds the regions of a block to a list.
     pub fn divide(&self, blocks: &Blocks, block: usize, regions: &mut Vec<Region>) {
         let (corner, goings) = (centre_of(blocks.cells_of(block)(0)), blocks.goings(block));
