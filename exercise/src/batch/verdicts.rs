@@ -211,10 +211,14 @@ fn more_runs(differences: &Differences, least: f64, alpha: f64, show: fn(f64) ->
     }
     let size = differences.mean().abs().max(least);
     let more = differences.runs_to_tell(size, alpha);
-    // The estimate has two digits, and the runs so far may be lost in that.
+    /// The estimate has two digits. At so many times the runs so far, those are lost in its rounding.
+    const DWARFING: u64 = 20;
     let played = differences.0.len() as u64;
-    let all =
-        if more < 20 * played { format!(", {} in all,", more + played) } else { String::new() };
+    let all = if more < DWARFING * played {
+        format!(", {} in all,", more + played)
+    } else {
+        String::new()
+    };
     let doubt = match differences.seem_clear(ALPHA) {
         true => format!(
             "The difference may look clear, but only {} seeds differ. ",
