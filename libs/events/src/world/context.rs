@@ -27,35 +27,6 @@ pub(crate) struct Relation {
     pub attribute: [usize; 2],
 }
 
-/// How an entity stood to a group of places.
-#[derive(Clone, Default)]
-pub(super) struct Bearings {
-    /// Where it was last measured from, how far the nearest outline was, and how many places there were.
-    survey: Option<(Point, f64, usize)>,
-    inside: Vec<usize>,
-}
-
-impl Bearings {
-    /// Whether it may have met an outline. Most entities are far from any, most of the time.
-    fn is_in_doubt(&mut self, point: Point, places: &[Place]) -> bool {
-        let is_clear = |(from, clearance, count): (Point, f64, usize)| {
-            count == places.len() && (from == point || distance(from, point) < clearance)
-        };
-        if self.survey.is_some_and(is_clear) {
-            return false;
-        }
-        let clearance = places.iter().fold(f64::INFINITY, |least, place| {
-            if place.least_distance(point) < least {
-                least.min(place.clearance(point))
-            } else {
-                least
-            }
-        });
-        self.survey = Some((point, clearance, places.len()));
-        true
-    }
-}
-
 impl Group {
     fn details(&self, place: usize) -> Vec<Value> {
         let Place { name, owner, .. } = &self.places[place];
@@ -72,8 +43,9 @@ impl Group {
     fn locate(&self, entity: &mut Entity, context: usize, point: Point) -> Option<Value> {
         let bearings = &mut entity.bearings[context];
         bearings.is_in_doubt(point, &self.places).then_some(())?;
-        let inside = (0..self.places.len()).filter(|&place| self.places[place].contains(point));
-        let before = std::mem::replace(&mut bearings.inside, inside.collect());
+        let inside =
+            bearings.neighbours().filter(|&place| self.places[place].contains(point)).collect();
+        let before = std::mem::replace(&mut bearings.inside, inside);
         for (inference, these, those) in [
             (Inference::Left, &before, &bearings.inside),
             (Inference::Entered, &bearings.inside, &before),

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::context::Bearings;
+use super::bearings::Bearings;
 use super::{BUILT_IN, EntityKind, Inference};
 use crate::event::Kind;
 use crate::{Error, Value};

@@ -1,5 +1,6 @@
 //! Merges partial updates into coherent states, and infers what has happened from one to the next.
 
+mod bearings;
 mod context;
 mod entity;
 mod grid;
