@@ -84,6 +84,19 @@ impl<'a> Scope<'a> {
 }
 
 impl Expression {
+    /// Whether it needs nothing but the item that is tested.
+    pub fn is_of_the_item_alone(&self) -> bool {
+        let all = |parts: &[Self]| parts.iter().all(Self::is_of_the_item_alone);
+        match self {
+            Self::Constant(_) | Self::Field(None, _) => true,
+            Self::Key(_) | Self::Field(Some(_), _) | Self::Count(_) => false,
+            Self::Not(inner) => inner.is_of_the_item_alone(),
+            Self::Binary(_, both) => all(&**both),
+            Self::In(sought, among) => sought.is_of_the_item_alone() && all(among),
+            Self::Call(_, arguments) => all(arguments),
+        }
+    }
+
     pub fn holds(&self, scope: &Scope) -> bool {
         match self {
             Self::Not(inner) => !inner.holds(scope),

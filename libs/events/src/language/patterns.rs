@@ -18,6 +18,7 @@ struct Reader<'a, 'b, 'c> {
     rules: &'b Rules,
     names: Names<'b>,
     sources: Vec<(usize, Vec<usize>)>,
+    gates: Vec<(usize, Vec<Expression>)>,
     slots: usize,
 }
 
@@ -33,7 +34,7 @@ pub(super) fn statement(rules: &mut Rules, cursor: &mut Cursor, name: &str) -> R
     }
     reader.cursor.expect("=", "event goal = every kick -> in_the_net")?;
     let (pattern, key_count, mut giving) = (reader.sequence()?, attributes.len(), Vec::new());
-    let Reader { names, sources, .. } = reader;
+    let Reader { names, sources, gates, .. } = reader;
     while cursor.take(if giving.is_empty() { "giving" } else { "," }) {
         attributes.push(attribute(cursor, |name| attributes.iter().any(|it| **it == *name))?);
         cursor.expect("=", "giving player = a.id")?;
@@ -42,7 +43,7 @@ pub(super) fn statement(rules: &mut Rules, cursor: &mut Cursor, name: &str) -> R
     let report = cursor.take("report").then(|| names.template(cursor)).transpose()?;
     let (kind, is_reported) = (rules.kinds.len(), report.is_some());
     add_kind(rules, name, attributes);
-    rules.events.push(EventRule { kind, key_count, pattern, sources, giving, report });
+    rules.events.push(EventRule { kind, key_count, pattern, sources, gates, giving, report });
     Ok(is_reported)
 }
 
@@ -57,7 +58,14 @@ pub(super) fn subject<'a: 'b, 'b>(
 
 impl<'a: 'b, 'b, 'c> Reader<'a, 'b, 'c> {
     fn new(cursor: &'c mut Cursor<'a>, rules: &'b Rules) -> Self {
-        Self { cursor, rules, names: Names::default(), sources: Vec::new(), slots: 0 }
+        Self {
+            cursor,
+            rules,
+            names: Names::default(),
+            sources: Vec::new(),
+            gates: Vec::new(),
+            slots: 0,
+        }
     }
 
     /// Such as `a: kick(player = "ann")`.
@@ -101,6 +109,8 @@ impl<'a: 'b, 'b, 'c> Reader<'a, 'b, 'c> {
         if !self.sources.contains(&(kind.index, keys.clone())) {
             self.sources.push((kind.index, keys.clone()));
         }
+        let gate = conditions.iter().filter(|it| it.is_of_the_item_alone());
+        self.gates.push((kind.index, gate.cloned().collect()));
         self.slots += 1;
         self.names.items.extend(name.map(|name| (name, slot, kind)));
         self.names.all.extend(name);

@@ -70,6 +70,9 @@ impl Matcher {
     pub fn take(&mut self, items: &mut Vec<Event>, now: Duration) {
         let (mut found, mut keys, mut unused) = (Vec::new(), Vec::new(), None);
         for item in items.iter() {
+            if !self.may_take(item) {
+                continue;
+            }
             for source in 0..self.rule.sources.len() {
                 if self.keys_in(item, source, &mut keys) {
                     self.offer((item, &keys), now, &mut unused, &mut found);
@@ -82,6 +85,12 @@ impl Matcher {
             }
         }
         items.append(&mut found);
+    }
+
+    fn may_take(&self, item: &Event) -> bool {
+        let (own, scope) = (item.0.kind.index, Scope { item: Some(item), ..Scope::default() });
+        let mut gates = self.rule.gates.iter().filter(|(kind, _)| *kind == own);
+        gates.any(|(_, conditions)| conditions.iter().all(|it| it.holds(&scope)))
     }
 
     /// Says whether a source is of the item's kind, and has keys in it that no earlier source has had.
