@@ -50,7 +50,9 @@ impl<'a> Header<'a> {
 #[derive(Debug, Default)]
 pub struct Batcher {
     batches: Vec<Batch>,
-    /// The values of the last batch, which can still grow.
+    /// The columns of the last batch, which can still grow. Their memory serves for one batch after another.
+    objects: Vec<u64>,
+    lengths: Vec<u32>,
     values: Vec<u8>,
     /// About what the last batch takes.
     bytes: usize,
@@ -76,14 +78,14 @@ impl Batcher {
         batch.rows += 1;
         self.bytes += ROW_BYTES;
         if let Some(object) = object {
-            batch.objects.push(object);
+            self.objects.push(object);
         }
         if let Some(name) = name {
             batch.names.push(name.into());
             self.bytes += name.len();
         }
         for (_, value) in values {
-            batch.lengths.push(value.len() as u32);
+            self.lengths.push(value.len() as u32);
             self.values.extend_from_slice(value);
             self.bytes += value.len();
         }
@@ -105,10 +107,22 @@ impl Batcher {
 
     fn seal(&mut self) {
         if let Some(last) = self.batches.last_mut() {
-            last.values = std::mem::take(&mut self.values).into();
+            (last.objects, last.lengths) = (drain(&mut self.objects), drain(&mut self.lengths));
+            last.values = drain(&mut self.values).into();
         }
         self.bytes = 0;
     }
+}
+
+/// What a column holds. It keeps its memory, unless that is large enough to be worth handing over.
+fn drain<T: Copy>(column: &mut Vec<T>) -> Vec<T> {
+    const MOST_BYTES_COPIED: usize = FRAME_BYTES / 4;
+    if size_of_val(&column[..]) > MOST_BYTES_COPIED {
+        return std::mem::take(column);
+    }
+    let copy = column.clone();
+    column.clear();
+    copy
 }
 
 /// Those messages of a batch about objects that `keep` picks. It is asked once for each, in order.
