@@ -77,6 +77,9 @@ impl Schedule {
     /// A line counts as crossed, too, once no task that was to cross it is going anywhere.
     pub(super) fn watch_report_lines(&mut self, staff: &Staff) {
         for index in 0..self.entries.len() {
+            if self.entries[index].report_lines.is_empty() {
+                continue;
+            }
             let mut lines = std::mem::take(&mut self.entries[index].report_lines);
             let entry = &self.entries[index];
             for line in lines.iter_mut().filter(|line| entry.is_waiting() && line.crossed.is_none())
