@@ -1,7 +1,8 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Value, exactly};
+use super::{Value, encoded, exactly};
 use crate::DecodeError;
 
 /// What something is: kind, domain, country, category, subcategory, specific and extra.
@@ -38,6 +39,10 @@ impl fmt::Display for EntityType {
 }
 
 impl Value for EntityType {
+    fn encode_onto(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.0.to_be_bytes());
+    }
+
     fn encode(&self) -> Vec<u8> {
         self.0.to_be_bytes().into()
     }
@@ -103,15 +108,29 @@ impl<const N: usize> Value for Marking<N> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ObjectId(pub String);
 
+impl ObjectId {
+    /// What [`Value::decode`] would give, but as a rule with no copy.
+    #[doc(hidden)]
+    pub fn name_in(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
+        let end = bytes.iter().position(|&byte| byte == 0);
+        let name =
+            &bytes[..end.ok_or_else(|| DecodeError::new("RTIobjectId", "no zero ends it"))?];
+        Ok(str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Cow::Borrowed))
+    }
+}
+
 impl Value for ObjectId {
     fn encode(&self) -> Vec<u8> {
-        [self.0.as_bytes(), &[0]].concat()
+        encoded(self, self.0.len() + 1)
+    }
+
+    fn encode_onto(&self, bytes: &mut Vec<u8>) {
+        bytes.extend_from_slice(self.0.as_bytes());
+        bytes.push(0);
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let end = bytes.iter().position(|&byte| byte == 0);
-        let end = end.ok_or_else(|| DecodeError::new("RTIobjectId", "no zero ends it"))?;
-        Ok(Self(String::from_utf8_lossy(&bytes[..end]).into()))
+        Ok(Self(Self::name_in(bytes)?.into()))
     }
 }
 
@@ -149,7 +168,12 @@ pub struct EventIdentifier {
 
 impl Value for EventIdentifier {
     fn encode(&self) -> Vec<u8> {
-        [self.count.encode(), self.issuer.encode()].concat()
+        encoded(self, size_of::<u16>() + self.issuer.0.len() + 1)
+    }
+
+    fn encode_onto(&self, bytes: &mut Vec<u8>) {
+        self.count.encode_onto(bytes);
+        self.issuer.encode_onto(bytes);
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {

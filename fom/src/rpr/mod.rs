@@ -30,8 +30,21 @@ pub trait Value: Sized {
     /// The bytes of an attribute or parameter that holds this.
     fn encode(&self) -> Vec<u8>;
 
+    /// The same, at the end of some others.
+    #[doc(hidden)]
+    fn encode_onto(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.encode());
+    }
+
     /// Reads the bytes of an attribute or parameter.
     fn decode(bytes: &[u8]) -> Result<Self, DecodeError>;
+}
+
+/// [`Value::encode`], for a value that has its own [`Value::encode_onto`] and takes at most about so many bytes.
+fn encoded(value: &impl Value, most_bytes: usize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(most_bytes);
+    value.encode_onto(&mut bytes);
+    bytes
 }
 
 fn exactly<const N: usize>(data_type: &str, bytes: &[u8]) -> Result<[u8; N], DecodeError> {
@@ -44,6 +57,10 @@ macro_rules! integers {
         impl Value for $integer {
             fn encode(&self) -> Vec<u8> {
                 self.to_be_bytes().into()
+            }
+
+            fn encode_onto(&self, bytes: &mut Vec<u8>) {
+                bytes.extend(self.to_be_bytes());
             }
 
             fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
@@ -80,6 +97,10 @@ macro_rules! enumeration {
         impl Value for $name {
             fn encode(&self) -> Vec<u8> {
                 self.0.encode()
+            }
+
+            fn encode_onto(&self, bytes: &mut Vec<u8>) {
+                self.0.encode_onto(bytes);
             }
 
             fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {

@@ -1,4 +1,4 @@
-use super::{Value, exactly};
+use super::{Value, encoded, exactly};
 use crate::DecodeError;
 
 const STATIC: u8 = 1;
@@ -18,7 +18,11 @@ pub struct WorldLocation(pub [f64; 3]);
 
 impl Value for WorldLocation {
     fn encode(&self) -> Vec<u8> {
-        self.0.map(f64::to_be_bytes).concat()
+        encoded(self, size_of::<Self>())
+    }
+
+    fn encode_onto(&self, bytes: &mut Vec<u8>) {
+        bytes.extend_from_slice(self.0.map(f64::to_be_bytes).as_flattened());
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
@@ -57,17 +61,18 @@ impl Spatial {
 
 impl Value for Spatial {
     fn encode(&self) -> Vec<u8> {
-        let moving = self.velocity != [0.0; 3];
-        let mut bytes = Vec::with_capacity(FPW_BYTES);
-        bytes.push(if moving { FPW } else { STATIC });
-        bytes.resize(LOCATION_OFFSET, 0);
-        bytes.extend(self.location.0.map(f64::to_be_bytes).as_flattened());
-        bytes.resize(ORIENTATION_OFFSET, 0);
-        bytes.extend(self.orientation.map(f32::to_be_bytes).as_flattened());
-        if moving {
-            bytes.extend(self.velocity.map(f32::to_be_bytes).as_flattened());
-        }
-        bytes
+        encoded(self, FPW_BYTES)
+    }
+
+    fn encode_onto(&self, bytes: &mut Vec<u8>) {
+        let (is_moving, mut all) = (self.velocity != [0.0; 3], [0; FPW_BYTES]);
+        let mut put =
+            |offset: usize, part: &[u8]| all[offset..][..part.len()].copy_from_slice(part);
+        put(0, &[if is_moving { FPW } else { STATIC }]);
+        put(LOCATION_OFFSET, self.location.0.map(f64::to_be_bytes).as_flattened());
+        put(ORIENTATION_OFFSET, self.orientation.map(f32::to_be_bytes).as_flattened());
+        put(STATIC_BYTES, self.velocity.map(f32::to_be_bytes).as_flattened());
+        bytes.extend_from_slice(&all[..if is_moving { FPW_BYTES } else { STATIC_BYTES }]);
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {

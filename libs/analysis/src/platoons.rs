@@ -141,7 +141,7 @@ impl Battle {
     /// A CGF need not show its shots, so one that cannot be read is passed over.
     pub fn witness_fire(&mut self, values: [Option<&[u8]>; 2]) -> Result<(), Failure> {
         let platoon_of = |bytes: Option<&[u8]>| {
-            self.platoons.by_name.get(&ObjectId::decode(bytes?).ok()?.0).copied()
+            self.platoons.by_name.get(&*ObjectId::name_in(bytes?).ok()?).copied()
         };
         let [Some(index), target] = values.map(platoon_of) else { return Ok(()) };
         let (platoon, target) = (&self.platoons.all[index], target.and_then(|it| self.unit_of(it)));
