@@ -41,6 +41,16 @@ impl LogicalTime {
         Duration::from_micros(self.0.saturating_sub(earlier.0).max(0).unsigned_abs())
     }
 
+    /// The same in seconds, and quicker where they are whole.
+    #[doc(hidden)]
+    #[inline]
+    pub fn seconds_since(self, earlier: Self) -> f64 {
+        match self.0.saturating_sub(earlier.0) {
+            micros @ 0.. if micros % MICROS_PER_SECOND == 0 => (micros / MICROS_PER_SECOND) as f64,
+            _ => self.since(earlier).as_secs_f64(),
+        }
+    }
+
     /// The first multiple of `period` that is later than this time.
     pub fn next_multiple(self, period: Duration) -> Self {
         let period = (Self::ZERO + period).0.max(1);
@@ -87,6 +97,14 @@ mod tests {
         assert_eq!(LogicalTime::NEVER + Duration::from_secs(1), LogicalTime::NEVER);
         assert_eq!(LogicalTime::ZERO + Duration::MAX, LogicalTime::NEVER);
         assert_eq!(LogicalTime::NEVER.next_multiple(Duration::from_secs(7)), LogicalTime::NEVER);
+    }
+
+    #[test]
+    fn seconds_since_are_those_of_the_duration() {
+        let times = [i64::MIN, -3_000_000, 0, 1, 7_000_000, 7_300_001, i64::MAX].map(LogicalTime);
+        for (time, earlier) in times.into_iter().flat_map(|time| times.map(|it| (time, it))) {
+            assert_eq!(time.seconds_since(earlier), time.since(earlier).as_secs_f64());
+        }
     }
 
     #[test]

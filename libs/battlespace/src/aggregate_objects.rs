@@ -85,6 +85,7 @@ impl AggregateObjects {
     ) {
         let [.., spatial, vehicles, formation] = self.members;
         let (mut places, mut shapes) = (Vec::new(), Vec::new());
+        self.shown.iter().for_each(|it| it.reckoning.prefetch(outbox.time(), landscape));
         for (index, view) in views.enumerate() {
             if index == self.shown.len() {
                 self.register(&view, outbox);

@@ -8,16 +8,22 @@ use sandtable_terrain::Eye;
 use crate::Landscape;
 
 /// The last point that it was asked about, and the height of the ground there. It is for one landscape.
-#[derive(Default)]
-pub struct Altimeter(Cell<Option<(Vec2, f64)>>);
+pub struct Altimeter(Cell<(Vec2, f64)>);
+
+/// No point is equal to one that is not a number.
+impl Default for Altimeter {
+    fn default() -> Self {
+        Self(Cell::new((Vec2::new(f64::NAN, f64::NAN), 0.0)))
+    }
+}
 
 impl Altimeter {
     /// The end of a ray that is so high above a point.
     #[inline]
     pub fn eye(&self, point: Vec2, height_m: f64, landscape: &Landscape) -> Eye {
-        let known = self.0.get().filter(|&(last, _)| last == point);
-        let ground_m = known.map_or_else(|| landscape.height_at(point), |(_, metres)| metres);
-        self.0.set(Some((point, ground_m)));
-        Eye { point, height_m, ground_m }
+        if self.0.get().0 != point {
+            self.0.set((point, landscape.height_at(point)));
+        }
+        Eye { point, height_m, ground_m: self.0.get().1 }
     }
 }

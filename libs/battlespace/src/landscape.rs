@@ -59,8 +59,15 @@ impl Landscape {
     }
 
     /// The height of the ground, in metres.
+    #[inline]
     pub fn height_at(&self, point: Vec2) -> f64 {
         self.ground.as_ref().map_or(0.0, |it| it.terrain.height_at(point))
+    }
+
+    /// Hints that the height at a point is about to be asked for.
+    #[inline]
+    pub fn prefetch_height(&self, point: Vec2) {
+        self.ground.iter().for_each(|it| it.terrain.prefetch_height(point));
     }
 
     /// A point of the ground, in world axes.

@@ -17,9 +17,23 @@ pub struct Motion {
     pub facing: Vec2,
 }
 
-/// What was last sent and when, with the height.
+/// What was last sent.
 #[derive(Default)]
-pub struct Reckoning(Option<(LogicalTime, Motion, f64)>);
+pub struct Reckoning(Option<Sent>);
+
+struct Sent {
+    time: LogicalTime,
+    position: Vec2,
+    velocity: Vec2,
+    height_m: f64,
+}
+
+impl Sent {
+    #[inline]
+    fn place_at(&self, time: LogicalTime) -> Vec2 {
+        self.position + self.velocity * time.seconds_since(self.time)
+    }
+}
 
 impl Reckoning {
     /// The value to send, if the last has drifted too far, or the thing has halted anywhere else.
@@ -31,19 +45,40 @@ impl Reckoning {
         max_drift: f64,
         landscape: &Landscape,
     ) -> Option<Spatial> {
-        let is_good_enough = |(then, sent, sent_height): &(LogicalTime, Motion, f64)| {
+        self.misleads(motion, now, max_drift, landscape).then(|| self.renew(motion, now, landscape))
+    }
+
+    /// Whether [`Self::correct`] would give a value.
+    #[inline]
+    pub fn misleads(
+        &self,
+        motion: Motion,
+        now: LogicalTime,
+        max_drift: f64,
+        landscape: &Landscape,
+    ) -> bool {
+        let is_good_enough = |sent: &Sent| {
             if motion.velocity == Vec2::ZERO {
                 return sent.velocity == Vec2::ZERO && sent.position == motion.position;
             }
-            let reckoned = sent.position + sent.velocity * now.since(*then).as_secs_f64();
-            reckoned.distance(motion.position) <= max_drift
-                && (landscape.height_at(motion.position) - sent_height).abs() <= max_drift
+            sent.place_at(now).distance(motion.position) <= max_drift
+                && (landscape.height_at(motion.position) - sent.height_m).abs() <= max_drift
         };
-        (!self.0.as_ref().is_some_and(is_good_enough)).then(|| self.renew(motion, now, landscape))
+        !self.0.as_ref().is_some_and(is_good_enough)
+    }
+
+    /// Hints that it is about to be corrected.
+    #[inline]
+    pub(crate) fn prefetch(&self, now: LogicalTime, landscape: &Landscape) {
+        if let Some(sent) = self.0.as_ref().filter(|it| it.velocity != Vec2::ZERO) {
+            landscape.prefetch_height(sent.place_at(now));
+        }
     }
 
     fn renew(&mut self, motion: Motion, now: LogicalTime, landscape: &Landscape) -> Spatial {
-        self.0 = Some((now, motion, landscape.height_at(motion.position)));
+        let Motion { position, velocity, .. } = motion;
+        self.0 =
+            Some(Sent { time: now, position, velocity, height_m: landscape.height_at(position) });
         let plane = landscape.plane();
         let here = plane.to_geocentric(motion.position);
         let in_world_axes = |vector| plane.to_geocentric(motion.position + vector) - here;

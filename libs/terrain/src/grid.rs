@@ -1,6 +1,7 @@
 //! Heights and kinds of ground, in square cells on a local plane.
 
 use sandtable_geo::{LatLon, Plane, Vec2};
+use sandtable_prefetch::prefetch;
 use wide::f32x8;
 
 use crate::skyline::Skyline;
@@ -66,8 +67,9 @@ impl Layout {
     #[inline]
     pub fn cell_at(&self, point: Vec2) -> Option<usize> {
         let Vec2 { x, y } = self.to_cells(point);
-        let is_on = (0.0..self.columns as f64).contains(&x) && (0.0..self.rows as f64).contains(&y);
-        is_on.then(|| y as u32 as usize * self.columns + x as u32 as usize)
+        let is_on = |place: f64, count: usize| (0.0..f64::from(count as i32)).contains(&place);
+        (is_on(x, self.columns) && is_on(y, self.rows))
+            .then(|| y as i32 as usize * self.columns + x as i32 as usize)
     }
 
     /// The middle of a cell.
@@ -134,6 +136,15 @@ impl Terrain {
     /// The height of a cell's middle, in metres.
     pub fn height_of(&self, cell: usize) -> f64 {
         self.lowest_m + self.step_m * f64::from(self.levels[cell])
+    }
+
+    /// Hints that the height at a point is about to be asked for.
+    #[inline]
+    pub fn prefetch_height(&self, point: Vec2) {
+        if let Some(cell) = self.layout.cell_at(point - Vec2::new(0.5, 0.5) * self.layout.cell_m) {
+            prefetch(&self.levels[cell]);
+            self.levels.get(cell + self.layout.columns).inspect(|&level| prefetch(level));
+        }
     }
 
     /// The height at a point, between the four nearest cells. Off the terrain it is that of the edge.

@@ -10,7 +10,7 @@ use sandtable_fom::DecodeError;
 use sandtable_fom::rpr::{self, DamageState, EntityIdentifier, ForceIdentifier, Marking, Value};
 use sandtable_sdk::{Briefing, Class, Error, Kind, Member, Message, Object, ObjectId, Outbox};
 
-use super::paired;
+use super::values::Values;
 use crate::world::{EntityNews, Identity};
 
 /// Each force is a site, whose vehicles are numbered apart from its aggregates.
@@ -25,7 +25,9 @@ pub(super) struct Entities {
     spatial: Member,
     /// Damage, concealed, immobilised and disarmed.
     condition: [Member; 4],
-    own: FxHashMap<Rc<str>, Object>,
+    /// By the index of the vehicle.
+    own: Vec<Object>,
+    values: Values,
     /// How many each force has.
     counts: BTreeMap<u32, u16>,
     others: FxHashMap<ObjectId, Rc<str>>,
@@ -51,7 +53,8 @@ impl Entities {
                 "FirePowerDisabled",
             ])?,
             any,
-            own: FxHashMap::default(),
+            own: Vec::new(),
+            values: Values::default(),
             counts: BTreeMap::new(),
             others: FxHashMap::default(),
         })
@@ -63,30 +66,32 @@ impl Entities {
         outbox.subscribe(&self.any);
     }
 
-    /// All the places go before all the conditions, so that each makes one batch.
-    pub fn send<'a>(
+    /// All the places go before all the conditions, so that each makes one batch. New vehicles come in the order of
+    /// their indices.
+    pub fn send(
         &mut self,
-        all: impl Iterator<Item = &'a EntityNews> + Clone,
+        all: &[(usize, EntityNews)],
         equipment: &Equipment,
         outbox: &mut Outbox,
     ) {
-        for (news, identity) in all.clone().filter_map(|news| Some((news, news.identity?))) {
+        for (news, identity) in all.iter().filter_map(|(_, news)| Some((news, news.identity?))) {
             self.register(&news.name, identity, equipment, outbox);
         }
-        for (news, spatial) in all.clone().filter_map(|news| Some((news, news.spatial?))) {
-            outbox.update(&self.own[&news.name], &[(self.spatial, &spatial.encode())]);
+        for (index, spatial) in all.iter().filter_map(|(index, news)| Some((*index, news.spatial?)))
+        {
+            outbox.update(&self.own[index], &self.values.start().add(&spatial).of([self.spatial]));
         }
-        all.for_each(|news| self.send_condition(news, outbox));
+        all.iter().for_each(|(index, news)| self.send_condition(*index, news, outbox));
     }
 
-    fn send_condition(&self, news: &EntityNews, outbox: &mut Outbox) {
+    fn send_condition(&mut self, index: usize, news: &EntityNews, outbox: &mut Outbox) {
         let flags = [news.is_concealed, news.is_immobilised, news.is_disarmed];
         if let (Some(damage), [Some(concealed), Some(immobilised), Some(disarmed)]) =
             (news.damage, flags)
         {
             let values =
-                [damage.encode(), concealed.encode(), immobilised.encode(), disarmed.encode()];
-            outbox.update(&self.own[&news.name], &paired(&self.condition, &values));
+                self.values.start().add(&damage).add(&concealed).add(&immobilised).add(&disarmed);
+            outbox.update(&self.own[index], &values.of(self.condition));
         }
     }
 
@@ -123,7 +128,7 @@ impl Entities {
 
     fn register(
         &mut self,
-        name: &Rc<str>,
+        name: &str,
         identity: Identity,
         equipment: &Equipment,
         outbox: &mut Outbox,
@@ -135,15 +140,11 @@ impl Entities {
         let object = outbox.register(class, name, audience::TRUTH);
         let count = self.counts.entry(force).or_default();
         *count = count.wrapping_add(1);
-        let values = [
-            entity_type.encode(),
-            ForceIdentifier(force as u8).encode(),
-            EntityIdentifier { site: force as u16, application: APPLICATION, entity: *count }
-                .encode(),
-            Marking::<11>(kind.map_or("", |kind| kind.name()).into()).encode(),
-        ];
-        outbox.update(&object, &paired(&self.identity, &values));
-        self.own.insert(name.clone(), object);
+        let values = (self.values.start().add(&entity_type).add(&ForceIdentifier(force as u8)))
+            .add(&EntityIdentifier { site: force as u16, application: APPLICATION, entity: *count })
+            .add(&Marking::<11>(kind.map_or("", |kind| kind.name()).into()));
+        outbox.update(&object, &values.of(self.identity));
+        self.own.push(object);
     }
 }
 

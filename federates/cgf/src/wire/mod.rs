@@ -2,10 +2,11 @@
 
 mod entities;
 mod shots;
+mod values;
 
 use sandtable_battlespace::{AggregateObjects, AggregateView};
 use sandtable_fom::rpr::AggregateState;
-use sandtable_sdk::{Briefing, Error, Failure, Member, Message, Outbox};
+use sandtable_sdk::{Briefing, Error, Failure, Message, Outbox};
 
 use self::entities::Entities;
 use self::shots::Shots;
@@ -34,16 +35,8 @@ impl Wire {
 
     /// Sends what came of the last frame.
     pub fn send(&mut self, world: &World, outbox: &mut Outbox) {
-        let shots = world.shown.iter().filter_map(|truth| match truth {
-            Truth::Shot(shot) => Some(shot),
-            Truth::Entity(_) => None,
-        });
-        self.shots.send(shots, outbox);
-        let news = world.shown.iter().filter_map(|truth| match truth {
-            Truth::Entity(news) => Some(news),
-            Truth::Shot(_) => None,
-        });
-        self.entities.send(news, &world.equipment, outbox);
+        self.shots.send(&world.shots, outbox);
+        self.entities.send(&world.news, &world.equipment, outbox);
         let aggregates = world.platoons.iter().filter_map(|platoon| {
             Some(AggregateView {
                 name: &platoon.name,
@@ -52,7 +45,7 @@ impl Wire {
                 motion: platoon.motion,
                 formation: platoon.formation,
                 strength: platoon.strength,
-                vehicles: world.crews(platoon).map(|(_, vehicle)| &*vehicle.name),
+                vehicles: world.crews(platoon).map(|(_, vehicle)| vehicle.name()),
             })
         });
         self.aggregates.show(aggregates, &world.landscape, outbox);
@@ -65,12 +58,4 @@ impl Wire {
             None => self.entities.receive(message)?.map(Truth::Entity),
         })
     }
-}
-
-/// The first members, each with its value.
-fn paired<'a>(
-    members: &[Member],
-    values: impl IntoIterator<Item = &'a Vec<u8>>,
-) -> Vec<(Member, &'a [u8])> {
-    members.iter().copied().zip(values.into_iter().map(Vec::as_slice)).collect()
 }

@@ -4,41 +4,67 @@ use sandtable_battlespace::audience;
 use sandtable_fom::rpr::{self, DetonationResult, EventIdentifier, ObjectId, Value};
 use sandtable_sdk::{Briefing, Class, Error, Failure, Member, Message, Outbox};
 
-use super::paired;
+use super::values::Values;
 use crate::world::Shot;
 
-/// The parameters that both classes have.
-const SHARED: [&str; 5] = [
+const FIRE: [&str; 6] = [
     "EventIdentifier",
     "FiringObjectIdentifier",
     "TargetObjectIdentifier",
     "MunitionType",
     "QuantityFired",
+    "FiringLocation",
 ];
+const DETONATION: [&str; 7] =
+    [FIRE[0], FIRE[1], FIRE[2], FIRE[3], FIRE[4], "DetonationLocation", "DetonationResultCode"];
 
 pub(super) struct Shots {
-    fire: (Class, Vec<Member>),
-    detonation: (Class, Vec<Member>),
+    fire: (Class, [Member; FIRE.len()]),
+    detonation: (Class, [Member; DETONATION.len()]),
     count: u16,
+}
+
+/// Encodes what both messages of a shot begin with. Only its memory outlasts a shot.
+struct Encoder {
+    event: EventIdentifier,
+    target: ObjectId,
+    values: Values,
+}
+
+impl Encoder {
+    /// `count` is that of the shot before the first.
+    fn new(count: u16) -> Self {
+        let none = || ObjectId(String::new());
+        Self {
+            event: EventIdentifier { count, issuer: none() },
+            target: none(),
+            values: Values::default(),
+        }
+    }
+
+    fn next(&mut self, shot: &Shot) -> &mut Values {
+        let Self { event, target, values } = self;
+        event.count = event.count.wrapping_add(1);
+        (*shot.shooter).clone_into(&mut event.issuer.0);
+        (*shot.target).clone_into(&mut target.0);
+        values
+            .start()
+            .add(event)
+            .add(&event.issuer)
+            .add(target)
+            .add(&shot.munition)
+            .add(&shot.rounds)
+    }
 }
 
 impl Shots {
     pub fn new(briefing: &Briefing) -> Result<Self, Error> {
-        let class = |name, own: &[&str]| {
-            let class = briefing.interaction_class(name)?;
-            let members = SHARED
-                .iter()
-                .chain(own)
-                .map(|name| class.member(name))
-                .collect::<Result<_, _>>()?;
-            Ok((class, members))
-        };
+        let fire = briefing.interaction_class(rpr::WEAPON_FIRE)?;
+        let fire = (fire.clone(), fire.members(FIRE)?);
+        let detonation = briefing.interaction_class(rpr::MUNITION_DETONATION)?;
         Ok(Self {
-            fire: class(rpr::WEAPON_FIRE, &["FiringLocation"])?,
-            detonation: class(
-                rpr::MUNITION_DETONATION,
-                &["DetonationLocation", "DetonationResultCode"],
-            )?,
+            fire,
+            detonation: (detonation.clone(), detonation.members(DETONATION)?),
             count: 0,
         })
     }
@@ -50,35 +76,21 @@ impl Shots {
     }
 
     /// All the fire goes before all the detonations, so that each makes one batch.
-    pub fn send<'a>(&mut self, shots: impl Iterator<Item = &'a Shot>, outbox: &mut Outbox) {
-        let shots = Vec::from_iter(shots.map(|shot| (shot, self.shared_values(shot))));
-        let mut send =
-            |(class, members): &(Class, Vec<Member>), shared: &[Vec<u8>], own: &[Vec<u8>]| {
-                outbox.send(class, audience::TRUTH, &paired(members, shared.iter().chain(own)));
-            };
-        for (shot, shared) in &shots {
-            send(&self.fire, shared, &[shot.from.encode()]);
+    pub fn send(&mut self, shots: &[Shot], outbox: &mut Outbox) {
+        let mut encoder = Encoder::new(self.count);
+        for shot in shots {
+            let values = encoder.next(shot).add(&shot.from);
+            outbox.send(&self.fire.0, audience::TRUTH, &values.of(self.fire.1));
         }
-        for (shot, shared) in &shots {
+        std::mem::swap(&mut encoder.event.count, &mut self.count);
+        for shot in shots {
             let result = match shot.hit {
                 true => DetonationResult::ENTITY_IMPACT,
                 false => DetonationResult::GROUND_PROXIMATE_DETONATION,
             };
-            send(&self.detonation, shared, &[shot.to.encode(), result.encode()]);
+            let values = encoder.next(shot).add(&shot.to).add(&result);
+            outbox.send(&self.detonation.0, audience::TRUTH, &values.of(self.detonation.1));
         }
-    }
-
-    fn shared_values(&mut self, shot: &Shot) -> [Vec<u8>; SHARED.len()] {
-        self.count = self.count.wrapping_add(1);
-        let event =
-            EventIdentifier { count: self.count, issuer: ObjectId(shot.shooter.to_string()) };
-        [
-            event.encode(),
-            event.issuer.encode(),
-            ObjectId(shot.target.to_string()).encode(),
-            shot.munition.encode(),
-            shot.rounds.encode(),
-        ]
     }
 
     /// A detonation says all that its target's owner needs.
@@ -87,15 +99,23 @@ impl Shots {
         if !message.is(class) {
             return Ok(None);
         }
-        let values: Option<Vec<_>> = members.iter().map(|&member| message.value(member)).collect();
-        let Some(&[_, shooter, target, munition, rounds, to, result]) = values.as_deref() else {
+        let [
+            Some(_),
+            Some(shooter),
+            Some(target),
+            Some(munition),
+            Some(rounds),
+            Some(to),
+            Some(result),
+        ] = members.map(|member| message.value(member))
+        else {
             return Err(
                 "a MunitionDetonation lacks one of the parameters in the CGF contract".into()
             );
         };
         Ok(Some(Shot {
-            shooter: ObjectId::decode(shooter)?.0.into(),
-            target: ObjectId::decode(target)?.0.into(),
+            shooter: ObjectId::name_in(shooter)?.into(),
+            target: ObjectId::name_in(target)?.into(),
             munition: Value::decode(munition)?,
             rounds: Value::decode(rounds)?,
             from: Default::default(),

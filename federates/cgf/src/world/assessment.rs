@@ -22,7 +22,7 @@ impl World {
             }
             self.quiet_frames = 0;
             if !platoon.assessed.is_within(PERIOD, self.now) {
-                (platoon.has_changed, platoon.assessed) = (false, Moment(Some(self.now)));
+                (platoon.has_changed, platoon.assessed) = (false, Moment(self.now));
                 let assessment = self.assess(&self.platoons[index]);
                 self.report(index, |aggregate| {
                     Body::ForceAssessment(ForceAssessment { aggregate, ..assessment })
@@ -41,7 +41,7 @@ impl World {
                 assessment.fuel_used_litres += fuel.litres - vehicle.fuel;
                 assessment.fuel_left_litres += if is_left { vehicle.fuel } else { 0.0 };
             }
-            for (weapon, &carried) in figures.weapons.iter().zip(&vehicle.ammunition) {
+            for (weapon, &carried) in figures.weapons.iter().zip(&vehicle.kit.ammunition) {
                 let (used, left) = rounds.entry(&weapon.name).or_default();
                 *used += u64::from(weapon.ammunition - carried);
                 *left += if is_left { u64::from(carried) } else { 0 };

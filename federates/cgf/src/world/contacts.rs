@@ -1,6 +1,7 @@
 //! The enemy vehicles that a platoon has in sight.
 
 use sandtable_geo::Vec2;
+use sandtable_prefetch::prefetch;
 use sandtable_proto::bml::contact::Identification;
 
 use super::mirror::Key;
@@ -19,6 +20,10 @@ pub(super) struct Contacts(Vec<(Key, Contact)>);
 impl Contacts {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.0[..]);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, Contact)> + Clone {

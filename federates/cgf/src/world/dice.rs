@@ -37,25 +37,14 @@ fn share(bits: u64) -> f64 {
 pub(super) struct Lots(u64);
 
 impl Lots {
+    pub fn new(seed: u64, entity: &str, purpose: &str) -> Self {
+        Self(Dice::new(seed, entity, purpose).0.next_u64())
+    }
+
     /// Those of one time, by the hashes of the others' names.
     pub fn at(self, time: LogicalTime) -> impl Fn(u64) -> f64 {
         let key = xxh3_64_with_seed(&time.as_micros().to_le_bytes(), self.0);
         move |other: u64| share(xxh3_64_with_seed(&other.to_le_bytes(), key))
-    }
-}
-
-/// A vehicle's chances. The streams are large, and every pass over the vehicles would have to step over them.
-pub(super) struct VehicleDice {
-    pub sight: Lots,
-    pub fire: Box<Dice>,
-    pub damage: Box<Dice>,
-}
-
-impl VehicleDice {
-    pub fn new(seed: u64, entity: &str) -> Self {
-        let [mut sight, fire, damage] =
-            ["sight", "fire", "damage"].map(|it| Dice::new(seed, entity, it));
-        Self { sight: Lots(sight.0.next_u64()), fire: fire.into(), damage: damage.into() }
     }
 }
 
@@ -65,7 +54,7 @@ mod tests {
 
     #[test]
     fn lots_are_even_and_independent_between_others_and_between_times() {
-        let lots = VehicleDice::new(1, "A").sight;
+        let lots = Lots::new(1, "A", "sight");
         let mut counts = [[[0_u32; 4]; 4]; 4];
         for second in (0..64_000).map(|scan| scan * 20) {
             let [now, later] = [second, second + 10].map(|it| lots.at(LogicalTime::from_secs(it)));

@@ -8,6 +8,7 @@ use sandtable_battlespace::{Altimeter, Landscape};
 use sandtable_equipment::Equipment;
 use sandtable_fom::rpr::DamageState;
 use sandtable_geo::{Geocentric, Vec2};
+use sandtable_prefetch::prefetch;
 use sandtable_proto::LogicalTime;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -38,105 +39,149 @@ impl Key {
 /// A force's part of a square of the ground.
 type Square = (u32, (i32, i32));
 
+/// All its lists are by a key's index. They are apart since each is needed at other times.
+#[derive(Default)]
 pub(super) struct Mirror {
     images: Vec<Image>,
+    /// Where dead reckoning puts each now.
+    positions: Vec<Vec2>,
+    courses: Vec<Course>,
+    /// Each name, and which of this world's vehicles has it.
+    owners: Vec<(Rc<str>, Option<usize>)>,
     by_name: FxHashMap<Rc<str>, Key>,
     /// The indices of those that are not destroyed, so that a look around passes over those that are far off.
     squares: FxHashMap<Square, Vec<u32>>,
-    /// Their positions once more, by index. A look around runs over these alone.
-    positions: Vec<Vec2>,
     square_m: f64,
     /// Those that move, or have been shown since they were last put in their places.
-    astir: Vec<Key>,
+    astir: Vec<u32>,
 }
 
+/// It is one line of the processor's cache.
+#[repr(align(64))]
 pub(super) struct Image {
-    pub name: Rc<str>,
+    pub key: Key,
     pub force: u32,
     /// An index into the equipment table.
     pub kind: usize,
-    /// Where dead reckoning puts it now.
-    pub position: Vec2,
-    pub velocity: Vec2,
     pub altimeter: Altimeter,
+    pub is_moving: bool,
     pub is_destroyed: bool,
     pub is_concealed: bool,
     pub fired: Moment,
-    pub key: Key,
+}
+
+const _: () = assert!(size_of::<Image>() == 64 && size_of::<Course>() == 64);
+
+/// What puts an image in its place. It is one line too.
+#[derive(Default)]
+#[repr(align(64))]
+struct Course {
     /// When and where it was last shown.
-    fix: Option<(LogicalTime, Vec2)>,
-    square: Option<Square>,
+    fix: (LogicalTime, Vec2),
+    velocity: Vec2,
+    force: u32,
+    square: Option<(i32, i32)>,
+    has_fix: bool,
+    is_destroyed: bool,
     is_astir: bool,
 }
 
 impl Mirror {
     pub fn new(equipment: &Equipment) -> Self {
-        let sight_m = equipment.vehicles.iter().map(|kind| kind.sight_m).fold(1.0, f64::max);
-        let (images, by_name, squares, positions, astir) = Default::default();
-        Self { images, by_name, squares, positions, square_m: sight_m, astir }
+        let square_m = equipment.vehicles.iter().map(|kind| kind.sight_m).fold(1.0, f64::max);
+        Self { square_m, ..Self::default() }
     }
 
     pub fn get(&self, key: Key) -> &Image {
         &self.images[key.index()]
     }
 
+    pub fn position(&self, key: Key) -> Vec2 {
+        self.positions[key.index()]
+    }
+
+    pub fn name(&self, key: Key) -> &Rc<str> {
+        &self.owners[key.index()].0
+    }
+
+    /// Its index among this world's vehicles, if it is one.
+    pub fn own_vehicle(&self, key: Key) -> Option<usize> {
+        self.owners[key.index()].1
+    }
+
     pub fn named(&self, name: &str) -> Option<&Image> {
         self.by_name.get(name).map(|&key| self.get(key))
     }
 
-    pub fn reflect(
+    /// That of the image that some news is of, which is added if it is new. `own` is as in [`Self::own_vehicle`].
+    pub fn key_for(
         &mut self,
-        news: EntityNews,
-        time: LogicalTime,
+        news: &EntityNews,
+        own: Option<usize>,
         equipment: &Equipment,
-        landscape: &Landscape,
-    ) -> Result<(), String> {
-        if let Some(identity) = news.identity.filter(|_| !self.by_name.contains_key(&news.name)) {
-            self.add(news.name.clone(), identity, equipment)?;
+    ) -> Result<Key, String> {
+        match (self.by_name.get(&news.name), news.identity) {
+            (Some(&key), _) => Ok(key),
+            (None, Some(identity)) => self.add((news.name.clone(), own), identity, equipment),
+            (None, None) => {
+                Err(format!("{} was shown before its EntityType and ForceIdentifier", news.name))
+            }
         }
-        let unknown =
-            || format!("{} was shown before its EntityType and ForceIdentifier", news.name);
-        let image = &mut self.images[self.by_name.get(&news.name).ok_or_else(unknown)?.index()];
-        if let Some(spatial) = news.spatial {
-            image.fix = Some((time, landscape.point_below(spatial.location)));
-            image.velocity =
-                landscape.plane().project_direction(Geocentric(spatial.velocity.map(f64::from)));
-        }
-        if !std::mem::replace(&mut image.is_astir, true) {
-            self.astir.push(image.key);
-        }
-        image.is_destroyed |= news.damage == Some(DamageState::DESTROYED);
-        image.is_concealed = news.is_concealed.unwrap_or(image.is_concealed);
-        Ok(())
     }
 
-    pub fn note_shot(&mut self, shooter: &str, time: LogicalTime) {
-        if let Some(key) = self.by_name.get(shooter) {
-            self.images[key.index()].fired = Moment(Some(time));
+    pub fn reflect(
+        &mut self,
+        key: Key,
+        news: &EntityNews,
+        time: LogicalTime,
+        landscape: &Landscape,
+    ) {
+        let (image, course) = (&mut self.images[key.index()], &mut self.courses[key.index()]);
+        if let Some(spatial) = news.spatial {
+            (course.fix, course.has_fix) = ((time, landscape.point_below(spatial.location)), true);
+            course.velocity =
+                landscape.plane().project_direction(Geocentric(spatial.velocity.map(f64::from)));
         }
+        if !std::mem::replace(&mut course.is_astir, true) {
+            self.astir.push(key.index() as u32);
+        }
+        course.is_destroyed |= news.damage == Some(DamageState::DESTROYED);
+        (image.is_destroyed, image.is_moving) =
+            (course.is_destroyed, course.velocity != Vec2::ZERO);
+        image.is_concealed = news.is_concealed.unwrap_or(image.is_concealed);
+    }
+
+    pub fn note_shot(&mut self, shooter: Key, time: LogicalTime) {
+        self.images[shooter.index()].fired = Moment(time);
     }
 
     /// Moves every image on to a time, and says whether any is moving.
     pub fn reckon(&mut self, now: LogicalTime) -> bool {
         let mut is_any_moving = false;
-        self.astir.sort_by_key(|key| key.index());
-        self.astir.retain(|key| {
-            let image = &mut self.images[key.index()];
-            image.is_astir = image.velocity != Vec2::ZERO;
-            let Some((time, position)) = image.fix else { return image.is_astir };
-            image.position = position + image.velocity * now.since(time).as_secs_f64();
-            self.positions[key.index()] = image.position;
-            is_any_moving |= image.velocity != Vec2::ZERO && !image.is_destroyed;
-            let square = (!image.is_destroyed)
-                .then(|| (image.force, square_of(image.position, self.square_m)));
-            if square != image.square {
-                let index = key.index() as u32;
-                if let Some(left) = std::mem::replace(&mut image.square, square) {
-                    self.squares.entry(left).or_default().retain(|&it| it != index);
-                }
-                square.into_iter().for_each(|to| self.squares.entry(to).or_default().push(index));
+        self.astir.sort();
+        self.astir.iter().for_each(|&index| prefetch(&self.courses[index as usize]));
+        self.astir.retain(|&index| {
+            let course = &mut self.courses[index as usize];
+            let Course { fix: (time, place), velocity, force, is_destroyed, .. } = *course;
+            if velocity == Vec2::ZERO {
+                course.is_astir = false;
             }
-            image.is_astir
+            if !course.has_fix {
+                return course.is_astir;
+            }
+            let position = place + velocity * now.seconds_since(time);
+            self.positions[index as usize] = position;
+            is_any_moving |= course.is_astir && !is_destroyed;
+            let square = (!is_destroyed).then(|| square_of(position, self.square_m));
+            if square != course.square {
+                if let Some(left) = std::mem::replace(&mut course.square, square) {
+                    self.squares.entry((force, left)).or_default().retain(|&it| it != index);
+                }
+                square
+                    .into_iter()
+                    .for_each(|to| self.squares.entry((force, to)).or_default().push(index));
+            }
+            course.is_astir
         });
         is_any_moving
     }
@@ -167,37 +212,35 @@ impl Mirror {
             count += usize::from(is_new & (offset.dot(offset) <= distance * distance));
         }
         found.truncate(count);
+        found.iter().for_each(|&index| prefetch(&self.images[index as usize]));
         found.into_iter().map(|index| &self.images[index as usize])
     }
 
     fn add(
         &mut self,
-        name: Rc<str>,
+        (name, own): (Rc<str>, Option<usize>),
         identity: Identity,
         equipment: &Equipment,
-    ) -> Result<(), String> {
+    ) -> Result<Key, String> {
         let Identity { entity_type, force } = identity;
         let unknown =
             || format!("{name} has the type {entity_type}, which the equipment table lacks");
         let key = Key::new(&name, self.images.len());
         self.images.push(Image {
             kind: equipment.of_type(entity_type).ok_or_else(unknown)?,
-            name: name.clone(),
+            key,
             force,
-            position: Vec2::ZERO,
-            velocity: Vec2::ZERO,
             altimeter: Altimeter::default(),
+            is_moving: false,
             is_destroyed: false,
             is_concealed: false,
             fired: Moment::default(),
-            key,
-            fix: None,
-            square: None,
-            is_astir: false,
         });
         self.positions.push(Vec2::ZERO);
+        self.courses.push(Course { force, ..Course::default() });
+        self.owners.push((name.clone(), own));
         self.by_name.insert(name, key);
-        Ok(())
+        Ok(key)
     }
 }
 

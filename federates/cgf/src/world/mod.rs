@@ -30,23 +30,28 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use sandtable_battlespace::Landscape;
 use sandtable_equipment::{Equipment, VehicleType};
+use sandtable_prefetch::prefetch;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
 
-use self::dice::VehicleDice;
+use self::damage::Impact;
 use self::mirror::Mirror;
 use self::orders::Force;
 use self::platoon::Platoon;
 pub(crate) use self::truth::{EntityNews, Identity, Shot, Truth};
 use self::vehicle::Vehicle;
 
+/// A pass over the platoons prefetches what it needs of so many, which fits in the processor's nearest caches.
+const PLATOONS_AT_ONCE: usize = 32;
+
 /// Call [`World::obey`] with the orders that have come, and then [`World::play_frame`].
 pub struct World {
     pub(crate) equipment: Equipment,
     pub(crate) landscape: Landscape,
     pub(crate) platoons: Vec<Platoon>,
-    /// What the last frame has to show the federation.
-    pub(crate) shown: Vec<Truth>,
+    /// What the last frame has to show the federation: its shots, and the news of vehicles by their indices.
+    pub(crate) shots: Vec<Shot>,
+    pub(crate) news: Vec<(usize, EntityNews)>,
     vehicles: Vec<Vehicle>,
     /// For each vehicle, whether it may have anything new to show.
     astir: Vec<bool>,
@@ -55,7 +60,7 @@ pub struct World {
     forces: BTreeMap<u32, Force>,
     mirror: Mirror,
     /// The shots at its own vehicles that land in the next frame.
-    incoming: Vec<Shot>,
+    incoming: Vec<Impact>,
     seed: u64,
     reseeds: u32,
     /// The end of the frame that is being played, or between frames the start of the next.
@@ -66,12 +71,18 @@ pub struct World {
 }
 
 /// When something last happened, if ever.
-#[derive(Clone, Copy, Default)]
-struct Moment(Option<LogicalTime>);
+#[derive(Clone, Copy)]
+struct Moment(LogicalTime);
+
+impl Default for Moment {
+    fn default() -> Self {
+        Self(LogicalTime::NEVER)
+    }
+}
 
 impl Moment {
     fn is_within(self, span: Duration, now: LogicalTime) -> bool {
-        self.0.is_some_and(|then| now < then + span)
+        self.0 != LogicalTime::NEVER && now < self.0 + span
     }
 }
 
@@ -83,7 +94,8 @@ impl World {
             equipment,
             landscape,
             platoons: Vec::new(),
-            shown: Vec::new(),
+            shots: Vec::new(),
+            news: Vec::new(),
             vehicles: Vec::new(),
             astir: Vec::new(),
             platoons_by_name: FxHashMap::default(),
@@ -102,7 +114,8 @@ impl World {
     pub fn play_frame(&mut self, end: LogicalTime) -> Result<Vec<(u32, Body)>, String> {
         self.now = end;
         self.quiet_frames += 1;
-        self.shown.clear();
+        self.shots.clear();
+        self.news.clear();
         self.land_shots()?;
         self.carry_out_tasks();
         if self.mirror.reckon(end) {
@@ -110,14 +123,12 @@ impl World {
         }
         self.scan();
         self.fire();
-        self.show_vehicles();
+        self.show_vehicles()?;
         self.assess_forces();
-        for index in 0..self.shown.len() {
-            self.witness(self.shown[index].clone(), end)?;
-        }
         // Messages in a row for one audience travel as one batch.
-        self.reports.sort_by_key(|&(force, _)| force);
-        Ok(std::mem::take(&mut self.reports))
+        self.reports.sort_by_cached_key(|&(force, _)| force);
+        let next = Vec::with_capacity(self.reports.len());
+        Ok(std::mem::replace(&mut self.reports, next))
     }
 
     /// Has all chance from now on come from another seed.
@@ -125,8 +136,7 @@ impl World {
         self.seed = seed;
         for vehicle in &mut self.vehicles {
             // Keyed apart from the first streams, or the seed that the run began with would repeat its first rolls.
-            vehicle.dice =
-                VehicleDice::new(seed, &format!("{} after {}", vehicle.name, self.reseeds));
+            vehicle.reseed(seed, &format!("{} after {}", vehicle.name(), self.reseeds));
         }
         self.reseeds += 1;
     }
@@ -148,6 +158,15 @@ impl World {
     ) -> impl Iterator<Item = (usize, &'a Vehicle)> + Clone {
         let vehicles = platoon.vehicles.iter().map(|&index| (index, &self.vehicles[index]));
         vehicles.filter(|(_, vehicle)| !vehicle.condition.is_destroyed)
+    }
+
+    fn prefetch_lists(&self, platoon: &Platoon) {
+        prefetch(&platoon.vehicles[..]);
+        platoon.contacts.prefetch();
+    }
+
+    fn prefetch_vehicles(&self, platoon: &Platoon) {
+        platoon.vehicles.iter().for_each(|&index| prefetch(&self.vehicles[index]));
     }
 
     fn type_of(&self, vehicle: &Vehicle) -> &VehicleType {

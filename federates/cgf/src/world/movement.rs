@@ -3,6 +3,7 @@
 use sandtable_battlespace::FRAME;
 use sandtable_equipment::VehicleType;
 use sandtable_geo::{Route, Vec2};
+use sandtable_prefetch::prefetch;
 use sandtable_proto::bml::Formation;
 use sandtable_terrain::Mobility;
 
@@ -57,6 +58,10 @@ impl March {
                 (self.course.route.direction_at(self.progress), corner.unwrap_or(f64::INFINITY));
         }
         self.heading.0
+    }
+
+    pub fn prefetch_lanes(&self) {
+        prefetch(&self.lanes[..]);
     }
 
     /// Whether no vehicle is left in it.
@@ -162,6 +167,13 @@ impl World {
         March::new(Course { route, mobility, speed: 0.0 }, 0.0, lanes)
     }
 
+    /// Hints at what the next frame of a march needs of the heights.
+    pub(super) fn prefetch_ground(&self, march: &March) {
+        for lane in &march.lanes {
+            self.landscape.prefetch_height(self.vehicles[lane.vehicle].motion.position);
+        }
+    }
+
     /// Plays one frame of a march.
     pub(super) fn drive(&mut self, platoon: usize, march: &mut March) {
         march.lanes.retain(|lane| self.vehicles[lane.vehicle].can_move());
@@ -174,7 +186,9 @@ impl World {
         march.progress = march.end.min(march.progress + speed * pace * FRAME.as_secs_f64());
         for lane in &mut march.lanes {
             self.drive_vehicle(&march.course, lane, march.progress);
+            self.stir_after_driving(lane.vehicle);
         }
+        self.find_centre(platoon);
         let platoon = &mut self.platoons[platoon];
         platoon.motion.facing = march.heading().unwrap_or(platoon.motion.facing);
         platoon.has_changed = true;
@@ -199,7 +213,7 @@ impl World {
         vehicle.motion.velocity = Vec2::ZERO;
         if let Some(heading) = (position - from).direction().filter(|_| !runs_dry) {
             vehicle.motion.velocity = (position - from) * FRAME.as_secs_f64().recip();
-            (vehicle.motion.facing, vehicle.moved) = (heading, Moment(Some(self.now)));
+            (vehicle.motion.facing, vehicle.moved) = (heading, Moment(self.now));
         }
     }
 

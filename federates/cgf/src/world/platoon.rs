@@ -22,7 +22,7 @@ pub(crate) struct Platoon {
     pub(super) vehicles: Vec<usize>,
     /// How many of them are not destroyed.
     pub strength: usize,
-    pub(super) task: Option<Box<Task>>,
+    pub(super) task: Option<Task>,
     pub(super) rules: RulesOfEngagement,
     /// It fires on nothing outside this.
     pub(super) fire_area: Option<Area>,
@@ -82,6 +82,11 @@ impl World {
     /// Brings a platoon's centre, velocity and strength up to date. Call after any change to its crews.
     pub(super) fn locate(&mut self, index: usize) {
         self.stir(index);
+        self.find_centre(index);
+    }
+
+    /// The same, where each crew has been stirred if need be.
+    pub(super) fn find_centre(&mut self, index: usize) {
         // The sums of those that cannot move, and of those that can.
         let mut sums = [(Vec2::ZERO, Vec2::ZERO, 0_u32); 2];
         for (_, crew) in self.crews(&self.platoons[index]) {

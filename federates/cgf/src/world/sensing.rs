@@ -6,6 +6,7 @@ use std::time::Duration;
 use sandtable_equipment::category_of;
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::Vec2;
+use sandtable_prefetch::prefetch;
 use sandtable_proto::bml::contact::{Identification, State};
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::{self, SpotReport};
@@ -50,9 +51,16 @@ pub(super) fn scan_turn(name: &str) -> u64 {
 impl World {
     pub(super) fn scan(&mut self) {
         let turn = self.now.as_secs_f64() as u64 % SCAN_PERIOD_SECONDS;
-        for platoon in 0..self.platoons.len() {
-            if self.platoons[platoon].scan_turn != turn {
-                continue;
+        let due = (0..self.platoons.len()).filter(|&it| self.platoons[it].scan_turn == turn);
+        let due = Vec::from_iter(due);
+        for (place, &platoon) in due.iter().enumerate() {
+            if let Some(&later) = due.get(place + 2) {
+                self.prefetch_lists(&self.platoons[later]);
+            }
+            if let Some(&next) = due.get(place + 1) {
+                let next = &self.platoons[next];
+                self.prefetch_vehicles(next);
+                next.contacts.iter().for_each(|(key, _)| prefetch(self.mirror.get(key)));
             }
             let mut sightings = self.follow_contacts(&self.platoons[platoon]);
             sightings.extend(self.search(platoon));
@@ -77,10 +85,11 @@ impl World {
     pub(super) fn contrast(&self, crew: &Vehicle, target: &Image) -> f64 {
         let (own, position) = (self.type_of(crew), crew.motion.position);
         let height_m = self.equipment.vehicles[target.kind].height_m;
-        match position.distance(target.position) < own.sight_m {
+        let place = self.mirror.position(target.key);
+        match position.distance(place) < own.sight_m {
             true => self.landscape.contrast_between([
                 crew.altimeter.eye(position, own.height_m, &self.landscape),
-                target.altimeter.eye(target.position, height_m, &self.landscape),
+                target.altimeter.eye(place, height_m, &self.landscape),
             ]),
             false => 0.0,
         }
@@ -89,18 +98,14 @@ impl World {
     /// What has become of the vehicles that a platoon had in sight.
     fn follow_contacts(&self, platoon: &Platoon) -> Vec<Sighting> {
         let news = |(key, known): (Key, Contact)| {
-            let target = self.mirror.get(key);
+            let (target, position) = (self.mirror.get(key), self.mirror.position(key));
             if target.is_destroyed {
-                return Some((
-                    key,
-                    State::Destroyed,
-                    Contact { position: target.position, ..known },
-                ));
+                return Some((key, State::Destroyed, Contact { position, ..known }));
             }
             let Some(best) = self.best_view(platoon, target, known.identification) else {
                 return Some((key, State::Lost, known));
             };
-            let contact = Contact { position: target.position, identification: best };
+            let contact = Contact { position, identification: best };
             let has_moved = contact.position.distance(known.position) >= REPORTED_MOVE;
             (has_moved || best > known.identification).then_some((key, State::Seen, contact))
         };
@@ -116,8 +121,7 @@ impl World {
         known: Identification,
     ) -> Option<Identification> {
         self.crews(platoon).fold(None, |best, (_, crew)| {
-            let most =
-                || self.landscape.best_contrast(crew.motion.position.distance(target.position));
+            let most = || self.landscape.best_contrast(self.range(crew, target));
             if best.is_some_and(|best| self.identify(crew, target, most()) <= best) {
                 return best;
             }
@@ -140,6 +144,9 @@ impl World {
         // Each crew in turn looks for those that none before it has spotted.
         for (_, crew) in self.crews(platoon) {
             let count = self.draw_lots(crew, &targets, &mut hopes);
+            for hope in &hopes[..count] {
+                self.landscape.prefetch_height(targets[hope.target].position);
+            }
             for hope in &hopes[..count] {
                 targets[hope.target].contact = self.look(crew, targets[hope.target].key, hope);
             }
@@ -169,17 +176,22 @@ impl World {
         let exposure = match target {
             _ if self.has_fired(target) => 1.0,
             Image { is_concealed: true, .. } => sight.concealed_target,
-            Image { velocity: Vec2::ZERO, .. } => sight.standing_target,
+            Image { is_moving: false, .. } => sight.standing_target,
             _ => 1.0,
         };
-        Quarry { key: target.key, position: target.position, exposure, contact: None }
+        Quarry {
+            key: target.key,
+            position: self.mirror.position(target.key),
+            exposure,
+            contact: None,
+        }
     }
 
     /// Has a crew draw a lot for each target, and lists those for which that leaves a chance. Only they need a ray.
     /// Who they are is as good as random, so they are picked without branches. Returns how many they are.
     fn draw_lots(&self, crew: &Vehicle, targets: &[Quarry], hopes: &mut [Hope]) -> usize {
         let per_scan = self.equipment.sight.chance_per_scan;
-        let (lot_of, sight_m) = (crew.dice.sight.at(self.now), self.type_of(crew).sight_m);
+        let (lot_of, sight_m) = (crew.sight_lots.at(self.now), self.type_of(crew).sight_m);
         let (position, per_square_m, mut count) =
             (crew.motion.position, (sight_m * sight_m).recip(), 0);
         for (place, target) in targets.iter().enumerate() {
@@ -202,14 +214,13 @@ impl World {
         let target = self.mirror.get(key);
         let contrast = self.contrast(crew, target);
         (hope.lot < hope.chance * contrast).then(|| Contact {
-            position: target.position,
+            position: self.mirror.position(key),
             identification: self.identify(crew, target, contrast),
         })
     }
 
     fn identify(&self, crew: &Vehicle, target: &Image, contrast: f64) -> Identification {
-        let (sight, range) =
-            (&self.equipment.sight, crew.motion.position.distance(target.position));
+        let (sight, range) = (&self.equipment.sight, self.range(crew, target));
         match range / (self.type_of(crew).sight_m * contrast.sqrt()) {
             share if share <= sight.identified_within => Identification::Identified,
             share if share <= sight.recognised_within || self.has_fired(target) => {
@@ -217,6 +228,10 @@ impl World {
             }
             _ => Identification::Detected,
         }
+    }
+
+    fn range(&self, crew: &Vehicle, target: &Image) -> f64 {
+        crew.motion.position.distance(self.mirror.position(target.key))
     }
 
     fn has_fired(&self, target: &Image) -> bool {

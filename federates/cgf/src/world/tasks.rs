@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use sandtable_geo::Vec2;
+use sandtable_prefetch::prefetch;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::task_status::{Cause, State};
@@ -10,7 +11,7 @@ use sandtable_proto::bml::{MoveAlongRoute, MoveIntoFormation, TaskStatus, Wait};
 
 use super::movement::March;
 use super::orders::named;
-use super::{Moment, World};
+use super::{Moment, PLATOONS_AT_ONCE, World};
 
 pub(super) struct Task {
     number: u32,
@@ -18,7 +19,7 @@ pub(super) struct Task {
 }
 
 pub(super) enum Work {
-    March(March),
+    March(Box<March>),
     WaitUntil(LogicalTime),
 }
 
@@ -49,7 +50,7 @@ impl World {
         let outcome = plan(self, platoon).map(|work| {
             self.platoons[platoon].conceals &= matches!(work, Work::WaitUntil(_));
             self.stir(platoon);
-            self.platoons[platoon].task = Some(Box::new(Task { number, work }));
+            self.platoons[platoon].task = Some(Task { number, work });
             State::Running
         });
         self.report(platoon, |name| status(name, number, outcome));
@@ -107,13 +108,15 @@ impl World {
 
     pub(super) fn carry_out_tasks(&mut self) {
         for platoon in 0..self.platoons.len() {
+            if platoon % PLATOONS_AT_ONCE == 0 {
+                self.prefetch_marches(platoon);
+            }
             let Some(mut task) = self.platoons[platoon].task.take() else { continue };
             self.quiet_frames = 0;
             let outcome = match &mut task.work {
                 Work::WaitUntil(time) => (*time <= self.now).then_some(Ok(State::Completed)),
                 Work::March(march) => {
                     self.drive(platoon, march);
-                    self.locate(platoon);
                     match march.is_empty() {
                         true => Some(Err(self.immobility(platoon))),
                         false => march.has_arrived().then_some(Ok(State::Completed)),
@@ -125,6 +128,24 @@ impl World {
                 None => self.platoons[platoon].task = Some(task),
             }
         }
+    }
+
+    /// Each pass follows one more link from some platoons, beginning with this one, to the ground under their vehicles.
+    fn prefetch_marches(&self, first: usize) {
+        let platoons = self.platoons[first..].iter().take(PLATOONS_AT_ONCE);
+        let marches = platoons.filter_map(|platoon| match &platoon.task {
+            Some(Task { work: Work::March(march), .. }) => Some((platoon, &**march)),
+            _ => None,
+        });
+        for (platoon, march) in marches.clone() {
+            prefetch(march);
+            prefetch(&platoon.vehicles[..]);
+        }
+        for (platoon, march) in marches.clone() {
+            march.prefetch_lanes();
+            self.prefetch_vehicles(platoon);
+        }
+        marches.for_each(|(_, march)| self.prefetch_ground(march));
     }
 
     fn end_task(&mut self, platoon: usize, number: u32, outcome: Result<State, Fault>) {
@@ -178,7 +199,7 @@ impl World {
 fn marching(march: March) -> Result<Work, Fault> {
     match march.is_empty() {
         true => Err((Cause::NoWay, "there is no way for any vehicle to its place".into())),
-        false => Ok(Work::March(march)),
+        false => Ok(Work::March(march.into())),
     }
 }
 

@@ -65,7 +65,7 @@ fn hits_destroy_immobilise_and_disarm_in_the_shares_of_the_table() {
     field.play(1);
     let munition = field.world.type_of(&field.world.vehicles[0]).weapons[0].munition;
     for target in
-        field.world.vehicles[1..].iter().map(|vehicle| vehicle.name.clone()).collect::<Vec<_>>()
+        field.world.vehicles[1..].iter().map(|vehicle| vehicle.kit.name.clone()).collect::<Vec<_>>()
     {
         let (from, to) = Default::default();
         let shot =

@@ -126,10 +126,7 @@ impl Field {
         for _ in 0..seconds {
             let reports = self.world.play_frame(self.world.now + FRAME).unwrap();
             self.reports.extend(reports.into_iter().map(|(_, report)| report));
-            self.shooters.extend(self.world.shown.iter().filter_map(|truth| match truth {
-                Truth::Shot(shot) => Some(shot.shooter.to_string()),
-                Truth::Entity(_) => None,
-            }));
+            self.shooters.extend(self.world.shots.iter().map(|shot| shot.shooter.to_string()));
         }
     }
 

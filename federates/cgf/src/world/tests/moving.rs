@@ -183,3 +183,27 @@ fn infantry_walks_through_what_stops_a_truck_and_needs_no_fuel() {
     assert_eq!(cross("Infantry"), (State::Completed, true, 0.0));
     assert_eq!(cross("Truck"), (State::Failed, false, 0.0));
 }
+
+#[test]
+fn what_is_shown_of_a_march_over_hills_is_never_far_from_the_truth_and_ends_on_it() {
+    let mut field = Field::on(terrain(|at| 20.0 * (at.y / 150.0).sin(), |_| Ground::Open));
+    field.add("a", 4, "CV90", (0.0, -1000.0));
+    field.march("a", &[(0.0, 0.0), (900.0, 300.0), (-200.0, 1500.0)], Formation::Line, 8.0);
+    let (mut last, mut count) = (BTreeMap::new(), 0);
+    let (_, seconds) = field.finish(|world| {
+        for (index, news) in &world.news {
+            last.extend(news.spatial.map(|spatial| (*index, (world.now, spatial))));
+            count += 1;
+        }
+        for (index, vehicle) in world.vehicles.iter().enumerate() {
+            let ((then, spatial), landscape) = (last[&index], &world.landscape);
+            let reckoned = spatial.location_after(world.now.since(then).as_secs_f64());
+            assert!(landscape.point_below(reckoned).distance(vehicle.motion.position) < 5.1);
+            let heights = [landscape.point_below(spatial.location), vehicle.motion.position]
+                .map(|at| landscape.height_at(at));
+            assert!((heights[0] - heights[1]).abs() < 5.1);
+        }
+    });
+    assert!(last.values().all(|(_, spatial)| spatial.velocity == [0.0; 3]));
+    assert!(count > 40 && count < 2 * seconds, "{count} in {seconds}");
+}

@@ -108,7 +108,7 @@ fn fire_keeps_to_a_named_area() {
         .vehicles
         .iter()
         .filter(|v| v.condition.is_destroyed)
-        .map(|v| &*v.name)
+        .map(|v| v.name())
         .collect();
     assert_eq!(destroyed, ["red inside#0"]);
 }
