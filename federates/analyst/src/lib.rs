@@ -1,10 +1,10 @@
 //! The analyst federate. It hears every audience and sends nothing, so no finding reaches a model or the digest.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
 use sandtable_analysis::{
     AGGREGATE_MEMBERS, Analysis, FIRE_MEMBERS, Finding, RULES_FILE, Rulebook,
 };
@@ -43,7 +43,7 @@ pub struct Analyst<F> {
     /// A FOM may lack it.
     fire: Option<(Class, [Member; 2])>,
     /// A number for each aggregate.
-    objects: HashMap<ObjectId, u64>,
+    objects: FxHashMap<ObjectId, u64>,
     report: F,
 }
 
@@ -58,10 +58,10 @@ impl<F: FnMut(Finding) -> Result<(), Failure>> Analyst<F> {
         );
         Ok(Self {
             analysis: Analysis::new(rulebook),
-            radio: Radio::new(briefing)?,
+            radio: Radio::new(briefing)?.without_assessments(),
             aggregate: (aggregate.clone(), aggregate.members(AGGREGATE_MEMBERS)?),
             fire: fire.and_then(|fire| Ok((fire.clone(), fire.members(FIRE_MEMBERS)?))).ok(),
-            objects: HashMap::new(),
+            objects: FxHashMap::default(),
             report,
         })
     }

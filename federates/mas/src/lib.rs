@@ -72,7 +72,7 @@ impl Mas {
     pub fn on(briefing: &Briefing, atlas: Option<Atlas>) -> Result<Self, Failure> {
         Ok(Self {
             tables: Tables::from_briefing(briefing)?.into(),
-            radio: Radio::new(briefing)?,
+            radio: Radio::new(briefing)?.without_assessments(),
             aggregates: Aggregates::new(briefing)?,
             survey: Some(Survey::new(briefing, atlas)?),
             post: None,

@@ -20,6 +20,8 @@ pub struct Radio {
 pub struct Receiver {
     /// Those with a message under way, each with its sender and audience.
     joiners: Vec<([String; 2], Joiner)>,
+    /// How the Low-level BML begins that it does not read.
+    unwanted: Option<Vec<u8>>,
 }
 
 /// A whole message.
@@ -58,6 +60,12 @@ impl Radio {
             ["HostRadioIndex", "DataRate", "SignalDataLength", "SignalData", "UserProtocolID"];
         let station = ObjectId(briefing.name().into()).encode();
         Ok(Self { members: class.members(members)?, class, station, receiver: Receiver::default() })
+    }
+
+    /// Has it pass over `ForceAssessment`s of one signal unread. They are much of what is said on the radio.
+    pub fn without_assessments(mut self) -> Self {
+        self.receiver = Receiver::without_assessments();
+        self
     }
 
     /// Publishes and subscribes.
@@ -106,8 +114,9 @@ impl Radio {
     /// The message that this one completes, if it is the last signal of one. Other protocols, and
     /// messages of a later release, are passed over.
     pub fn receive(&mut self, message: &Message) -> Result<Option<Signal>, Failure> {
-        let [.., data, protocol] = self.members.map(|member| message.value(member));
-        let (true, Some(data), Some(protocol)) = (message.is(&self.class), data, protocol) else {
+        let [.., data, protocol] = self.members;
+        let value = |member| message.is(&self.class).then(|| message.value(member)).flatten();
+        let (Some(data), Some(protocol)) = (value(data), value(protocol)) else {
             return Ok(None);
         };
         self.receiver.take(
@@ -119,6 +128,14 @@ impl Radio {
 }
 
 impl Receiver {
+    fn without_assessments() -> Self {
+        let empty = bml::message::Body::ForceAssessment(Default::default());
+        // That is its tag, and a length of zero.
+        let (_, mut tag) = Signal::Bml(empty).encode();
+        tag.pop();
+        Self { unwanted: Some(tag), ..Self::default() }
+    }
+
     /// As [`Radio::receive`], given a signal's sender and audience, `UserProtocolID` and `SignalData`.
     pub fn take(
         &mut self,
@@ -132,7 +149,9 @@ impl Receiver {
         }
         let begun = self.joiners.iter().position(|(its, _)| *its == net);
         if let (None, Some(bytes)) = (begun, radio::if_whole(data)) {
-            return Signal::decode(protocol, bytes);
+            let is_unwanted = protocol == radio::LOW_LEVEL_BML
+                && self.unwanted.as_ref().is_some_and(|tag| bytes.starts_with(tag));
+            return if is_unwanted { Ok(None) } else { Signal::decode(protocol, bytes) };
         }
         let mut joiner = begun.map(|index| self.joiners.swap_remove(index).1).unwrap_or_default();
         let Some(bytes) = joiner.push(data)? else {
@@ -140,5 +159,39 @@ impl Receiver {
             return Ok(None);
         };
         Signal::decode(protocol, &bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_proto::bml::message::Body;
+
+    use super::*;
+
+    #[test]
+    fn a_receiver_without_assessments_passes_over_those_alone() {
+        let is_read = |mut receiver: Receiver, signal: Signal| {
+            let (protocol, bytes) = signal.encode();
+            receiver
+                .take(["cgf", "units/1"], &protocol.to_be_bytes(), &radio::whole(&bytes))
+                .unwrap()
+                .is_some()
+        };
+        let assessment = || {
+            let aggregate = "A".repeat(200);
+            Signal::Bml(Body::ForceAssessment(bml::ForceAssessment {
+                aggregate,
+                ..Default::default()
+            }))
+        };
+        assert!(is_read(Receiver::default(), assessment()));
+        assert!(!is_read(Receiver::without_assessments(), assessment()));
+        for other in [
+            Signal::Bml(Body::FiredUpon(Default::default())),
+            Signal::Bml(Body::SpotReport(Default::default())),
+            Signal::C2(c2::message::Body::Decisions(Default::default())),
+        ] {
+            assert!(is_read(Receiver::without_assessments(), other));
+        }
     }
 }
