@@ -80,9 +80,7 @@ impl Rules {
         to_plane: impl Fn([f64; 2]) -> Result<[f64; 2], String>,
     ) -> Result<Self, Error> {
         for (_, place, position) in &mut self.places {
-            let points =
-                place.points.iter().map(|&point| to_plane(point)).collect::<Result<_, _>>();
-            place.points = points.map_err(|hint| Error {
+            *place = place.projected(&to_plane).map_err(|hint| Error {
                 position: position.clone(),
                 ..Error::new(format!("{:?} has a point that is nowhere", place.name), hint)
             })?;

@@ -9,8 +9,8 @@ pub(super) type Point = [f64; 2];
 pub struct Place {
     pub(crate) name: Arc<str>,
     pub(crate) owner: Value,
-    pub(crate) shape: Shape,
-    pub(crate) points: Vec<Point>,
+    shape: Shape,
+    points: Vec<Point>,
     /// The least and the greatest corner of a box that holds it.
     bounds: [Point; 2],
 }
@@ -70,6 +70,15 @@ impl Place {
     /// What the events of entering, leaving and crossing it have as `owner`.
     pub fn owned_by(self, owner: impl Into<Value>) -> Self {
         Self { owner: owner.into(), ..self }
+    }
+
+    /// The same, with each point in other coordinates.
+    pub(crate) fn projected<E>(
+        &self,
+        to_plane: impl Fn(Point) -> Result<Point, E>,
+    ) -> Result<Self, E> {
+        let points = self.points.iter().copied().map(to_plane).collect::<Result<_, _>>()?;
+        Ok(Self::new(&self.name, self.shape, points).owned_by(self.owner.clone()))
     }
 
     fn edges(&self) -> impl Iterator<Item = [Point; 2]> {

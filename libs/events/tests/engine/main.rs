@@ -26,8 +26,12 @@ fn seconds(seconds: f64) -> Duration {
 impl Trace {
     #[track_caller]
     fn new(rules: &str) -> Self {
-        let rules =
-            Rules::parse("rules", rules).unwrap_or_else(|error| panic!("{error} in {rules}"));
+        Self::of_rules(
+            Rules::parse("rules", rules).unwrap_or_else(|error| panic!("{error} in {rules}")),
+        )
+    }
+
+    fn of_rules(rules: Rules) -> Self {
         Self { observer: Observer::new(rules), events: Vec::new(), verdicts: Vec::new() }
     }
 

@@ -153,3 +153,30 @@ fn a_deadline_is_judged_at_its_time_and_unless_drops_an_expectation() {
     assert_eq!(trace.judged()[4..], ["Violated 7.5", "Fulfilled 7.5", "Dropped 8"]);
     assert_eq!(trace.observer.open()[0].subject.as_ref().unwrap().get("name"), Some(&"d".into()));
 }
+
+#[test]
+fn projected_places_are_entered_and_crossed_where_they_then_lie() {
+    let lines =
+        String::from_iter((1..=12).map(|x| format!("line fences \"{x}\" ({x}, 0) ({x}, 2)\n")));
+    let text = format!(
+        "version 1 entity walker() {lines}
+         area yards \"round\" (3, 1) radius 30
+         area yards \"square\" (7, 0) (8, 0) (8, 2) (7, 2)
+         context yard of walker = inside yards
+         context fence of walker = crossing fences"
+    );
+    let far_off = |[x, y]: [f64; 2]| Ok([5000.0 + 100.0 * x, 100.0 * y - 9000.0]);
+    let rules = sandtable_events::Rules::parse("rules", &text).unwrap().project(far_off).unwrap();
+    let mut trace = Trace::of_rules(rules);
+    for second in 0..=130 {
+        trace.put(
+            second.into(),
+            "walker",
+            "ann",
+            [5005.0 + 10.0 * f64::from(second), -8900.0, 0.0],
+        );
+    }
+    assert_eq!(trace.found("walker.entered", &["place"]), ["27-27 round", "70-70 square"]);
+    let crossings = Vec::from_iter((1..=12).map(|x| format!("{0}-{0} {x}", 10 * x)));
+    assert_eq!(trace.found("walker.crossed", &["place"]), crossings);
+}
