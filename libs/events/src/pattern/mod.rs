@@ -55,7 +55,8 @@ pub(crate) struct EventRule {
     pub pattern: Arc<Pattern>,
     /// Each kind that it looks at, once for each way that a filter finds the keys in it.
     pub sources: Vec<(usize, Vec<usize>)>,
-    /// For each filter, its kind and those of its conditions that need no search. Most items pass none of these.
+    /// For each filter, its kind and those of its conditions that need no search. An item that passes none of these
+    /// is spared the look for its search.
     pub gates: Vec<(usize, Vec<Expression>)>,
     pub giving: Vec<Expression>,
     pub report: Option<Template>,

@@ -3,16 +3,25 @@
 use super::Place;
 use super::place::{Point, distance};
 
-/// So many of the nearest places are kept in mind.
+/// So many of the nearest places are kept in mind, besides those whose boxes it is in.
 const NEIGHBOURS: usize = 6;
 
 #[derive(Clone, Default)]
 pub(super) struct Bearings {
-    /// Where it was last measured from, a distance that no outline was nearer than, and how many places there were.
-    survey: Option<(Point, f64, usize)>,
+    survey: Option<Survey>,
     neighbourhood: Option<Box<Neighbourhood>>,
     /// The places that it is in.
     pub inside: Vec<usize>,
+}
+
+/// The last measurement.
+#[derive(Clone, Copy)]
+struct Survey {
+    from: Point,
+    /// No outline was nearer.
+    clearance: f64,
+    /// How many places the group had.
+    places: usize,
 }
 
 /// Some places, in order, and a distance from a point that none of the others is nearer than.
@@ -47,10 +56,10 @@ impl Neighbourhood {
 impl Bearings {
     /// Whether it may have met an outline.
     pub fn is_in_doubt(&mut self, point: Point, places: &[Place]) -> bool {
-        let survey = self.survey.filter(|&(.., count)| count == places.len());
-        if survey
-            .is_some_and(|(from, clearance, _)| from == point || distance(from, point) < clearance)
-        {
+        let survey = self.survey.filter(|it| it.places == places.len());
+        if survey.is_some_and(|Survey { from, clearance, .. }| {
+            from == point || distance(from, point) < clearance
+        }) {
             return false;
         }
         let room = survey.and_then(|_| self.neighbourhood.as_ref()?.room_at(point));
@@ -64,7 +73,7 @@ impl Bearings {
                 least
             }
         });
-        self.survey = Some((point, clearance, places.len()));
+        self.survey = Some(Survey { from: point, clearance, places: places.len() });
         true
     }
 

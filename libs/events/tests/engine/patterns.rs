@@ -361,3 +361,19 @@ fn a_key_may_be_in_different_attributes_and_repeats_can_be_counted() {
     trace.at(9.0);
     assert_eq!(trace.found("answered", &["who", "hits", "last", "delay"]), ["1-3 y 2 z 01:00:01"]);
 }
+
+#[test]
+fn an_item_is_taken_by_whichever_filter_it_fits_and_held_to_what_earlier_items_had() {
+    let mut trace = Trace::new(
+        "version 1 input bid(lot, price)
+         event raised for lot = every a: bid(price < 10) -> b: bid(price >= 10, price > 3 * a.price)
+           giving from = a.price, to = b.price",
+    );
+    for (time, (lot, price)) in
+        [("x", 12), ("x", 5), ("y", 40), ("x", 14), ("x", 16)].into_iter().enumerate()
+    {
+        trace.tell(time as f64, "bid", [("lot", lot.into()), ("price", f64::from(price).into())]);
+    }
+    trace.at(9.0);
+    assert_eq!(trace.found("raised", &["lot", "from", "to"]), ["1-4 x 5 16"]);
+}
