@@ -207,8 +207,10 @@ impl World {
         let surveyor = course.surveyor(&self.landscape);
         let (position, metres) =
             lane.track.drive(&surveyor, from, progress + lane.ahead, reach.min(range));
-        let runs_dry = range <= reach && metres > 0.0;
-        vehicle.fuel = if runs_dry { 0.0 } else { vehicle.fuel - metres * thirst };
+        let fuel = vehicle.fuel - metres * thirst;
+        // Rounding can leave a drop where there is none, or none where there is a drop.
+        let runs_dry = (range <= reach && metres > 0.0) || fuel <= 0.0;
+        vehicle.fuel = if runs_dry { 0.0 } else { fuel };
         vehicle.motion.position = position;
         vehicle.motion.velocity = Vec2::ZERO;
         if let Some(heading) = (position - from).direction().filter(|_| !runs_dry) {
