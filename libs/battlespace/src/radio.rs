@@ -20,8 +20,8 @@ pub struct Radio {
 pub struct Receiver {
     /// Those with a message under way, each with its sender and audience.
     joiners: Vec<([String; 2], Joiner)>,
-    /// How the Low-level BML begins that it does not read.
-    unwanted: Option<Vec<u8>>,
+    /// Low-level BML that begins with this protobuf tag is passed over.
+    unwanted_tag: Option<Vec<u8>>,
 }
 
 /// A whole message.
@@ -62,7 +62,7 @@ impl Radio {
         Ok(Self { members: class.members(members)?, class, station, receiver: Receiver::default() })
     }
 
-    /// Has it pass over `ForceAssessment`s of one signal unread. They are much of what is said on the radio.
+    /// Has it pass over `ForceAssessment`s, which are much of what is said. One that takes several signals still comes.
     pub fn without_assessments(mut self) -> Self {
         self.receiver = Receiver::without_assessments();
         self
@@ -133,7 +133,7 @@ impl Receiver {
         // That is its tag, and a length of zero.
         let (_, mut tag) = Signal::Bml(empty).encode();
         tag.pop();
-        Self { unwanted: Some(tag), ..Self::default() }
+        Self { unwanted_tag: Some(tag), ..Self::default() }
     }
 
     /// As [`Radio::receive`], given a signal's sender and audience, `UserProtocolID` and `SignalData`.
@@ -150,7 +150,7 @@ impl Receiver {
         let begun = self.joiners.iter().position(|(its, _)| *its == net);
         if let (None, Some(bytes)) = (begun, radio::if_whole(data)) {
             let is_unwanted = protocol == radio::LOW_LEVEL_BML
-                && self.unwanted.as_ref().is_some_and(|tag| bytes.starts_with(tag));
+                && self.unwanted_tag.as_ref().is_some_and(|tag| bytes.starts_with(tag));
             return if is_unwanted { Ok(None) } else { Signal::decode(protocol, bytes) };
         }
         let mut joiner = begun.map(|index| self.joiners.swap_remove(index).1).unwrap_or_default();

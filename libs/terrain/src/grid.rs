@@ -67,6 +67,7 @@ impl Layout {
     #[inline]
     pub fn cell_at(&self, point: Vec2) -> Option<usize> {
         let Vec2 { x, y } = self.to_cells(point);
+        // Casts to and from `i32` are much the quicker, and `MAX_CELLS` fits in one.
         let is_on = |place: f64, count: usize| (0.0..f64::from(count as i32)).contains(&place);
         (is_on(x, self.columns) && is_on(y, self.rows))
             .then(|| y as i32 as usize * self.columns + x as i32 as usize)

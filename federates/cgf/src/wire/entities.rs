@@ -74,7 +74,9 @@ impl Entities {
         equipment: &Equipment,
         outbox: &mut Outbox,
     ) {
-        for (news, identity) in all.iter().filter_map(|(_, news)| Some((news, news.identity?))) {
+        for (index, news) in all {
+            let Some(identity) = news.identity else { continue };
+            debug_assert_eq!(*index, self.own.len());
             self.register(&news.name, identity, equipment, outbox);
         }
         for (index, spatial) in all.iter().filter_map(|(index, news)| Some((*index, news.spatial?)))

@@ -21,10 +21,12 @@ const DETONATION: [&str; 7] =
 pub(super) struct Shots {
     fire: (Class, [Member; FIRE.len()]),
     detonation: (Class, [Member; DETONATION.len()]),
+    /// That of the last shot.
     count: u16,
+    encoder: Encoder,
 }
 
-/// Encodes what both messages of a shot begin with. Only its memory outlasts a shot.
+/// Encodes what both messages of a shot begin with. It is kept for its memory.
 struct Encoder {
     event: EventIdentifier,
     target: ObjectId,
@@ -32,19 +34,18 @@ struct Encoder {
 }
 
 impl Encoder {
-    /// `count` is that of the shot before the first.
-    fn new(count: u16) -> Self {
+    fn new() -> Self {
         let none = || ObjectId(String::new());
         Self {
-            event: EventIdentifier { count, issuer: none() },
+            event: EventIdentifier { count: 0, issuer: none() },
             target: none(),
             values: Values::default(),
         }
     }
 
-    fn next(&mut self, shot: &Shot) -> &mut Values {
+    fn start(&mut self, count: u16, shot: &Shot) -> &mut Values {
         let Self { event, target, values } = self;
-        event.count = event.count.wrapping_add(1);
+        event.count = count;
         (*shot.shooter).clone_into(&mut event.issuer.0);
         (*shot.target).clone_into(&mut target.0);
         values
@@ -66,6 +67,7 @@ impl Shots {
             fire,
             detonation: (detonation.clone(), detonation.members(DETONATION)?),
             count: 0,
+            encoder: Encoder::new(),
         })
     }
 
@@ -77,18 +79,18 @@ impl Shots {
 
     /// All the fire goes before all the detonations, so that each makes one batch.
     pub fn send(&mut self, shots: &[Shot], outbox: &mut Outbox) {
-        let mut encoder = Encoder::new(self.count);
-        for shot in shots {
-            let values = encoder.next(shot).add(&shot.from);
+        let counts = std::iter::successors(Some(self.count), |it| Some(it.wrapping_add(1))).skip(1);
+        for (count, shot) in counts.clone().zip(shots) {
+            let values = self.encoder.start(count, shot).add(&shot.from);
             outbox.send(&self.fire.0, audience::TRUTH, &values.of(self.fire.1));
         }
-        std::mem::swap(&mut encoder.event.count, &mut self.count);
-        for shot in shots {
+        for (count, shot) in counts.zip(shots) {
+            self.count = count;
             let result = match shot.hit {
                 true => DetonationResult::ENTITY_IMPACT,
                 false => DetonationResult::GROUND_PROXIMATE_DETONATION,
             };
-            let values = encoder.next(shot).add(&shot.to).add(&result);
+            let values = self.encoder.start(count, shot).add(&shot.to).add(&result);
             outbox.send(&self.detonation.0, audience::TRUTH, &values.of(self.detonation.1));
         }
     }

@@ -45,9 +45,9 @@ pub(super) struct Mirror {
     images: Vec<Image>,
     /// Where dead reckoning puts each now.
     positions: Vec<Vec2>,
-    courses: Vec<Course>,
+    plots: Vec<Plot>,
     /// Each name, and which of this world's vehicles has it.
-    owners: Vec<(Rc<str>, Option<usize>)>,
+    names: Vec<(Rc<str>, Option<usize>)>,
     by_name: FxHashMap<Rc<str>, Key>,
     /// The indices of those that are not destroyed, so that a look around passes over those that are far off.
     squares: FxHashMap<Square, Vec<u32>>,
@@ -70,12 +70,12 @@ pub(super) struct Image {
     pub fired: Moment,
 }
 
-const _: () = assert!(size_of::<Image>() == 64 && size_of::<Course>() == 64);
+const _: () = assert!(size_of::<Image>() == 64 && size_of::<Plot>() == 64);
 
-/// What puts an image in its place. It is one line too.
+/// All that it takes to put an image in its place, so that the image itself is not read. It is one line too.
 #[derive(Default)]
 #[repr(align(64))]
-struct Course {
+struct Plot {
     /// When and where it was last shown.
     fix: (LogicalTime, Vec2),
     velocity: Vec2,
@@ -101,12 +101,12 @@ impl Mirror {
     }
 
     pub fn name(&self, key: Key) -> &Rc<str> {
-        &self.owners[key.index()].0
+        &self.names[key.index()].0
     }
 
     /// Its index among this world's vehicles, if it is one.
     pub fn own_vehicle(&self, key: Key) -> Option<usize> {
-        self.owners[key.index()].1
+        self.names[key.index()].1
     }
 
     pub fn named(&self, name: &str) -> Option<&Image> {
@@ -136,18 +136,17 @@ impl Mirror {
         time: LogicalTime,
         landscape: &Landscape,
     ) {
-        let (image, course) = (&mut self.images[key.index()], &mut self.courses[key.index()]);
+        let (image, plot) = (&mut self.images[key.index()], &mut self.plots[key.index()]);
         if let Some(spatial) = news.spatial {
-            (course.fix, course.has_fix) = ((time, landscape.point_below(spatial.location)), true);
-            course.velocity =
+            (plot.fix, plot.has_fix) = ((time, landscape.point_below(spatial.location)), true);
+            plot.velocity =
                 landscape.plane().project_direction(Geocentric(spatial.velocity.map(f64::from)));
         }
-        if !std::mem::replace(&mut course.is_astir, true) {
+        if !std::mem::replace(&mut plot.is_astir, true) {
             self.astir.push(key.index() as u32);
         }
-        course.is_destroyed |= news.damage == Some(DamageState::DESTROYED);
-        (image.is_destroyed, image.is_moving) =
-            (course.is_destroyed, course.velocity != Vec2::ZERO);
+        plot.is_destroyed |= news.damage == Some(DamageState::DESTROYED);
+        (image.is_destroyed, image.is_moving) = (plot.is_destroyed, plot.velocity != Vec2::ZERO);
         image.is_concealed = news.is_concealed.unwrap_or(image.is_concealed);
     }
 
@@ -159,29 +158,29 @@ impl Mirror {
     pub fn reckon(&mut self, now: LogicalTime) -> bool {
         let mut is_any_moving = false;
         self.astir.sort();
-        self.astir.iter().for_each(|&index| prefetch(&self.courses[index as usize]));
+        self.astir.iter().for_each(|&index| prefetch(&self.plots[index as usize]));
         self.astir.retain(|&index| {
-            let course = &mut self.courses[index as usize];
-            let Course { fix: (time, place), velocity, force, is_destroyed, .. } = *course;
+            let plot = &mut self.plots[index as usize];
+            let Plot { fix: (time, place), velocity, force, is_destroyed, .. } = *plot;
             if velocity == Vec2::ZERO {
-                course.is_astir = false;
+                plot.is_astir = false;
             }
-            if !course.has_fix {
-                return course.is_astir;
+            if !plot.has_fix {
+                return plot.is_astir;
             }
             let position = place + velocity * now.seconds_since(time);
             self.positions[index as usize] = position;
-            is_any_moving |= course.is_astir && !is_destroyed;
+            is_any_moving |= plot.is_astir && !is_destroyed;
             let square = (!is_destroyed).then(|| square_of(position, self.square_m));
-            if square != course.square {
-                if let Some(left) = std::mem::replace(&mut course.square, square) {
+            if square != plot.square {
+                if let Some(left) = std::mem::replace(&mut plot.square, square) {
                     self.squares.entry((force, left)).or_default().retain(|&it| it != index);
                 }
                 square
                     .into_iter()
                     .for_each(|to| self.squares.entry((force, to)).or_default().push(index));
             }
-            course.is_astir
+            plot.is_astir
         });
         is_any_moving
     }
@@ -237,8 +236,8 @@ impl Mirror {
             fired: Moment::default(),
         });
         self.positions.push(Vec2::ZERO);
-        self.courses.push(Course { force, ..Course::default() });
-        self.owners.push((name.clone(), own));
+        self.plots.push(Plot { force, ..Plot::default() });
+        self.names.push((name.clone(), own));
         self.by_name.insert(name, key);
         Ok(key)
     }

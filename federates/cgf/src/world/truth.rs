@@ -104,6 +104,7 @@ impl World {
     /// Notes whether a vehicle that has just been driven has anything to show, while it is in the processor's cache.
     pub(super) fn stir_after_driving(&mut self, index: usize) {
         let Vehicle { reckoning, motion, condition, .. } = &self.vehicles[index];
+        // One that moves off is no longer concealed, even before it has drifted.
         self.astir[index] |=
             condition.is_concealed || reckoning.misleads(*motion, self.now, DRIFT, &self.landscape);
     }

@@ -207,3 +207,23 @@ fn what_is_shown_of_a_march_over_hills_is_never_far_from_the_truth_and_ends_on_i
     assert!(last.values().all(|(_, spatial)| spatial.velocity == [0.0; 3]));
     assert!(count > 40 && count < 2 * seconds, "{count} in {seconds}");
 }
+
+#[test]
+fn a_vehicle_that_has_waited_under_cover_for_its_formation_is_shown_in_the_open_as_it_moves_off() {
+    let mut field = Field::flat();
+    field.world.equipment.fire.time_to_conceal = Duration::from_secs(2);
+    field.add("a", 4, "CV90", (0.0, 0.0));
+    field.march("a", &[(0.0, 600.0)], Formation::Column, 1.0);
+    let order = SetConcealedPosture { aggregate: "a".into(), concealed: true };
+    field.order("a", Body::SetConcealedPosture(order));
+    let mut breaks = 0;
+    let mut were_concealed = [false; 4];
+    field.finish(|world| {
+        for (vehicle, was) in world.vehicles.iter().zip(&mut were_concealed) {
+            let is = world.mirror.named(vehicle.name()).unwrap().is_concealed;
+            assert!(!is || vehicle.motion.velocity == Vec2::ZERO);
+            breaks += usize::from(std::mem::replace(was, is) && !is);
+        }
+    });
+    assert!(breaks > 0);
+}
