@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::documents::{self, BLUE_PLATOON, RED_TANKS, task, unit};
-use crate::harness::{Desk, corpus, find, list, number, text};
+use crate::harness::{Desk, corpus, find, list, number, project, text};
 
 const OURS: &str = r#"version 1
 line lines "LAKE ROAD" (69.73, 23.3) (69.73, 24.1)
@@ -127,6 +127,21 @@ fn new_questions_are_put_to_an_old_run_and_only_their_answers_are_shown() {
     desk.run(&["--in-process", "--until=70m"]);
     desk.write("all.rules", &desk.call(&["analyse", "--print", "rules"]).stdout);
     assert_eq!(analysed(&desk, &["--rules=all.rules"]), analysed(&desk, &[]));
+}
+
+#[test]
+fn the_manuals_rules_find_who_reaches_their_area() {
+    let (desk, manual) =
+        (Desk::new(), std::fs::read_to_string(project("docs/analyst.md")).unwrap());
+    let rules =
+        manual.split("```").find_map(|block| block.strip_prefix("text\nversion 1")).unwrap();
+    desk.write("ours.rules", &format!("version 1{rules}"));
+    let summary = desk.run(&["--in-process", "--until=90m", "--rules=ours.rules"]);
+    let arrivals = of_rule(list(&summary, "findings"), "at_the_bridge");
+    assert_eq!(
+        Vec::from_iter(arrivals.iter().map(|it| text(it, "text"))),
+        ["B Coy reaches the bridge"]
+    );
 }
 
 #[test]
