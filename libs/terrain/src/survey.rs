@@ -1,9 +1,9 @@
 //! The going of every cell, in blocks of 8 × 8. A patch of blocks is worked out when any thread first asks for it.
 
-use std::ops::BitOr;
 use std::sync::OnceLock;
 
 use sandtable_geo::Vec2;
+use sandtable_prefetch::prefetch;
 
 use crate::mobility::{Going, SLOPE_STEP};
 use crate::{Layout, Terrain};
@@ -60,7 +60,7 @@ impl Terrain {
     }
 
     fn patch_from(&self, west: usize, south: usize) -> Box<Patch> {
-        self.fetch(west, south);
+        self.prefetch_patch(west, south);
         let mut patch = Box::new([[Going::NONE; CELLS]; PATCH_BLOCKS]);
         for row in 0..PATCH_SIDE {
             let cells = self.measure_row(west, south + row);
@@ -71,15 +71,15 @@ impl Terrain {
         patch
     }
 
-    /// A patch's rows lie far apart in memory. Read together, their misses of the processor's cache overlap.
-    fn fetch(&self, west: usize, south: usize) {
+    /// A patch's rows lie far apart in memory.
+    fn prefetch_patch(&self, west: usize, south: usize) {
         let Layout { columns, rows, .. } = self.layout;
         let east = (west + PATCH_SIDE).min(columns - 1);
-        let read = |cell: usize| self.levels[cell] | self.ground[cell] as u16;
-        let ends = |row: usize| read(row * columns + west) | read(row * columns + east);
-        std::hint::black_box(
-            (south..rows.min(south + PATCH_SIDE + 1)).map(ends).fold(0, u16::bitor),
-        );
+        for row in south..rows.min(south + PATCH_SIDE + 1) {
+            let cells = row * columns + west..=row * columns + east;
+            prefetch(&self.levels[cells.clone()]);
+            prefetch(&self.ground[cells]);
+        }
     }
 
     /// The steps of slope that one level of difference across two cells makes.

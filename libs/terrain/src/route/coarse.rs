@@ -188,7 +188,7 @@ impl Search {
             settled += 1;
             roughness += map.graph.region(self.key(region)).roughness;
             if !std::mem::replace(&mut self.is_entered[here.patch as usize], true) {
-                map.graph.fetch(here.patch as usize);
+                map.graph.prefetch(here.patch as usize);
             }
             for link in map.graph.links_of(self.key(region)) {
                 let there = self.visit(map, link.to, goal, threat);

@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{OnceLock, PoisonError, RwLock};
 
+use sandtable_prefetch::prefetch;
+
 use super::blocks::Blocks;
 use super::line::Cell;
 use super::regions::{Grip, Region, steps_from};
@@ -119,14 +121,11 @@ impl Graph {
         &all[span(starts, (key.number - patch.first) as usize)]
     }
 
-    /// Reads a patch into the processor's cache in one sweep. A search would miss each line in turn.
-    pub fn fetch(&self, patch: usize) {
-        const LINE_BYTES: usize = 64;
+    /// Hints that a search is about to go through a patch. It would miss each line of the cache in turn.
+    pub fn prefetch(&self, patch: usize) {
         let Patch { regions, links, .. } = self.patch(patch);
-        let links = links.get().map_or(&[][..], |links| &links.all);
-        let regions = regions.iter().step_by(LINE_BYTES / size_of::<Region>()).map(|it| it.block);
-        let links = links.iter().step_by(LINE_BYTES / size_of::<Link>()).map(|it| it.to.number);
-        std::hint::black_box(regions.chain(links).fold(0, |all, it| all | it));
+        prefetch(&**regions);
+        links.get().inspect(|links| prefetch(&*links.all));
     }
 
     /// Records that these regions, by number, are connected to each other and to no others.
