@@ -27,7 +27,7 @@ impl Pace {
 
     /// How long it is by the wall clock until a logical time.
     pub fn until(&self, time: LogicalTime) -> Duration {
-        let seconds = time.since(self.now()).as_secs_f64() / self.speed;
+        let seconds = time.seconds_since(self.now()) / self.speed;
         Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
     }
 }

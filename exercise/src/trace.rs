@@ -210,7 +210,7 @@ impl Trace {
 
 impl Platoon {
     fn place_at(&self, time: LogicalTime) -> Option<Vec2> {
-        self.fix.map(|(then, at, velocity)| at + velocity * time.since(then).as_secs_f64())
+        self.fix.map(|(then, at, velocity)| at + velocity * time.seconds_since(then))
     }
 
     fn take_fix(&mut self, fix @ (_, at, _): (LogicalTime, Vec2, Vec2)) {

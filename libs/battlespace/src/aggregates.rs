@@ -45,7 +45,7 @@ impl Aggregate {
     /// Where dead reckoning puts its centre, at sea level.
     pub fn location(&self, now: LogicalTime) -> Option<Geocentric> {
         let (time, spatial) = self.spatial?;
-        Some(Geocentric(spatial.location_after(now.since(time).as_secs_f64()).0))
+        Some(Geocentric(spatial.location_after(now.seconds_since(time)).0))
     }
 }
 
