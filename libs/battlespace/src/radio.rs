@@ -115,8 +115,10 @@ impl Radio {
     /// messages of a later release, are passed over.
     pub fn receive(&mut self, message: &Message) -> Result<Option<Signal>, Failure> {
         let [.., data, protocol] = self.members;
-        let value = |member| message.is(&self.class).then(|| message.value(member)).flatten();
-        let (Some(data), Some(protocol)) = (value(data), value(protocol)) else {
+        if !message.is(&self.class) {
+            return Ok(None);
+        }
+        let (Some(data), Some(protocol)) = (message.value(data), message.value(protocol)) else {
             return Ok(None);
         };
         self.receiver.take(

@@ -21,13 +21,12 @@ const DETONATION: [&str; 7] =
 pub(super) struct Shots {
     fire: (Class, [Member; FIRE.len()]),
     detonation: (Class, [Member; DETONATION.len()]),
-    /// That of the last shot.
-    count: u16,
     encoder: Encoder,
 }
 
 /// Encodes what both messages of a shot begin with. It is kept for its memory.
 struct Encoder {
+    /// That of the last shot, which the next counts on from.
     event: EventIdentifier,
     target: ObjectId,
     values: Values,
@@ -66,7 +65,6 @@ impl Shots {
         Ok(Self {
             fire,
             detonation: (detonation.clone(), detonation.members(DETONATION)?),
-            count: 0,
             encoder: Encoder::new(),
         })
     }
@@ -79,13 +77,13 @@ impl Shots {
 
     /// All the fire goes before all the detonations, so that each makes one batch.
     pub fn send(&mut self, shots: &[Shot], outbox: &mut Outbox) {
-        let counts = std::iter::successors(Some(self.count), |it| Some(it.wrapping_add(1))).skip(1);
+        let last = self.encoder.event.count;
+        let counts = std::iter::successors(Some(last), |it| Some(it.wrapping_add(1))).skip(1);
         for (count, shot) in counts.clone().zip(shots) {
             let values = self.encoder.start(count, shot).add(&shot.from);
             outbox.send(&self.fire.0, audience::TRUTH, &values.of(self.fire.1));
         }
         for (count, shot) in counts.zip(shots) {
-            self.count = count;
             let result = match shot.hit {
                 true => DetonationResult::ENTITY_IMPACT,
                 false => DetonationResult::GROUND_PROXIMATE_DETONATION,

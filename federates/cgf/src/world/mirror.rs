@@ -39,7 +39,7 @@ impl Key {
 /// A force's part of a square of the ground.
 type Square = (u32, (i32, i32));
 
-/// All its lists are by a key's index. They are apart since each is needed at other times.
+/// Its first four lists are by a key's index. They are apart since each is needed at other times.
 #[derive(Default)]
 pub(super) struct Mirror {
     images: Vec<Image>,

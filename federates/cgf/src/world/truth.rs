@@ -15,7 +15,7 @@ use super::vehicle::{Condition, Vehicle};
 /// How far dead reckoning may drift before a new position is shown, in metres.
 const DRIFT: f64 = 5.0;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) enum Truth {
     Entity(EntityNews),
     Shot(Shot),
