@@ -1,8 +1,7 @@
 //! Heights and kinds of ground, in square cells on a local plane.
 
 use sandtable_geo::{LatLon, Plane, Vec2};
-use sandtable_prefetch::prefetch;
-use wide::f32x8;
+use sandtable_processor::{prefetch, vectorised};
 
 use crate::skyline::Skyline;
 use crate::survey::Survey;
@@ -102,7 +101,9 @@ impl Terrain {
         let (lowest, highest) = extremes(heights);
         let step_m = (f64::from(highest - lowest) / f64::from(u16::MAX)).max(FINEST_STEP);
         let per_step = step_m.recip() as f32;
-        let levels = heights.iter().map(|h| whole((h - lowest) * per_step + 0.5)).collect();
+        let mut levels = Vec::with_capacity(heights.len());
+        let level = |height: &f32| whole((height - lowest) * per_step + 0.5);
+        vectorised(|| levels.extend(heights.iter().map(level)));
         Self {
             layout,
             levels,
@@ -178,12 +179,24 @@ fn whole(number: f32) -> u16 {
 }
 
 fn extremes(heights: &[f32]) -> (f32, f32) {
-    let (mut lows, mut highs) = (f32x8::splat(f32::MAX), f32x8::splat(f32::MIN));
-    let (chunks, rest) = heights.as_chunks();
-    for chunk in chunks.iter().copied().map(f32x8::from_array) {
-        (lows, highs) = (lows.fast_min(chunk), highs.fast_max(chunk));
-    }
-    let of = |lanes: f32x8| lanes.to_array().into_iter().chain(rest.iter().copied());
+    /// So many are followed at once, which lets it vectorise.
+    const LANES: usize = 32;
+    let (chunks, rest) = heights.as_chunks::<LANES>();
+    let (lows, highs) = vectorised(
+        #[inline(always)]
+        || {
+            let (mut lows, mut highs) = ([f32::MAX; LANES], [f32::MIN; LANES]);
+            // Those that were written last may still be in the processor's cache.
+            for chunk in chunks.iter().rev() {
+                for (lane, &height) in chunk.iter().enumerate() {
+                    lows[lane] = if lows[lane] < height { lows[lane] } else { height };
+                    highs[lane] = if highs[lane] > height { highs[lane] } else { height };
+                }
+            }
+            (lows, highs)
+        },
+    );
+    let of = |lanes: [f32; LANES]| lanes.into_iter().chain(rest.iter().copied());
     (of(lows).fold(f32::MAX, f32::min), of(highs).fold(f32::MIN, f32::max))
 }
 

@@ -91,6 +91,11 @@ impl Going {
         Ground::ALL[usize::from(self.0 / SLOPES)]
     }
 
+    #[inline(always)]
+    pub fn is_road(self) -> bool {
+        self.0.wrapping_sub(Ground::Road as u8 * SLOPES) < SLOPES
+    }
+
     fn slope(self) -> f64 {
         f64::from(self.0 % SLOPES) * SLOPE_STEP
     }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use sandtable_geo::Vec2;
-use sandtable_prefetch::prefetch;
+use sandtable_processor::{prefetch, vectorised};
 
 use crate::mobility::{Going, SLOPE_STEP};
 use crate::{Layout, Terrain};
@@ -62,12 +62,18 @@ impl Terrain {
     fn patch_from(&self, west: usize, south: usize) -> Box<Patch> {
         self.prefetch_patch(west, south);
         let mut patch = Box::new([[Going::NONE; CELLS]; PATCH_BLOCKS]);
-        for row in 0..PATCH_SIDE {
-            let cells = self.measure_row(west, south + row);
-            for (block, part) in patch[row / SIDE * PATCH..].iter_mut().zip(cells.as_chunks().0) {
-                block.as_chunks_mut::<SIDE>().0[row % SIDE] = *part;
-            }
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for row in 0..PATCH_SIDE {
+                    let (cells, blocks) =
+                        (self.measure_row(west, south + row), &mut patch[row / SIDE * PATCH..]);
+                    for (block, part) in blocks.iter_mut().zip(cells.as_chunks().0) {
+                        block.as_chunks_mut::<SIDE>().0[row % SIDE] = *part;
+                    }
+                }
+            },
+        );
         patch
     }
 
@@ -108,31 +114,22 @@ impl Terrain {
         Going::new(self.ground[cell], east * east + north * north)
     }
 
-    /// The same for the cells from one eastwards, many times faster than singly.
+    /// The same for the cells from one eastwards. Away from the edges it is many times faster than singly.
+    #[inline(always)]
     fn measure_row(&self, column: usize, row: usize) -> [Going; PATCH_SIDE] {
         let (columns, rows) = (self.layout.columns, self.layout.rows);
-        let mut goings = [Going::NONE; PATCH_SIDE];
-        if column >= columns || row >= rows {
-            return goings;
+        if column == 0 || row == 0 || column + PATCH_SIDE >= columns || row + 1 >= rows {
+            return std::array::from_fn(|i| self.measure(column + i, row));
         }
-        let end = PATCH_SIDE.min(columns - column);
-        let is_inner_row = 0 < row && row + 1 < rows;
-        let first = usize::from(column == 0);
-        let count = if is_inner_row { PATCH_SIDE.min(columns - 1 - column) - first } else { 0 };
-        if count > 0 {
-            let (cell, scale) = (row * columns + column + first, self.slope_scale());
-            let from = |start: usize| &self.levels[start..][..count];
-            let [west, east, south, north] =
-                [from(cell - 1), from(cell + 1), from(cell - columns), from(cell + columns)];
-            let (ground, goings) = (&self.ground[cell..][..count], &mut goings[first..][..count]);
-            let rise = |from: u16, to: u16| (i32::from(to) - i32::from(from)) as f32 * scale;
-            for i in 0..count {
-                let (east, north) = (rise(west[i], east[i]), rise(south[i], north[i]));
-                goings[i] = Going::new(ground[i], east * east + north * north);
-            }
-        }
-        for i in (0..first).chain(first + count..end) {
-            goings[i] = self.measure(column + i, row);
+        let (cell, scale) = (row * columns + column, self.slope_scale());
+        let from = |start: usize| &self.levels[start..][..PATCH_SIDE];
+        let [west, east, south, north] =
+            [from(cell - 1), from(cell + 1), from(cell - columns), from(cell + columns)];
+        let (ground, mut goings) = (&self.ground[cell..][..PATCH_SIDE], [Going::NONE; PATCH_SIDE]);
+        let rise = |from: u16, to: u16| (i32::from(to) - i32::from(from)) as f32 * scale;
+        for i in 0..PATCH_SIDE {
+            let (east, north) = (rise(west[i], east[i]), rise(south[i], north[i]));
+            goings[i] = Going::new(ground[i], east * east + north * north);
         }
         goings
     }
@@ -156,7 +153,7 @@ mod tests {
 
     #[test]
     fn the_survey_has_what_each_cell_measures_alone_even_at_the_edges() {
-        for (columns, rows) in [(2, 2), (2, 5), (16, 3), (17, 4), (32, 64), (65, 33)] {
+        for (columns, rows) in [(2, 2), (2, 5), (16, 3), (17, 4), (32, 64), (65, 33), (97, 5)] {
             let layout = Layout { origin: Default::default(), cell_m: 10.0, columns, rows };
             let heights: Vec<f32> =
                 (0..layout.cells()).map(|i| (i * i % 97) as f32 / 5.0).collect();

@@ -1,7 +1,7 @@
 //! The enemy vehicles that a platoon has in sight.
 
 use sandtable_geo::Vec2;
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::bml::contact::Identification;
 
 use super::mirror::Key;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::Vec2;
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::bml::FiredUpon;
 use sandtable_proto::bml::message::Body;
 

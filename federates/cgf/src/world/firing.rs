@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sandtable_geo::Vec2;
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::bml::RulesOfEngagement;
 use sandtable_proto::bml::contact::Identification;
 

@@ -8,7 +8,7 @@ use sandtable_battlespace::{Altimeter, Landscape};
 use sandtable_equipment::Equipment;
 use sandtable_fom::rpr::DamageState;
 use sandtable_geo::{Geocentric, Vec2};
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::LogicalTime;
 use xxhash_rust::xxh3::xxh3_64;
 

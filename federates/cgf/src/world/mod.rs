@@ -30,7 +30,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use sandtable_battlespace::Landscape;
 use sandtable_equipment::{Equipment, VehicleType};
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::message::Body;
 

@@ -3,7 +3,7 @@
 use sandtable_battlespace::FRAME;
 use sandtable_equipment::VehicleType;
 use sandtable_geo::{Route, Vec2};
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::bml::Formation;
 use sandtable_terrain::Mobility;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sandtable_equipment::category_of;
 use sandtable_fom::rpr::EntityType;
 use sandtable_geo::Vec2;
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::bml::contact::{Identification, State};
 use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::{self, SpotReport};

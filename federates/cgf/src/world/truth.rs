@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use sandtable_fom::rpr::{DamageState, EntityType, Spatial, WorldLocation};
 use sandtable_geo::Vec2;
-use sandtable_prefetch::prefetch;
+use sandtable_processor::prefetch;
 use sandtable_proto::LogicalTime;
 
 use super::World;

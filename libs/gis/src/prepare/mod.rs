@@ -191,7 +191,7 @@ fn merge_heights(
     places: &[Place],
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Vec<f32>, Vec<Ground>), Diagnostic> {
-    let mut cells = Cells::for_layout(layout);
+    let mut cells = Cells::with_capacity(layout.cells());
     for (layer, raster) in rasters {
         let voids = resample::resample(raster, layout, &mut cells)?;
         if voids > 0 {
@@ -201,8 +201,8 @@ fn merge_heights(
         }
     }
     cells.extend_to(layout.cells());
-    let Cells { mut heights, mut ground } = cells;
-    if voids::any(&heights) {
+    let Cells { mut heights, mut ground, is_whole } = cells;
+    if !is_whole && voids::any(&heights) {
         let distant = voids::distant(&heights, layout);
         require_heights(layout, &distant, places)?;
         (ground.iter_mut().zip(distant).filter(|(_, is_distant)| *is_distant))

@@ -13,16 +13,14 @@ use crate::features::{Features, Geometry, Shape};
 const ORDER: [Ground; 5] =
     [Ground::Forest, Ground::Swamp, Ground::Buildings, Ground::Water, Ground::Road];
 
-/// Draws all the layers, and returns how many shapes of each were on the grid. The water that is
-/// there already stands for unknown ground, and stays.
+/// Draws all the layers, and returns how many shapes of each were on the grid. The ground must be
+/// open but for water, which stands for unknown ground and stays.
 pub(super) fn paint(layout: &Layout, layers: &[&Features], ground: &mut [Ground]) -> Vec<usize> {
-    let mut canvas = Canvas {
-        layout,
-        plane: Plane::at(layout.origin),
-        cells: vec![Ground::Open; ground.len()],
-        shores: Shores::new(),
-        roads: Vec::new(),
-    };
+    let has_gaps = ground.iter().fold(false, |found, &it| found | (it == Ground::Water));
+    let before = if has_gaps { ground.to_vec() } else { Vec::new() };
+    ground[..before.len()].fill(Ground::Open);
+    let (plane, shores) = (Plane::at(layout.origin), Shores::new());
+    let mut canvas = Canvas { layout, plane, cells: ground, shores, roads: Vec::new() };
     let mut counts = vec![0; layers.len()];
     for kind in ORDER {
         for (features, count) in layers.iter().zip(&mut counts) {
@@ -33,8 +31,8 @@ pub(super) fn paint(layout: &Layout, layers: &[&Features], ground: &mut [Ground]
     for cell in canvas.roads {
         canvas.cells[cell] = Ground::Road;
     }
-    for (ground, painted) in ground.iter_mut().zip(canvas.cells) {
-        *ground = if *ground == Ground::Water { Ground::Water } else { painted };
+    for (ground, before) in ground.iter_mut().zip(before) {
+        *ground = if before == Ground::Water { Ground::Water } else { *ground };
     }
     counts
 }
@@ -43,7 +41,7 @@ pub(super) fn paint(layout: &Layout, layers: &[&Features], ground: &mut [Ground]
 struct Canvas<'a> {
     layout: &'a Layout,
     plane: Plane,
-    cells: Vec<Ground>,
+    cells: &'a mut [Ground],
     shores: Shores,
     /// Kept out of `cells` until the end, so that no road takes another's bridge for dry land.
     roads: Vec<usize>,
@@ -88,7 +86,7 @@ impl Canvas<'_> {
             return;
         }
         if shape.ground == Ground::Road {
-            let banks = Banks { layout, cells: &self.cells, shores: &self.shores };
+            let banks = Banks { layout, cells: self.cells, shores: &self.shores };
             let road = banks.road(leg, shape.spans_water);
             self.roads.extend(road.into_iter().filter_map(|cell| trace::index(layout, cell)));
             return;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use sandtable_geo::{Plane, Vec2};
 use sandtable_input::Diagnostic;
+use sandtable_processor::vectorised;
 use sandtable_terrain::{Ground, Layout};
 
 use super::{crop, voids};
@@ -13,24 +14,42 @@ use crate::raster::{Frame, Raster, Span, Window};
 
 /// Coordinates are converted exactly for every so many cells, and are as good as linear between.
 const LATTICE_CELLS: usize = 32;
+/// The cells that one vector instruction takes.
+const LANES: usize = 8;
 
-/// The terrain's cells so far. They are added a few rows at a time, while those are in the processor's cache.
+/// The terrain's cells so far. They are added a row at a time, while that is in the processor's cache.
 pub(super) struct Cells {
     /// NaN where there is none yet.
     pub heights: Vec<f32>,
     /// Open where a raster covers it, and otherwise water.
     pub ground: Vec<Ground>,
+    /// Whether one raster has given them all a height.
+    pub is_whole: bool,
 }
 
 impl Cells {
-    pub fn for_layout(layout: &Layout) -> Self {
-        let cells = layout.cells();
-        Self { heights: Vec::with_capacity(cells), ground: Vec::with_capacity(cells) }
+    pub fn with_capacity(count: usize) -> Self {
+        let (heights, ground) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        Self { heights, ground, is_whole: false }
     }
 
     pub fn extend_to(&mut self, count: usize) {
-        self.heights.resize(count.max(self.heights.len()), f32::NAN);
-        self.ground.resize(self.heights.len(), Ground::Water);
+        self.heights.resize(count, f32::NAN);
+        self.ground.resize(count, Ground::Water);
+    }
+
+    /// Takes what it lacks of some cells, from one on.
+    fn add(&mut self, first: usize, other: &Self) {
+        if first == self.heights.len() {
+            self.heights.extend(&other.heights);
+            return self.ground.extend(&other.ground);
+        }
+        for (own, &height) in self.heights[first..].iter_mut().zip(&other.heights) {
+            *own = if own.is_nan() { height } else { *own };
+        }
+        for (own, &ground) in self.ground[first..].iter_mut().zip(&other.ground) {
+            *own = if *own == Ground::Water { ground } else { *own };
+        }
     }
 }
 
@@ -43,9 +62,10 @@ pub(super) fn resample(
 ) -> Result<usize, Diagnostic> {
     let Some(window) = window(&raster.frame, layout) else { return Ok(0) };
     let whole = (!raster.samples.are_computed()).then(|| raster.read(window)).transpose()?;
-    let (lattice, band_cells) =
-        (lattice(&raster.frame, layout, window), LATTICE_CELLS * layout.columns);
-    for (first, [south, north]) in (0..).step_by(band_cells).zip(lattice.array_windows()) {
+    let lattice = lattice(&raster.frame, layout, window);
+    let (mut line, mut has_voids) = (Cells::with_capacity(layout.columns), false);
+    line.extend_to(layout.columns);
+    for (first, [south, north]) in (0..).step_by(LATTICE_CELLS).zip(lattice.array_windows()) {
         let (first_row, samples) = match &whole {
             Some(samples) => (0, Cow::Borrowed(&samples[..])),
             None => {
@@ -53,12 +73,13 @@ pub(super) fn resample(
                 (rows.start, raster.read(Window { rows: window.rows.part(rows), ..window })?)
             }
         };
-        let band = first..layout.cells().min(first + band_cells);
-        cells.extend_to(band.end);
-        let (heights, ground) = (&mut cells.heights[band.clone()], &mut cells.ground[band]);
         let patch = Patch::new(&raster.frame, window, first_row, &samples);
-        patch.sample_band([south, north], layout.columns, heights, ground);
+        for row in first..layout.rows.min(first + LATTICE_CELLS) {
+            has_voids |= patch.sample_row([south, north], row - first, &mut line);
+            cells.add(row * layout.columns, &line);
+        }
     }
+    cells.is_whole |= !has_voids;
     Ok(whole.map_or(0, |samples| voids::count(&samples)))
 }
 
@@ -124,92 +145,147 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Takes the cells between two rows of the lattice.
-    fn sample_band(
-        &self,
-        [south, north]: [&[Vec2]; 2],
-        columns: usize,
-        heights: &mut [f32],
-        ground: &mut [Ground],
-    ) {
-        let share = (LATTICE_CELLS as f64).recip();
-        let rows = heights.chunks_mut(columns).zip(ground.chunks_mut(columns));
-        for (row, (heights, ground)) in rows.enumerate() {
-            let node = |n: usize| south[n] + (north[n] - south[n]) * (row as f64 * share);
-            let runs = heights.chunks_mut(LATTICE_CELLS).zip(ground.chunks_mut(LATTICE_CELLS));
-            for (n, (heights, ground)) in runs.enumerate() {
-                self.sample_run(node(n), (node(n + 1) - node(n)) * share, heights, ground);
-            }
+    /// Fills one of the rows of cells between two rows of the lattice. Returns whether that has voids.
+    fn sample_row(&self, [south, north]: [&[Vec2]; 2], row: usize, cells: &mut Cells) -> bool {
+        let (share, Cells { heights, ground, .. }) = ((LATTICE_CELLS as f64).recip(), cells);
+        let node = |n: usize| south[n] + (north[n] - south[n]) * (row as f64 * share);
+        ground.fill(Ground::Open);
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut start = node(0);
+                let runs = heights.chunks_mut(LATTICE_CELLS).zip(ground.chunks_mut(LATTICE_CELLS));
+                for (n, (heights, ground)) in runs.enumerate() {
+                    let end = node(n + 1);
+                    self.sample_run(start, (end - start) * share, heights, ground);
+                    start = end;
+                }
+                voids::any(heights)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn sample_run(&self, start: Vec2, step: Vec2, heights: &mut [f32], ground: &mut [Ground]) {
+        if !(self.surrounds(start) && self.surrounds(start + step * heights.len() as f64)) {
+            return self.sample_edge(start, step, heights, ground);
+        }
+        let line = Line::new(start, step);
+        if let Some(heights) = heights.as_mut_array::<LATTICE_CELLS>()
+            && let Some(corners) = self.corners_in_a_row(line)
+        {
+            return line.interpolate(corners, heights);
+        }
+        let (groups, rest) = heights.as_chunks_mut::<LANES>();
+        for (group, heights) in groups.iter_mut().enumerate() {
+            self.sample(line.from(group * LANES), heights);
+        }
+        for (cell, height) in (groups.len() * LANES..).zip(rest) {
+            self.sample(line.from(cell), std::array::from_mut(height));
         }
     }
 
     /// Past the outer samples the height is left void, so that filling joins two tiles smoothly.
-    fn sample_run(&self, start: Vec2, step: Vec2, heights: &mut [f32], ground: &mut [Ground]) {
-        if self.surrounds(start) && self.surrounds(start + step * heights.len() as f64) {
-            ground.fill(Ground::Open);
-            return self.interpolate(start, step, heights);
-        }
+    fn sample_edge(&self, start: Vec2, step: Vec2, heights: &mut [f32], ground: &mut [Ground]) {
         for (n, (height, ground)) in heights.iter_mut().zip(ground).enumerate() {
             let place = start + step * n as f64;
-            if self.covered.contains(place) {
-                *ground = Ground::Open;
-            }
+            *ground = if self.covered.contains(place) { Ground::Open } else { Ground::Water };
+            *height = f32::NAN;
             if self.surrounds(place) {
-                self.interpolate(place, Vec2::ZERO, std::slice::from_mut(height));
+                self.sample(Line::new(place, Vec2::ZERO), std::array::from_mut(height));
             }
         }
     }
 
-    /// Whether there are samples on all sides, with room for the rounding in `interpolate`.
+    /// Whether there are samples on all sides, with room for the rounding of a [`Line`].
+    #[inline(always)]
     fn surrounds(&self, place: Vec2) -> bool {
         Bounds { low: Vec2::ZERO, high: self.last }.grown(-1e-6).contains(place)
     }
 
-    /// In fixed point, where splitting a place into a sample and a share costs next to nothing. It takes at most one
-    /// run of the lattice.
-    fn interpolate(&self, start: Vec2, step: Vec2, heights: &mut [f32]) {
-        const ONE: f64 = (1_u64 << 32) as f64;
-        let [x, y, step_x, step_y] = [start.x, start.y, step.x, step.y].map(|n| (n * ONE) as i64);
-        let sample = |cell: usize| {
-            let [column, row] =
-                [x + step_x * cell as i64, y + step_y * cell as i64].map(|it| (it >> 32) as usize);
-            [column, row - self.first_row]
-        };
-        let corners = self.corners(sample, heights.len());
-        let (mut across, mut down) = (x as u32, y as u32);
-        for (cell, height) in (0..LATTICE_CELLS).zip(heights) {
-            let share = |fixed: u32| fixed as f32 / ONE as f32;
-            let along = |at: usize| {
-                corners[at][cell] + (corners[at + 1][cell] - corners[at][cell]) * share(across)
-            };
-            let new = along(0) + (along(2) - along(0)) * share(down);
-            *height = if height.is_nan() { new } else { *height };
-            (across, down) = (across.wrapping_add(step_x as u32), down.wrapping_add(step_y as u32));
+    #[inline(always)]
+    fn sample<const N: usize>(&self, line: Line, heights: &mut [f32; N]) {
+        if let Some(corners) = self.corners_in_a_row(line) {
+            return line.interpolate(corners, heights);
         }
+        let mut corners = [[0.0; N]; 4];
+        for cell in 0..N {
+            let round = &self.samples_from(line.from(cell))[..self.columns + 2];
+            for (corner, offset) in corners.iter_mut().zip(self.offsets()) {
+                corner[cell] = round[offset];
+            }
+        }
+        line.interpolate(corners.each_ref(), heights);
     }
 
-    /// The four samples round each of some cells in a line, given the column and the row of the first. They are
-    /// gathered so that the arithmetic can be done for several cells at once.
-    fn corners(
-        &self,
-        first: impl Fn(usize) -> [usize; 2],
-        count: usize,
-    ) -> [[f32; LATTICE_CELLS]; 4] {
-        let mut corners = [[0.0; LATTICE_CELLS]; 4];
-        let (offsets, [column, row]) = ([0, 1, self.columns, self.columns + 1], first(0));
-        // As a rule the terrain is as fine as the file, and so has a cell for each sample of a row.
-        if count == LATTICE_CELLS && first(count - 1) == [column + count - 1, row] {
-            let samples = &self.samples[row * self.columns + column..];
-            for (corner, offset) in corners.iter_mut().zip(offsets) {
-                corner.copy_from_slice(&samples[offset..][..LATTICE_CELLS]);
-            }
-            return corners;
+    /// The four samples round each of the first cells of a line, if those have one each of a row. As a rule they do,
+    /// since the terrain is as fine as the file.
+    #[inline(always)]
+    fn corners_in_a_row<const N: usize>(&self, line: Line) -> Option<[&[f32; N]; 4]> {
+        let [column, row] = line.sample();
+        (line.from(N - 1).sample() == [column + N - 1, row]).then_some(())?;
+        let (samples, [a, b, c, d]) = (self.samples_from(line), self.offsets());
+        let from = |offset: usize| samples.get(offset..)?.first_chunk();
+        Some([from(a)?, from(b)?, from(c)?, from(d)?])
+    }
+
+    #[inline(always)]
+    fn samples_from(&self, line: Line) -> &[f32] {
+        let [column, row] = line.sample();
+        &self.samples[(row - self.first_row) * self.columns + column..]
+    }
+
+    /// Those of the four samples round a place, from the first.
+    #[inline(always)]
+    fn offsets(&self) -> [usize; 4] {
+        [0, 1, self.columns, self.columns + 1]
+    }
+}
+
+/// Evenly spaced places among samples. They are in fixed point, where splitting one into a sample and a share costs
+/// next to nothing.
+#[derive(Clone, Copy)]
+struct Line {
+    start: [i64; 2],
+    step: [i64; 2],
+}
+
+impl Line {
+    const FRACTION_BITS: u32 = u32::BITS;
+    const ONE: f64 = (1_u64 << Self::FRACTION_BITS) as f64;
+
+    #[inline(always)]
+    fn new(start: Vec2, step: Vec2) -> Self {
+        let fixed = |Vec2 { x, y }| [(x * Self::ONE) as i64, (y * Self::ONE) as i64];
+        Self { start: fixed(start), step: fixed(step) }
+    }
+
+    /// The rest of it, from one of its places on.
+    #[inline(always)]
+    fn from(self, place: usize) -> Self {
+        let along = |axis: usize| self.start[axis] + self.step[axis] * place as i64;
+        Self { start: [along(0), along(1)], ..self }
+    }
+
+    /// The column and the row of the sample before its start.
+    #[inline(always)]
+    fn sample(self) -> [usize; 2] {
+        self.start.map(|it| (it >> Self::FRACTION_BITS) as usize)
+    }
+
+    /// Gives heights to its first places, from the four samples round each.
+    #[inline(always)]
+    fn interpolate<const N: usize>(self, [a, b, c, d]: [&[f32; N]; 4], heights: &mut [f32; N]) {
+        let [mut across, mut down] = self.start.map(|it| it as u32);
+        let mut new = [0.0; N];
+        for (cell, height) in new.iter_mut().enumerate() {
+            let mix = |from: f32, to: f32, share: u32| {
+                from + (to - from) * (share as f32 / Self::ONE as f32)
+            };
+            *height = mix(mix(a[cell], b[cell], across), mix(c[cell], d[cell], across), down);
+            across = across.wrapping_add(self.step[0] as u32);
+            down = down.wrapping_add(self.step[1] as u32);
         }
-        for cell in 0..count.min(LATTICE_CELLS) {
-            let [column, row] = first(cell);
-            let samples = &self.samples[row * self.columns + column..][..self.columns + 2];
-            corners.iter_mut().zip(offsets).for_each(|(corner, at)| corner[cell] = samples[at]);
-        }
-        corners
+        *heights = new;
     }
 }

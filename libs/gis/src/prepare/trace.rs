@@ -61,14 +61,11 @@ pub(super) fn inside(layout: &Layout, rings: &[Vec<Vec2>]) -> Vec<Range<usize>> 
     for (a, b) in edges(rings) {
         for row in first_past(a.y.min(b.y), rows)..first_past(a.y.max(b.y), rows) {
             let x = a.x + (row as f64 + 0.5 - a.y) / (b.y - a.y) * (b.x - a.x);
-            crossings.push((row, first_past(x, columns)));
+            crossings.push(row * columns + first_past(x, columns));
         }
     }
     crossings.sort_unstable();
-    let run = |&[(row, west), (_, east)]: &[(usize, usize); 2]| {
-        row * columns + west..row * columns + east
-    };
-    crossings.as_chunks().0.iter().map(run).collect()
+    crossings.as_chunks().0.iter().map(|&[west, east]| west..east).collect()
 }
 
 /// A ring is closed whether or not it repeats its first point.

@@ -7,9 +7,11 @@ const FILL_REACH_M: f64 = 2_000.0;
 /// The coarser grids give the broad shape, so few passes are needed on each.
 const SMOOTHING_PASSES: usize = 8;
 
-/// Does not stop at the first, since a loop without a branch goes through many at once.
+/// Does not stop at the first, since a loop without a branch goes through many at once. NaN has the greatest bits.
+#[inline(always)]
 pub(super) fn any(heights: &[f32]) -> bool {
-    heights.iter().fold(false, |found, height| found | height.is_nan())
+    heights.iter().fold(0, |most, height| height.abs().to_bits().max(most))
+        > f32::INFINITY.to_bits()
 }
 
 pub(super) fn count(heights: &[f32]) -> usize {

@@ -6,6 +6,7 @@ mod heights;
 mod landscape;
 mod noise;
 mod sketch;
+mod spots;
 
 use sandtable_geo::{LatLon, Plane, Vec2};
 

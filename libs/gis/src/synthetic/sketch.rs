@@ -3,6 +3,7 @@
 use sandtable_geo::{LatLon, Vec2};
 
 use super::noise::ease;
+use crate::Bounds;
 
 pub(super) struct Sketch {
     pub centre: LatLon,
@@ -23,32 +24,6 @@ pub(super) struct Sketch {
     pub hamlets: &'static [(f64, f64)],
 }
 
-/// The hills, bogs and heaths of a strip of a sketch.
-pub(super) struct Band {
-    pub hills: Vec<(Patch, f64)>,
-    pub bogs: Vec<Patch>,
-    pub heaths: Vec<Patch>,
-}
-
-impl Sketch {
-    /// That of all which come within a distance of a line from west to east.
-    pub fn band(&self, north: f64, distance: f64) -> Band {
-        let is_near = |Patch { from, to, radius }: &Patch| {
-            is_within(radius + distance, north, [from.y, to.y])
-        };
-        Band {
-            hills: self.hills.iter().copied().filter(|(hill, _)| is_near(hill)).collect(),
-            bogs: self.bogs.iter().copied().filter(is_near).collect(),
-            heaths: self.heaths.iter().copied().filter(is_near).collect(),
-        }
-    }
-}
-
-/// Whether a number is less than a distance from the span between two others.
-fn is_within(distance: f64, at: f64, [a, b]: [f64; 2]) -> bool {
-    (2.0 * at - a - b).abs() < (b - a).abs() + 2.0 * distance
-}
-
 /// What is within a radius of a line.
 #[derive(Clone, Copy)]
 pub(super) struct Patch {
@@ -63,6 +38,7 @@ pub(super) const fn patch(from: (f64, f64), to: (f64, f64), radius: f64) -> Patc
 
 impl Patch {
     /// The distance from the line, in radii.
+    #[inline(always)]
     pub fn radii(&self, point: Vec2) -> f64 {
         let (along, offset) = (self.to - self.from, point - self.from);
         let nearest = along * (offset.dot(along) / along.dot(along)).clamp(0.0, 1.0);
@@ -70,11 +46,13 @@ impl Patch {
     }
 
     /// 1 on the line, falling smoothly to 0 at the radius.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self, point: Vec2) -> f64 {
-        let Self { from, to, radius } = *self;
-        // Its band has left out most of those that are too far north or south.
-        let may_reach = is_within(radius, point.x, [from.x, to.x]);
-        if may_reach { ease(1.0 - self.radii(point)) } else { 0.0 }
+        ease(1.0 - self.radii(point))
+    }
+
+    /// Whether it may have any weight within some bounds.
+    pub fn reaches(&self, bounds: Bounds) -> bool {
+        !Bounds::around([self.from, self.to]).grown(self.radius).intersection(bounds).is_empty()
     }
 }

@@ -19,6 +19,7 @@ use std::io::{self, Read};
 
 use flate2::bufread::ZlibDecoder;
 use sandtable_geo::LatLon;
+use sandtable_processor::vectorised;
 use xxhash_rust::xxh3::Xxh3;
 
 use self::zlib::{Census, Encoder};
@@ -84,14 +85,20 @@ impl Terrain {
         let south = row.checked_sub(1).map_or(&zeros[..], |row| &self.levels[cells(row)]);
         let (low, rest) = runs.split_at_mut(columns);
         let (high, kinds) = rest.split_at_mut(columns);
-        let (levels, mut west_rise) = (&self.levels[cells(row)], 0);
-        for ((level, south), (low, high)) in levels.iter().zip(south).zip(low.iter_mut().zip(high))
-        {
-            let rise = level.wrapping_sub(*south);
-            [*low, *high] = rise.wrapping_sub(west_rise).wrapping_add(BIAS).to_le_bytes();
-            west_rise = rise;
-        }
-        kinds.iter_mut().zip(&self.ground[cells(row)]).for_each(|(kind, &it)| *kind = it as u8);
+        let (levels, ground) = (&self.levels[cells(row)], &self.ground[cells(row)]);
+        let rise = |(level, south): (&u16, &u16)| level.wrapping_sub(*south);
+        [low[0], high[0]] = levels[0].wrapping_sub(south[0]).wrapping_add(BIAS).to_le_bytes();
+        vectorised(
+            #[inline(always)]
+            || {
+                let rises = |from| levels[from..].iter().zip(&south[from..]).map(rise);
+                let bytes = low[1..].iter_mut().zip(&mut high[1..]);
+                for ((low, high), (rise, west)) in bytes.zip(rises(1).zip(rises(0))) {
+                    [*low, *high] = rise.wrapping_sub(west).wrapping_add(BIAS).to_le_bytes();
+                }
+                kinds.iter_mut().zip(ground).for_each(|(kind, &it)| *kind = it as u8);
+            },
+        );
         runs
     }
 

@@ -3,6 +3,7 @@
 //! A grid's residuals are noise, and the rest of it is runs. A general compressor searches the noise for repeats, which
 //! takes several times as long and gives a larger file. `fdeflate` does not, but has a fixed code that is for zeros.
 
+use sandtable_processor::vectorised;
 use simd_adler32::Adler32;
 
 use super::huffman::{self, Code, LONGEST_BITS};
@@ -70,7 +71,16 @@ impl Encoder {
 
     pub fn write(&mut self, bytes: &[u8]) {
         self.checksum.write(bytes);
-        self.with_pen(bytes.len(), |pen| split(bytes, pen));
+        vectorised(
+            #[inline(always)]
+            || {
+                self.with_pen(
+                    bytes.len(),
+                    #[inline(always)]
+                    |pen| split(bytes, pen),
+                )
+            },
+        );
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -127,8 +137,11 @@ fn split(mut bytes: &[u8], sink: &mut impl Sink) {
 /// How many bytes at the start are the one that a word is full of.
 #[inline(always)]
 fn leading(bytes: &[u8], full: [u8; WORD]) -> usize {
+    /// Most runs are long, and so many words are compared at once.
+    const STRIDE: usize = 4;
     let (words, rest) = bytes.as_chunks::<WORD>();
-    match words.iter().position(|&word| word != full) {
+    let strides = words.as_chunks::<STRIDE>().0.iter().take_while(|&&it| it == [full; STRIDE]);
+    match (STRIDE * strides.count()..words.len()).find(|&index| words[index] != full) {
         Some(index) => {
             let difference = u64::from_le_bytes(words[index]) ^ u64::from_le_bytes(full);
             index * WORD + (difference.trailing_zeros() / u8::BITS) as usize

@@ -31,8 +31,21 @@ pub fn spread(set: u64) -> u64 {
     set | set << SIDE | set >> SIDE | (set & !EAST_EDGE) << 1 | (set & !WEST_EDGE) >> 1
 }
 
+/// For each cell, all bits if it is in a set and otherwise none.
+#[inline(always)]
+pub fn masks_of(set: u64) -> [u8; CELLS] {
+    /// Each byte has one bit, in order.
+    const DIAGONAL: u64 = 0x8040_2010_0804_0201;
+    let mut masks = [0; CELLS];
+    for (masks, row) in masks.as_chunks_mut().0.iter_mut().zip(set.to_le_bytes()) {
+        *masks = ((u64::from(row) * WEST_EDGE) & DIAGONAL).to_le_bytes();
+    }
+    masks.iter_mut().for_each(|mask| *mask = if *mask == 0 { 0 } else { u8::MAX });
+    masks
+}
+
 /// The cells whose going is one of the `count` from `first` on.
-#[inline]
+#[inline(always)]
 pub fn cells_with(goings: &[Going; CELLS], first: u8, count: u8) -> u64 {
     /// Multiplying by this moves the lowest bit of each byte into the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;

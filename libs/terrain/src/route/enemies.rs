@@ -19,11 +19,6 @@ impl Enemies {
         self.count == 0
     }
 
-    pub fn clear(&mut self) {
-        self.fours.clear();
-        self.count = 0;
-    }
-
     #[inline]
     pub fn push(&mut self, place: [f32; 2]) {
         if self.count.is_multiple_of(LANES) {
@@ -36,14 +31,14 @@ impl Enemies {
     }
 
     /// The distance from a place to the nearest, which is infinite if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, place: Vec2) -> f32 {
         let lanes = self.squares(place).fold(f32x4::splat(f32::INFINITY), f32x4::fast_min);
         super::row::least(lanes).sqrt()
     }
 
     /// Visits those that are less than a distance from a place.
-    #[inline]
+    #[inline(always)]
     pub fn each_within(&self, place: Vec2, distance: f32, mut visit: impl FnMut([f32; 2])) {
         for (four, squares) in self.fours.iter().zip(self.squares(place)) {
             let near = squares.simd_lt(f32x4::splat(distance * distance)).to_bitmask();

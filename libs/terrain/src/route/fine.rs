@@ -8,41 +8,36 @@ use std::collections::BinaryHeap;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use sandtable_geo::Vec2;
+use sandtable_processor::vectorised;
 
 use super::blocks::{CELLS, SIDE};
+use super::corridor::{Corridor, OUTSIDE};
 use super::goal::Goal;
 use super::line::{Cell, cell_of, centre_of};
 use super::map::Map;
-use super::row::Row;
-use super::threat::Threat;
-use super::tile::{Costs, LEAST_GAIN, Paces, Steps};
+use super::tile::{Costs, LEAST_GAIN, Steps};
 
-/// The tile of all the blocks outside the corridor, which is impassable.
-const OUTSIDE: usize = 0;
 /// Among the 3 × 3 blocks around one, those before and after it in each view.
 const BESIDE: [[usize; 2]; 2] = [[1, 7], [3, 5]];
 /// A block's corner cells: the south-western, the south-eastern, the north-western and the north-eastern.
 const CORNERS: [usize; 4] = [0, SIDE - 1, CELLS - SIDE, CELLS - 1];
-/// The straight steps, and then the diagonal between each of those and the next.
+/// Of steps that are equally good, the first is taken.
 const NEIGHBOURS: [Cell; 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
-/// A block of the corridor.
-#[derive(Clone, Copy)]
-struct Tile {
-    block: usize,
-    /// The least cost that it has taken and not yet spread, and the view in which that came.
-    news: (f32, usize),
-}
+/// The least cost that a tile has taken and not yet spread, and the view in which that came.
+type News = (f32, u32);
+
+const NO_NEWS: News = (f32::INFINITY, 0);
 
 /// Only its memory outlasts a search.
 #[derive(Default)]
 pub struct Search {
-    tile_of_block: Vec<u32>,
-    tiles: Vec<Tile>,
     /// By tile.
-    paces: Vec<Paces>,
+    news: Vec<News>,
     costs: Vec<Costs>,
+    /// Those of the tile that is being visited.
+    steps: Steps,
     /// The tiles with news, by the bits of its cost.
     queue: BinaryHeap<Reverse<u64>>,
 }
@@ -52,110 +47,93 @@ impl Search {
     pub fn path(
         &mut self,
         map: &Map,
-        corridor: Vec<usize>,
+        corridor: &Corridor,
         start: Vec2,
         goal: &Goal,
-        threat: &Threat,
     ) -> Option<Vec<Vec2>> {
-        self.lay_out(map, corridor, threat);
-        let (first, bit) = self.locate(map, cell_of(start));
-        self.costs[first].set(bit, 0.0);
-        self.notify(first, 0.0, 0);
-        while let Some(Reverse(entry)) = self.queue.pop() {
-            let tile = entry as u32 as usize;
-            if self.tiles[tile].news.0.to_bits() == (entry >> u32::BITS) as u32 {
-                self.visit(map, tile);
-            }
-        }
-        let last = self.best_end(map, goal)?;
-        self.way_back(map, last, cell_of(start))
-    }
-
-    fn lay_out(&mut self, map: &Map, corridor: Vec<usize>, threat: &Threat) {
-        if self.tile_of_block.is_empty() {
-            self.tile_of_block = vec![0; map.blocks.len()];
-        }
-        for tile in self.tiles.drain(..) {
-            self.tile_of_block[tile.block] = OUTSIDE as u32;
-        }
-        let tile = |block| Tile { block, news: (f32::INFINITY, 0) };
-        self.tiles.push(tile(0));
-        self.paces.clear();
-        self.paces.push(Paces::IMPASSABLE);
-        for block in corridor {
-            if self.tile_of_block[block] != OUTSIDE as u32
-                || map.graph.regions_in(block).next().is_none()
-            {
-                continue;
-            }
-            self.tile_of_block[block] = self.tiles.len() as u32;
-            self.tiles.push(tile(block));
-            let mut rows = threat.factors(map.blocks.cells_of(block)(0));
-            let goings = map.blocks.goings(block);
-            for (row, goings) in rows.iter_mut().zip(goings.as_chunks::<SIDE>().0) {
-                *row = *row * Row::from_fn(|column| map.pace(goings[column]));
-            }
-            self.paces.push(Paces::new(rows));
-        }
+        self.news.clear();
+        self.news.resize(corridor.blocks.len(), NO_NEWS);
         self.costs.clear();
-        self.costs.resize(self.tiles.len(), Costs::UNREACHED);
+        self.costs.resize(corridor.blocks.len(), Costs::UNREACHED);
+        let (first, bit) = corridor.locate(map, cell_of(start));
+        self.costs[first].set(bit, 0.0);
+        self.notify(first, (0.0, 0));
+        vectorised(
+            #[inline(always)]
+            || {
+                while let Some(Reverse(entry)) = self.queue.pop() {
+                    let tile = entry as u32 as usize;
+                    if self.news[tile].0.to_bits() == (entry >> u32::BITS) as u32 {
+                        self.visit(map, corridor, tile);
+                    }
+                }
+            },
+        );
+        let last = self.best_end(map, corridor, goal)?;
+        self.way_back(map, corridor, [last, cell_of(start)])
     }
 
-    /// The tile of a cell that is on or next to the grid, and its number there.
-    fn locate(&self, map: &Map, cell: Cell) -> (usize, usize) {
-        let (block, bit) = map.blocks.locate(cell);
-        (self.tile_of_block[block] as usize, bit)
-    }
-
-    #[inline]
-    fn notify(&mut self, tile: usize, cost: f32, view: usize) {
-        let news = &mut self.tiles[tile].news;
-        if cost < news.0 {
-            *news = (cost, view);
-            self.queue.push(Reverse(u64::from(cost.to_bits()) << u32::BITS | tile as u64));
-        }
-    }
-
-    fn visit(&mut self, map: &Map, tile: usize) {
-        let Self { tile_of_block, tiles, paces, costs, .. } = self;
-        let around = map.blocks.around(tiles[tile].block).map(|it| tile_of_block[it] as usize);
-        let beside = |view: usize| BESIDE[view].map(|it| &paces[around[it]]);
-        let steps = Steps::new(&paces[tile], [beside(0), beside(1)]);
-        let (_, view) = std::mem::replace(&mut tiles[tile].news, (f32::INFINITY, 0));
-        costs[tile].spread(&steps, view);
-        for (view, is_upward) in [(0, false), (0, true), (1, false), (1, true)] {
-            let offer = self.costs[tile].offer(&steps, view, is_upward);
-            let next = around[BESIDE[view][usize::from(is_upward)]];
-            let gain = self.costs[next].take(offer, view, is_upward);
-            self.notify(next, gain, view);
-        }
-        (0..CORNERS.len()).for_each(|corner| self.step_past(corner, &around));
-    }
-
-    /// Takes the diagonal step out of a corner of the middle one of 3 × 3 tiles.
     #[inline(always)]
-    fn step_past(&mut self, corner: usize, around: &[usize; 9]) {
+    fn notify(&mut self, tile: usize, news: News) {
+        if news.0 < self.news[tile].0 {
+            self.news[tile] = news;
+            self.queue.push(Reverse(u64::from(news.0.to_bits()) << u32::BITS | tile as u64));
+        }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, map: &Map, corridor: &Corridor, tile: usize) {
+        let mut around = map.blocks.around(corridor.blocks[tile]);
+        around.iter_mut().for_each(|it| *it = corridor.tile_of(*it));
+        let paces = |place: usize| &corridor.paces[around[place]];
+        let beside = |view: usize| [paces(BESIDE[view][0]), paces(BESIDE[view][1])];
+        self.steps.set(&corridor.paces[tile], [beside(0), beside(1)]);
+        let (_, view) = std::mem::replace(&mut self.news[tile], NO_NEWS);
+        self.costs[tile].spread(&self.steps, view as usize);
+        self.cross(&around, 0, false);
+        self.cross(&around, 0, true);
+        self.cross(&around, 1, false);
+        self.cross(&around, 1, true);
+        self.step_past(corridor, &around, 0);
+        self.step_past(corridor, &around, 1);
+        self.step_past(corridor, &around, 2);
+        self.step_past(corridor, &around, 3);
+    }
+
+    /// Takes the steps out of a side of the middle one of 3 × 3 tiles.
+    #[inline(always)]
+    fn cross(&mut self, around: &[usize; 9], view: usize, is_upward: bool) {
+        let offer = self.costs[around[4]].offer(&self.steps, view, is_upward);
+        let next = around[BESIDE[view][usize::from(is_upward)]];
+        if let Some(gain) = self.costs[next].take(offer, view, is_upward) {
+            self.notify(next, (gain, view as u32));
+        }
+    }
+
+    /// Takes the diagonal step out of one of its corners.
+    #[inline(always)]
+    fn step_past(&mut self, corridor: &Corridor, around: &[usize; 9], corner: usize) {
         // Of the tile that it leads to. A corner's number has 1 for the east and 2 for the north, so `^` mirrors it.
         let (row, column) = (corner / 2 * 6, corner % 2 * 2);
-        let pace = |tile: usize, corner: usize| self.paces[around[tile]].at(CORNERS[corner]);
+        let pace = |tile: usize, corner: usize| corridor.paces[around[tile]].at(CORNERS[corner]);
         let (next, bit) = (around[row + column], CORNERS[corner ^ 3]);
         let cost = self.costs[around[4]].at(CORNERS[corner])
             + FRAC_1_SQRT_2 * (pace(4, corner) + pace(row + column, corner ^ 3));
         if cost + LEAST_GAIN < self.costs[next].at(bit)
-            && (pace(row + 1, corner ^ 2) + pace(3 + column, corner ^ 1)).is_finite()
+            && pace(row + 1, corner ^ 2) + pace(3 + column, corner ^ 1) < f32::INFINITY
         {
             self.costs[next].set(bit, cost);
-            self.notify(next, cost, 0);
+            self.notify(next, (cost, 0));
         }
     }
 
-    fn best_end(&self, map: &Map, goal: &Goal) -> Option<Cell> {
-        let cells = |tile: usize| map.blocks.cells_of(self.tiles[tile].block);
+    fn best_end(&self, map: &Map, corridor: &Corridor, goal: &Goal) -> Option<Cell> {
+        let cells = |tile: usize| map.blocks.cells_of(corridor.blocks[tile]);
         let hope = |tile: usize| {
             let short = Some(goal.least_shortfall(cells(tile)(0))).filter(|it| it.is_finite())?;
             Some((short + self.costs[tile].least(), tile))
         };
-        let mut hopes = Vec::from_iter((OUTSIDE + 1..self.tiles.len()).filter_map(hope));
+        let mut hopes = Vec::from_iter((OUTSIDE + 1..self.costs.len()).filter_map(hope));
         hopes.sort_unstable_by_key(|&(cost, tile)| (cost.to_bits(), tile));
         let mut best = (None, f32::INFINITY);
         for (hope, tile) in hopes {
@@ -164,7 +142,7 @@ impl Search {
             }
             for (bit, cell) in (0..CELLS).map(cells(tile)).enumerate() {
                 // All of the last cell counts, or routes would end just inside a swamp.
-                let cost = self.costs[tile].at(bit) + 0.5 * self.paces[tile].at(bit);
+                let cost = self.costs[tile].at(bit) + 0.5 * corridor.paces[tile].at(bit);
                 if let Some(short) = goal.shortfall(cell).filter(|short| cost + short < best.1) {
                     best = (Some(cell), cost + short);
                 }
@@ -175,37 +153,51 @@ impl Search {
 
     /// Each cell is left for the neighbour that it is best reached from. Where costs are so high that a step is lost in
     /// rounding, that can be a dead end. So cells are struck off as they are used, and it backs out of those.
-    fn way_back(&mut self, map: &Map, last: Cell, first: Cell) -> Option<Vec<Vec2>> {
-        let mut way = vec![(last, self.strike_off(map, last))];
+    fn way_back(
+        &mut self,
+        map: &Map,
+        corridor: &Corridor,
+        [last, first]: [Cell; 2],
+    ) -> Option<Vec<Vec2>> {
+        let mut way = vec![(last, self.strike_off(corridor.locate(map, last)))];
         while let Some(&(cell, cost)) = way.last().filter(|(cell, _)| *cell != first) {
-            match self.best_before(map, cell, cost) {
-                Some(before) => way.push((before, self.strike_off(map, before))),
+            match self.best_before(map, corridor, cell, cost) {
+                Some(before) => way.push((before, self.strike_off(corridor.locate(map, before)))),
                 None => _ = way.pop(),
             }
         }
         (!way.is_empty()).then(|| way.iter().rev().map(|&(cell, _)| centre_of(cell)).collect())
     }
 
-    /// Returns its cost.
-    fn strike_off(&mut self, map: &Map, cell: Cell) -> f32 {
-        let (tile, bit) = self.locate(map, cell);
+    /// Returns the cell's cost.
+    fn strike_off(&mut self, (tile, bit): (usize, usize)) -> f32 {
         let cost = self.costs[tile].at(bit);
         self.costs[tile].set(bit, f32::INFINITY);
         cost
     }
 
-    fn best_before(&self, map: &Map, (column, row): Cell, cost: f32) -> Option<Cell> {
-        let (own, bit) = self.locate(map, (column, row));
-        let (own, mut paces, mut best) = (self.paces[own].at(bit), [0.0; 8], (None, f32::INFINITY));
-        for (i, (east, north)) in NEIGHBOURS.into_iter().enumerate() {
-            let cell = (column + east, row + north);
-            let (tile, bit) = self.locate(map, cell);
-            paces[i] = self.paces[tile].at(bit);
-            let (half_length, between) =
-                if i < 4 { (0.5, 0.0) } else { (FRAC_1_SQRT_2, paces[i - 4] + paces[(i + 1) % 4]) };
-            let there = self.costs[tile].at(bit);
-            let offer = there + half_length * (own + paces[i]);
-            if offer < best.1 && there <= cost && between.is_finite() {
+    fn best_before(
+        &self,
+        map: &Map,
+        corridor: &Corridor,
+        (column, row): Cell,
+        cost: f32,
+    ) -> Option<Cell> {
+        let pace = |cell: Cell| {
+            let (tile, bit) = corridor.locate(map, cell);
+            corridor.paces[tile].at(bit)
+        };
+        let (own, mut best) = (pace((column, row)), (None, f32::INFINITY));
+        for (east, north) in NEIGHBOURS {
+            let (cell, is_straight) = ((column + east, row + north), east == 0 || north == 0);
+            let (tile, bit) = corridor.locate(map, cell);
+            let (there, half_length) =
+                (self.costs[tile].at(bit), if is_straight { 0.5 } else { FRAC_1_SQRT_2 });
+            let offer = there + half_length * (own + corridor.paces[tile].at(bit));
+            if offer < best.1
+                && there <= cost
+                && (is_straight || (pace((cell.0, row)) + pace((column, cell.1))).is_finite())
+            {
                 best = (Some(cell), offer);
             }
         }
@@ -221,6 +213,7 @@ mod tests {
     use super::super::blocks::Blocks;
     use super::super::graph::Graph;
     use super::super::regions::Grip;
+    use super::super::threat::Threat;
     use super::*;
     use crate::{Ground, Journey, Layout, Mobility, Terrain};
 
@@ -240,7 +233,9 @@ mod tests {
         let graph = Graph::new(Blocks::new(terrain.into()), Grip::of(&mobility));
         let map = Map::new(&graph, &mobility);
         let all = Vec::from_iter(map.blocks.within(Vec2::ZERO, WIDTH.into()));
-        let way = Search::default().path(&map, all, centre_of((0, 0)), &goal, &threat);
+        let mut corridor = Corridor::default();
+        corridor.lay_out(&map, all, &threat);
+        let way = Search::default().path(&map, &corridor, centre_of((0, 0)), &goal);
 
         let step = |a: Cell, b: Cell| {
             let [own, other, left, right] = [a, b, (a.0, b.1), (b.0, a.1)].map(|cell| {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{OnceLock, PoisonError, RwLock};
 
-use sandtable_prefetch::prefetch;
+use sandtable_processor::{prefetch, vectorised};
 
 use super::blocks::Blocks;
 use super::line::Cell;
@@ -113,6 +113,12 @@ impl Graph {
         self.share(block).keyed().map(|(key, _)| key)
     }
 
+    #[inline]
+    pub fn has_regions_in(&self, block: usize) -> bool {
+        let (patch, number) = self.blocks.patch_of(block);
+        self.patch(patch).passable[number] != 0
+    }
+
     /// In an order that depends only on the ground.
     #[inline(always)]
     pub fn links_of(&self, key: Key) -> &[Link] {
@@ -160,7 +166,10 @@ impl Graph {
         let mut regions = Vec::with_capacity(2 * PATCH_BLOCKS);
         let (mut starts, mut passable) = ([0; PATCH_BLOCKS + 1], [0; PATCH_BLOCKS]);
         for (i, block) in self.blocks.in_patch(patch).into_iter().enumerate() {
-            self.grip.divide(&self.blocks, block, &mut regions);
+            vectorised(
+                #[inline(always)]
+                || self.grip.divide(&self.blocks, block, &mut regions),
+            );
             starts[i + 1] = regions.len() as u16;
             passable[i] = regions[span(&starts, i)].iter().fold(0, |all, it| all | it.cells);
         }

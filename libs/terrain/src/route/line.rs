@@ -32,21 +32,24 @@ pub fn walk(from: Vec2, to: Vec2, mut visit: impl FnMut(Cell, f64) -> bool) -> b
     let (mut x, mut y) = (Axis::new(from.x, to.x), Axis::new(from.y, to.y));
     let mut done = 0.0;
     while cell != last {
-        let is_eastward = cell.1 == last.1 || (cell.0 != last.0 && x.next <= y.next);
-        let (at, next, aside) = if is_eastward {
-            let at = x.cross();
-            (at, (cell.0 + x.sign, cell.1), (0, y.graze(at, cell.1)))
+        let before = cell;
+        let (at, aside) = if cell.1 == last.1 || (cell.0 != last.0 && x.next <= y.next) {
+            let at = x.cross(&mut cell.0);
+            (at, y.graze(at, cell.1).map(|side| (0, side)))
         } else {
-            let at = y.cross();
-            (at, (cell.0, cell.1 + y.sign), (x.graze(at, cell.0), 0))
+            let at = y.cross(&mut cell.1);
+            (at, x.graze(at, cell.0).map(|side| (side, 0)))
         };
-        let beside = |(column, row): Cell| (column + aside.0, row + aside.1);
-        if !visit(cell, at - done)
-            || (aside != (0, 0) && !(visit(beside(cell), 0.0) && visit(beside(next), 0.0)))
-        {
+        if !visit(before, at - std::mem::replace(&mut done, at)) {
             return false;
         }
-        (cell, done) = (next, at);
+        if let Some((east, north)) = aside {
+            for (column, row) in [before, cell] {
+                if !visit((column + east, row + north), 0.0) {
+                    return false;
+                }
+            }
+        }
     }
     visit(cell, 1.0 - done)
 }
@@ -69,15 +72,17 @@ impl Axis {
         Self { start, change, sign, next: ahead * period, period }
     }
 
-    fn cross(&mut self) -> f64 {
+    /// Goes on to the next cell, and returns where it enters that.
+    fn cross(&mut self, index: &mut i32) -> f64 {
+        *index += self.sign;
         let at = self.next;
         self.next += self.period;
         at
     }
 
-    /// The side of the cell `index` that the line is within the margin of, or 0.
-    fn graze(&self, at: f64, index: i32) -> i32 {
+    /// The side of the cell `index` that the line is within the margin of, if any.
+    fn graze(&self, at: f64, index: i32) -> Option<i32> {
         let inside = self.start + self.change * at - f64::from(index);
-        i32::from(inside > 1.0 - MARGIN) - i32::from(inside < MARGIN)
+        if inside < MARGIN { Some(-1) } else { (inside > 1.0 - MARGIN).then_some(1) }
     }
 }

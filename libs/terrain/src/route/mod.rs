@@ -6,6 +6,7 @@
 
 mod blocks;
 mod coarse;
+mod corridor;
 mod enemies;
 mod fine;
 mod flat;
@@ -29,6 +30,7 @@ use sandtable_geo::{Route, Sector, Vec2};
 pub use flat::plan_on_flat;
 
 use self::blocks::Blocks;
+use self::corridor::Corridor;
 use self::goal::Goal;
 use self::graph::Graph;
 use self::map::Map;
@@ -127,6 +129,7 @@ pub struct Planner {
 #[derive(Default)]
 struct Searches {
     coarse: coarse::Search,
+    corridor: Corridor,
     fine: fine::Search,
 }
 
@@ -181,12 +184,13 @@ impl Planner {
         let threat = Threat::new(layout, journey);
         let goal = Goal::new(layout, mobility, journey, &threat);
         let start = layout.to_cells(journey.from);
-        let corridor = searches.coarse.corridor(map, start, &goal, &threat)?;
-        let mut places = searches.fine.path(map, corridor, start, &goal, &threat)?;
+        let Searches { coarse, corridor, fine } = searches;
+        corridor.lay_out(map, coarse.corridor(map, start, &goal, &threat)?, &threat);
+        let mut places = fine.path(map, corridor, start, &goal)?;
         places.insert(0, start);
         let last = places[places.len() - 1];
         places.extend(goal.arrival(map, last));
-        let corners = smooth::corners(map, &threat, &places);
+        let corners = smooth::corners(map, corridor, &threat, &places);
         let points = corners[1..].iter().map(|&place| {
             if place == goal.place { journey.to } else { line::to_point(layout, place) }
         });

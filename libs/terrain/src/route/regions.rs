@@ -6,7 +6,7 @@
 
 use sandtable_geo::Vec2;
 
-use super::blocks::{Blocks, CELLS, EAST_EDGE, SIDE, WEST_EDGE, bits, cells_with, spread};
+use super::blocks::{Blocks, CELLS, EAST_EDGE, WEST_EDGE, cells_with, masks_of, spread};
 use super::line::centre_of;
 use crate::Mobility;
 use crate::mobility::{Going, SLOPES};
@@ -49,6 +49,7 @@ impl Grip {
     }
 
     /// Adds the regions of a block to a list.
+    #[inline(always)]
     pub fn divide(&self, blocks: &Blocks, block: usize, regions: &mut Vec<Region>) {
         let (corner, goings) = (centre_of(blocks.cells_of(block)(0)), blocks.goings(block));
         let (least, most) = (goings.iter())
@@ -65,6 +66,7 @@ impl Grip {
 }
 
 /// The part of a set that is connected by edges to its first cell.
+#[inline(always)]
 fn first_part(set: u64) -> u64 {
     let mut part = if set == u64::MAX { set } else { set & set.wrapping_neg() };
     loop {
@@ -76,16 +78,25 @@ fn first_part(set: u64) -> u64 {
     }
 }
 
+#[inline(always)]
 fn describe(cells: u64, block: usize, corner: Vec2, goings: &[Going; CELLS]) -> Region {
-    let going = |bit: usize| usize::from(goings[bit].0);
-    let add = |[count, east, north, sum, least]: [usize; 5], bit: usize| {
-        [count + 1, east + bit % SIDE, north + bit / SIDE, sum + going(bit), least.min(going(bit))]
-    };
-    let none = [0, 0, 0, 0, u8::MAX.into()];
-    // Most regions are whole blocks, for which the compiler knows the first three sums.
-    let sums =
-        if cells == u64::MAX { (0..CELLS).fold(none, add) } else { bits(cells).fold(none, add) };
-    let [count, east, north, sum, least] = sums.map(|sum| sum as i32 as f32);
+    /// The cells whose number has each of its six bits. Three of those are the column, and three the row.
+    const WITH_BIT: [u64; 6] = [
+        0xaaaa_aaaa_aaaa_aaaa,
+        0xcccc_cccc_cccc_cccc,
+        0xf0f0_f0f0_f0f0_f0f0,
+        0xff00_ff00_ff00_ff00,
+        0xffff_0000_ffff_0000,
+        0xffff_ffff_0000_0000,
+    ];
+    let with = |bit: usize| (cells & WITH_BIT[bit]).count_ones() << (bit % 3);
+    let (east, north) = (with(0) + with(1) + with(2), with(3) + with(4) + with(5));
+    let (mut sum, mut least) = (0, u8::MAX);
+    for (going, mask) in goings.iter().zip(masks_of(cells)) {
+        (sum, least) = (sum + u32::from(going.0 & mask), least.min(going.0 | !mask));
+    }
+    let [count, east, north, sum, least] =
+        [cells.count_ones(), east, north, sum, least.into()].map(|sum| sum as i32 as f32);
     let roughness = sum / count - least;
     Region {
         cells,

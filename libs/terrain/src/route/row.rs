@@ -30,7 +30,7 @@ impl Row {
 
     #[inline(always)]
     pub fn get(&self, cell: usize) -> f32 {
-        self.0[cell % 2].as_array()[cell / 2]
+        self.0[cell % 2].as_array()[cell / 2 % 4]
     }
 
     #[inline(always)]
@@ -58,6 +58,11 @@ impl Row {
     }
 
     #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, f32x4::fast_max)
+    }
+
+    #[inline(always)]
     pub fn sqrt(self) -> Self {
         Self([self.0[0].sqrt(), self.0[1].sqrt()])
     }
@@ -66,6 +71,13 @@ impl Row {
     #[inline(always)]
     pub fn where_less(self, a: Self, b: Self) -> Self {
         self.zip(a.zip(b, |a, b| a.simd_ge(b) & f32x4::splat(f32::INFINITY)), Add::add)
+    }
+
+    /// Whether any number of the first of a pair is less than that of the second.
+    #[inline(always)]
+    pub fn is_any_less(pairs: impl Iterator<Item = [Self; 2]>) -> bool {
+        let less = pairs.map(|[a, b]| a.zip(b, |a, b| a.simd_lt(b)));
+        less.fold(f32x4::ZERO, |all, Self([even, odd])| all | even | odd).any()
     }
 
     #[inline(always)]
@@ -114,15 +126,13 @@ pub fn least(four: f32x4) -> f32 {
     less(less(a, c), less(b, d))
 }
 
-/// Rows as columns, or columns as rows.
+/// Writes rows as columns, or columns as rows.
 #[inline(always)]
-pub fn transposed(square: &Square) -> Square {
-    let mut turned = [Row::INFINITE; SIDE];
+pub fn transpose(square: &Square, turned: &mut Square) {
     for (rows, half) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
         let of = |i: usize| square[rows + 2 * i].0[half];
         for (i, four) in f32x4::transpose([of(0), of(1), of(2), of(3)]).into_iter().enumerate() {
             turned[half + 2 * i].0[rows] = four;
         }
     }
-    turned
 }

@@ -2,10 +2,10 @@
 
 use sandtable_geo::Vec2;
 
-use super::line::{self, cell_of, centre_of};
+use super::corridor::Corridor;
+use super::line::{self, Cell, cell_of, centre_of};
 use super::map::Map;
 use super::threat::Threat;
-use crate::Ground;
 
 /// A chain follows a road, and does not just cross it, if it has so many cells of it in a row.
 const ROAD_RUN: usize = 5;
@@ -32,9 +32,33 @@ struct Corner {
     is_needed: bool,
 }
 
+/// Some legs in a row.
+#[derive(Clone, Copy)]
+struct Stretch {
+    /// The last corner, with the costs of them all.
+    end: Corner,
+    /// Those between the legs.
+    corners: u32,
+    /// Whether only some follow a road.
+    is_mixed: bool,
+}
+
+impl Stretch {
+    fn of(end: Corner) -> Self {
+        Self { end, corners: 0, is_mixed: false }
+    }
+
+    fn then(self, next: Corner) -> Self {
+        let Corner { cost, chain_cost, is_road, .. } = self.end;
+        let end =
+            Corner { cost: cost + next.cost, chain_cost: chain_cost + next.chain_cost, ..next };
+        Self { end, corners: self.corners + 1, is_mixed: self.is_mixed || is_road != next.is_road }
+    }
+}
+
 /// The places worth turning at on the way along a chain, with its first and its last.
-pub fn corners(map: &Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
-    let mut legs = Legs { map, threat, local: Threat::default() };
+pub fn corners(map: &Map, corridor: &Corridor, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
+    let legs = Legs { map, corridor, threat };
     let chain = legs.along_roads(places);
     let mut corners = legs.straight_runs(&chain);
     while legs.cut_corners(&mut corners) {}
@@ -43,14 +67,14 @@ pub fn corners(map: &Map, threat: &Threat, places: &[Vec2]) -> Vec<Vec2> {
 
 struct Legs<'a> {
     map: &'a Map<'a>,
+    corridor: &'a Corridor,
     threat: &'a Threat,
-    local: Threat,
 }
 
 impl Legs<'_> {
     fn is_road(&self, place: Vec2) -> bool {
         let going = self.map.going(cell_of(place));
-        going.ground() == Ground::Road && self.map.pace(going).is_finite()
+        going.is_road() && self.map.pace(going).is_finite()
     }
 
     /// The chain, with whether each place follows a road. A slanting road is a staircase of cells,
@@ -83,7 +107,7 @@ impl Legs<'_> {
         chain
     }
 
-    fn straight_runs(&mut self, chain: &[(Vec2, bool)]) -> Vec<Corner> {
+    fn straight_runs(&self, chain: &[(Vec2, bool)]) -> Vec<Corner> {
         let (places, is_road): (Vec<Vec2>, Vec<bool>) = chain.iter().copied().unzip();
         let leg = |to: usize| (places[to] - places[to - 1], is_road[to - 1] && is_road[to]);
         let corner = |place, cost, is_road| Corner {
@@ -103,15 +127,15 @@ impl Legs<'_> {
 
     /// Tries to cut each corner, but never two in a row, so that legs grow evenly and the work
     /// stays near n log n. Says whether any went.
-    fn cut_corners(&mut self, corners: &mut Vec<Corner>) -> bool {
+    fn cut_corners(&self, corners: &mut Vec<Corner>) -> bool {
         let (count, mut kept, mut next) = (corners.len(), 1, 1);
         while next < count {
             let mut corner = corners[next];
             next += 1;
             if next < count && !corner.is_needed && !corner.is_road {
                 corner.is_needed = true;
-                if let Some(merged) = self.merge(corners[kept - 1].place, &[corner, corners[next]])
-                {
+                let both = Stretch::of(corner).then(corners[next]);
+                if let Some(merged) = self.merge(corners[kept - 1].place, both) {
                     corners[kept - 1].is_needed = false;
                     corner = merged;
                     next += 1;
@@ -126,17 +150,18 @@ impl Legs<'_> {
 
     /// Makes each leg in turn as long as it can be. This cuts corners that could not go alone, and
     /// is the only thing that works on roads, which few straight lines stay within.
-    fn cut_runs(&mut self, corners: &[Corner]) -> Vec<Vec2> {
+    fn cut_runs(&self, corners: &[Corner]) -> Vec<Vec2> {
         let (mut places, mut last) = (vec![corners[0].place], 0);
         while last + 1 < corners.len() {
             let (from, ahead) = (corners[last].place, &corners[last + 1..]);
             let patience = if ahead[0].is_road { ROAD_TRIES } else { TRIES };
-            let (mut taken, mut tried, mut failures) = (1, 1, 0);
-            while tried < ahead.len() && failures < patience {
+            let (mut taken, mut tried, mut failures, mut all) = (1, 1, 0, Stretch::of(ahead[0]));
+            while tried < ahead.len() && failures < patience && !all.is_mixed {
                 // Longer strides on long legs keep the work from growing with the square.
-                tried = ahead.len().min(tried + 1 + taken / 32);
-                failures += 1;
-                if self.merge(from, &ahead[..tried]).is_some() {
+                let stride = &ahead[tried..ahead.len().min(tried + 1 + taken / 32)];
+                all = stride.iter().copied().fold(all, Stretch::then);
+                (tried, failures) = (tried + stride.len(), failures + 1);
+                if self.merge(from, all).is_some() {
                     (taken, failures) = (tried, 0);
                 }
             }
@@ -147,37 +172,46 @@ impl Legs<'_> {
     }
 
     /// One leg in place of several, if it is as good.
-    fn merge(&mut self, from: Vec2, legs: &[Corner]) -> Option<Corner> {
-        let to = legs[legs.len() - 1];
+    fn merge(&self, from: Vec2, stretch: Stretch) -> Option<Corner> {
+        let Stretch { end, corners, is_mixed } = stretch;
         // Rounding would decide which side of a line between cells the vehicle is on.
         let is_on_line = |from: f64, to: f64| from == to && from.fract() == 0.0;
-        let is_ambiguous = is_on_line(from.x, to.place.x) || is_on_line(from.y, to.place.y);
-        if (to.is_road && is_ambiguous) || legs.iter().any(|leg| leg.is_road != to.is_road) {
+        let is_ambiguous = is_on_line(from.x, end.place.x) || is_on_line(from.y, end.place.y);
+        if (end.is_road && is_ambiguous) || is_mixed {
             return None;
         }
-        let cost: f64 = legs.iter().map(|leg| leg.cost).sum();
-        let chain_cost: f64 = legs.iter().map(|leg| leg.chain_cost).sum();
-        let worth = CORNER_WORTH * (legs.len() - 1) as f64 * cost / from.distance(to.place);
-        let limit = (cost + worth).min(chain_cost) * (1.0 + ROUNDING);
-        let cost = self.cost(from, to.place, to.is_road, limit)?;
-        Some(Corner { cost, chain_cost, is_needed: false, ..to })
+        let worth = CORNER_WORTH * f64::from(corners) * end.cost / from.distance(end.place);
+        let limit = (end.cost + worth).min(end.chain_cost) * (1.0 + ROUNDING);
+        let cost = self.cost(from, end.place, end.is_road, limit)?;
+        Some(Corner { cost, is_needed: false, ..end })
     }
 
     /// The cost of a straight leg, if it is clear and within the limit.
-    fn cost(&mut self, from: Vec2, to: Vec2, keeps_to_road: bool, limit: f64) -> Option<f64> {
-        let length = from.distance(to);
-        self.threat.narrow((from + to) * 0.5, length / 2.0 + 1.0, &mut self.local);
-        let mut cost = 0.0;
+    fn cost(&self, from: Vec2, to: Vec2, keeps_to_road: bool, limit: f64) -> Option<f64> {
+        match keeps_to_road {
+            true => self.cost_over(from, to, limit, |cell| self.map.going(cell).is_road()),
+            false => self.cost_over(from, to, limit, |_| true),
+        }
+    }
+
+    /// The same for one that may only graze the cells that are not allowed.
+    #[inline(always)]
+    fn cost_over(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        limit: f64,
+        is_allowed: impl Fn(Cell) -> bool,
+    ) -> Option<f64> {
+        let (length, mut cost) = (from.distance(to), 0.0);
         let is_clear = line::walk(
             from,
             to,
             #[inline(always)]
             |cell, share| {
-                let going = self.map.going(cell);
-                let pace = self.map.pace(going) * self.local.factor(centre_of(cell));
+                let pace = self.corridor.pace(self.map, self.threat, cell);
                 cost += f64::from(pace) * share * length;
-                let strays = keeps_to_road && share > ROUNDING && going.ground() != Ground::Road;
-                pace.is_finite() && cost <= limit && !strays
+                pace < f32::INFINITY && cost <= limit && (share <= ROUNDING || is_allowed(cell))
             },
         );
         is_clear.then_some(cost)

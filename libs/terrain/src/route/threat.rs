@@ -28,7 +28,6 @@ impl Journey<'_> {
 }
 
 /// Only the nearest enemy counts, so that a company gets the same berth as one vehicle.
-#[derive(Default)]
 pub struct Threat {
     enemies: Enemies,
     berth: f32,
@@ -68,10 +67,11 @@ impl Threat {
         if self.sector.contains(place, self.margin) { factor } else { factor * TRESPASS }
     }
 
-    /// The [`Self::factor`] of each cell in the block that begins with this one, many times faster than singly.
-    #[inline]
-    pub fn factors(&self, corner: Cell) -> Square {
-        let (first, mut factors) = (centre_of(corner), [Row::splat(1.0); SIDE]);
+    /// Multiplies the cells of the block that begins with this one by their [factors](Self::factor), many times faster
+    /// than singly.
+    #[inline(always)]
+    pub fn weigh(&self, corner: Cell, cells: &mut Square) {
+        let first = centre_of(corner);
         let half = Vec2::new(1.0, 1.0) * ((SIDE - 1) as f64 / 2.0);
         let mut squares = None;
         self.each_enemy_for(first + half, half.length(), |[x, y]| {
@@ -84,41 +84,39 @@ impl Threat {
                 *square = square.min(east + Row::splat(north.get(row)));
             }
         });
-        let [berth, rise] = [self.berth, self.rise].map(Row::splat);
+        if squares.is_none() && self.sector.boundaries().is_empty() {
+            return;
+        }
+        let ([berth, rise], mut factors) =
+            ([self.berth, self.rise].map(Row::splat), [Row::splat(1.0); SIDE]);
         for (factors, squares) in factors.iter_mut().zip(squares.iter().flatten()) {
             *factors = *factors + rise * (berth - squares.sqrt().min(berth));
         }
-        let sector = self.sector_for(first + half, half.length());
-        if !sector.boundaries().is_empty() {
-            for (row, factors) in factors.iter_mut().enumerate() {
-                let place = |column| first + Vec2::new(column as f64, row as f64);
-                let is_inside = |column| sector.contains(place(column), self.margin);
-                *factors = *factors * Row::from_fn(|it| if is_inside(it) { 1.0 } else { TRESPASS });
-            }
+        if !self.sector.boundaries().is_empty() {
+            self.fence(first + half, half, &mut factors);
         }
-        factors
+        cells.iter_mut().zip(factors).for_each(|(cells, factors)| *cells = *cells * factors);
     }
 
-    /// Makes `local` the same as this within `radius` of a place, but with less to try.
-    pub fn narrow(&self, place: Vec2, radius: f64, local: &mut Self) {
-        (local.berth, local.rise, local.margin) = (self.berth, self.rise, self.margin);
-        local.sector = self.sector_for(place, radius);
-        local.enemies.clear();
-        self.each_enemy_for(place, radius, |enemy| local.enemies.push(enemy));
+    /// Raises the factors of a block's cells that are outside the sector, given the way from its first to its middle.
+    fn fence(&self, middle: Vec2, half: Vec2, factors: &mut Square) {
+        let is_near = |line: &&Route| line.offset(middle) < half.length() + self.margin;
+        let sector = Sector::right_of(self.sector.boundaries().iter().filter(is_near).cloned());
+        if sector.boundaries().is_empty() {
+            return;
+        }
+        for (row, factors) in factors.iter_mut().enumerate() {
+            let place = |column| middle - half + Vec2::new(column as f64, row as f64);
+            let is_inside = |column| sector.contains(place(column), self.margin);
+            *factors = *factors * Row::from_fn(|it| if is_inside(it) { 1.0 } else { TRESPASS });
+        }
     }
 
     /// Visits all that may count somewhere within `radius` of a place.
-    #[inline]
+    #[inline(always)]
     fn each_enemy_for(&self, place: Vec2, radius: f64, visit: impl FnMut([f32; 2])) {
-        let reach = (self.enemies.nearest(place) + radius as f32).min(self.berth) + radius as f32;
-        self.enemies.each_within(place, reach, visit);
-    }
-
-    /// The sector of the boundaries that come within `radius` of a place.
-    #[inline]
-    fn sector_for(&self, place: Vec2, radius: f64) -> Sector {
-        let bounds = |line: &&Route| line.offset(place) < radius + self.margin;
-        Sector::right_of(self.sector.boundaries().iter().filter(bounds).cloned())
+        let (nearest, radius) = (self.enemies.nearest(place), radius as f32);
+        self.enemies.each_within(place, (nearest + radius).min(self.berth) + radius, visit);
     }
 }
 
@@ -137,7 +135,8 @@ mod tests {
         let threat = Threat::new(&layout, &Journey { enemies, caution: 0.2, sector, ..plain });
         let mut seen = Vec::new();
         for (west, south) in (0..625).map(|block| (block % 25 * 8, block / 25 * 8)) {
-            let factors = threat.factors((west, south));
+            let mut factors = [Row::splat(1.0); SIDE];
+            threat.weigh((west, south), &mut factors);
             for (column, row) in (0..64).map(|bit| (bit % 8, bit / 8)) {
                 let alone = threat.factor(centre_of((west + column, south + row)));
                 let factor = factors[row as usize].get(column as usize);

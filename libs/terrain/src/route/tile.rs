@@ -9,7 +9,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::blocks::SIDE;
-use super::row::{Row, Square, transposed};
+use super::row::{Row, Square, transpose};
 
 /// A smaller gain than this is not followed up. Rounding alone gives many, between ways that are equally good.
 pub const LEAST_GAIN: f32 = 0.02;
@@ -27,13 +27,13 @@ impl Gap {
     #[inline(always)]
     fn between(lower: Row, upper: Row) -> Self {
         let (rising, falling) = (lower.forward() + upper, lower + upper.forward());
-        // Each diagonal passes between the ends of the other, and none leads round from the last cell to the first.
-        let all =
-            rising + falling + Row::from_fn(|cell| if cell == 0 { f32::INFINITY } else { 0.0 });
-        let cost = |sum: Row| (sum * Row::splat(FRAC_1_SQRT_2)).where_less(all, Row::INFINITE);
+        // None leads round from the last cell to the first.
+        let lengths = Row::from_fn(|cell| if cell == 0 { f32::INFINITY } else { FRAC_1_SQRT_2 });
+        // Each diagonal passes between the ends of the other. What is taken off that leaves only infinity positive.
+        let cost = |own: Row, other: Row| (own * lengths).max(other - Row::splat(f32::MAX));
         Self {
             straight: (lower + upper) * Row::splat(0.5),
-            diagonals: [cost(rising), cost(falling)],
+            diagonals: [cost(rising, falling), cost(falling, rising)],
         }
     }
 
@@ -47,16 +47,25 @@ impl Gap {
 
 /// The cost of each cell's length, by view.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Paces([Square; 2]);
 
 impl Paces {
     pub const IMPASSABLE: Self = Self([[Row::INFINITE; SIDE]; 2]);
 
     #[inline(always)]
-    pub fn new(rows: Square) -> Self {
-        Self([rows, transposed(&rows)])
+    pub fn rows(&mut self) -> &mut Square {
+        &mut self.0[0]
     }
 
+    /// This must follow any change to the rows.
+    #[inline(always)]
+    pub fn copy_to_columns(&mut self) {
+        let [rows, columns] = &mut self.0;
+        transpose(rows, columns);
+    }
+
+    #[inline(always)]
     pub fn at(&self, bit: usize) -> f32 {
         self.0[0][bit / SIDE].get(bit % SIDE)
     }
@@ -65,26 +74,30 @@ impl Paces {
 /// The costs of the steps within a block, and out of its sides.
 pub struct Steps([[Gap; SIDE + 1]; 2]);
 
+impl Default for Steps {
+    fn default() -> Self {
+        Self([[Gap::between(Row::INFINITE, Row::INFINITE); SIDE + 1]; 2])
+    }
+}
+
 impl Steps {
     /// From the paces of a block, and of those before and after it in each view.
     #[inline(always)]
-    pub fn new(own: &Paces, beside: [[&Paces; 2]; 2]) -> Self {
-        let none = Gap { straight: Row::INFINITE, diagonals: [Row::INFINITE; 2] };
-        let mut gaps = [[none; SIDE + 1]; 2];
-        for (view, (gaps, [before, after])) in gaps.iter_mut().zip(beside).enumerate() {
+    pub fn set(&mut self, own: &Paces, beside: [[&Paces; 2]; 2]) {
+        for (view, (gaps, [before, after])) in self.0.iter_mut().zip(beside).enumerate() {
             let mut lower = before.0[view][LAST];
             for (gap, &upper) in gaps.iter_mut().zip(&own.0[view]) {
                 (*gap, lower) = (Gap::between(lower, upper), upper);
             }
             gaps[SIDE] = Gap::between(lower, after.0[view][0]);
         }
-        Self(gaps)
     }
 }
 
 /// The cost of the best way so far to each cell, by view. The views differ only by what has been offered from outside
 /// since the costs were last spread.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Costs([Square; 2]);
 
 impl Costs {
@@ -105,20 +118,26 @@ impl Costs {
 
     /// Takes steps within the block until none gains. After sweeps up and down in one view only a straight step of
     /// the other can, so it is done once the other's sweeps gain nothing.
+    #[inline(always)]
     pub fn spread(&mut self, steps: &Steps, first_view: usize) {
-        let (mut view, crosswise) = (first_view, transposed(&self.0[first_view ^ 1]));
-        let mut swept = std::array::from_fn(|row| self.0[view][row].min(crosswise[row]));
-        sweep(&mut swept, &steps.0[view]);
+        let ([rows, columns], [by_rows, by_columns]) = (&mut self.0, &steps.0);
+        let (mut own, mut other) = ((rows, by_rows), (columns, by_columns));
+        if first_view == 1 {
+            std::mem::swap(&mut own, &mut other);
+        }
+        let mut swept = [Row::INFINITE; SIDE];
+        transpose(other.0, &mut swept);
+        swept.iter_mut().zip(&*own.0).for_each(|(row, &own)| *row = own.min(*row));
+        *own.0 = sweep(swept, own.1);
         loop {
-            self.0[view] = swept;
-            view ^= 1;
-            swept = transposed(&swept);
-            self.0[view] = swept;
-            sweep(&mut swept, &steps.0[view]);
-            let gains = swept.iter().zip(&self.0[view]).map(|(&new, &old)| gains(new, old));
-            if gains.fold(Row::INFINITE, Row::min).least().is_infinite() {
+            transpose(own.0, other.0);
+            let swept = sweep(*other.0, other.1);
+            let rows = swept.iter().zip(&*other.0);
+            if !Row::is_any_less(rows.map(|(&new, &old)| [new + Row::splat(LEAST_GAIN), old])) {
                 return;
             }
+            *other.0 = swept;
+            std::mem::swap(&mut own, &mut other);
         }
     }
 
@@ -131,26 +150,23 @@ impl Costs {
 
     /// Takes what gains of an offer, and returns the least of that.
     #[inline(always)]
-    pub fn take(&mut self, offer: Row, view: usize, is_upward: bool) -> f32 {
+    pub fn take(&mut self, offer: Row, view: usize, is_upward: bool) -> Option<f32> {
         let row = &mut self.0[view][if is_upward { 0 } else { LAST }];
-        let gains = gains(offer, *row);
+        let bid = offer + Row::splat(LEAST_GAIN);
+        Row::is_any_less([[bid, *row]].into_iter()).then_some(())?;
+        let gains = offer.where_less(bid, *row);
         *row = row.min(gains);
-        gains.least()
+        Some(gains.least())
     }
 }
 
-/// The new costs that are worth following up, and infinity for the rest.
 #[inline(always)]
-fn gains(new: Row, old: Row) -> Row {
-    new.where_less(new + Row::splat(LEAST_GAIN), old)
-}
-
-#[inline(always)]
-fn sweep(costs: &mut Square, gaps: &[Gap; SIDE + 1]) {
+fn sweep(mut costs: Square, gaps: &[Gap; SIDE + 1]) -> Square {
     for row in 1..SIDE {
         costs[row] = costs[row].min(gaps[row].cross(costs[row - 1], true));
     }
     for row in (1..SIDE).rev() {
         costs[row - 1] = costs[row - 1].min(gaps[row].cross(costs[row], false));
     }
+    costs
 }

@@ -1,8 +1,7 @@
-//! Hints to the processor of the memory that is about to be read. They change no result.
+//! Hints to the processor of the memory that is about to be read.
 //!
 //! A large exercise does not fit in the processor's cache, and one miss takes as long as hundreds of instructions.
 //! Misses that are hinted at together overlap. So a pass over many things first asks for what it will need of them.
-//! The instruction comes from the `branches` crate, since the project has no unsafe code of its own.
 
 const LINE_BYTES: usize = 64;
 /// The processor follows a longer run of memory by itself.
