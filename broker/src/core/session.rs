@@ -61,6 +61,9 @@ impl Core {
             frames.push(frame);
             return Ok(None);
         }
+        if frames.is_empty() {
+            return Ok(Some(frame));
+        }
         Ok(mem::take(&mut stay.unfinished).0.into_iter().chain([frame]).reduce(append))
     }
 

@@ -126,10 +126,10 @@ impl CgfAgent {
     }
 
     pub fn set_rules(&mut self, rules: RulesOfEngagement) -> Option<Body> {
-        let (aggregate, area) = (self.name.clone(), String::new());
-        let message = bml::SetRulesOfEngagement { aggregate, rules: rules.into(), area };
-        (std::mem::replace(&mut self.rules, rules) != rules)
-            .then_some(Body::SetRulesOfEngagement(message))
+        (std::mem::replace(&mut self.rules, rules) != rules).then(|| {
+            let (aggregate, rules, area) = (self.name.clone(), rules.into(), String::new());
+            Body::SetRulesOfEngagement(bml::SetRulesOfEngagement { aggregate, rules, area })
+        })
     }
 
     /// The posture lasts until the aggregate next drives.

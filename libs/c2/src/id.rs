@@ -36,9 +36,14 @@ pub(crate) fn plainest<'a>(id: Option<&'a str>, name: Option<&'a str>) -> Option
 
 /// IBML09's labels allow few characters. Any other is written as its code point, like `_xF8_`.
 pub(crate) fn to_label(id: &str) -> String {
+    let is_plain =
+        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'/' | b'.' | b' ' | b'-');
+    if id.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return id.into();
+    }
     let mut label = String::with_capacity(id.len());
     for (index, character) in id.char_indices() {
-        let is_allowed = character.is_ascii_alphanumeric() || "/._ -".contains(character);
+        let is_allowed = u8::try_from(character).is_ok_and(is_plain) || character == '_';
         match is_allowed && !id[index..].starts_with("_x") {
             true => label.push(character),
             false => label += &format!("_x{:X}_", u32::from(character)),

@@ -85,8 +85,10 @@ impl Route {
 
     /// The part between two places.
     pub fn section(&self, from: f64, to: f64) -> Self {
-        let between = self.points.iter().zip(&self.distances).filter(|&(_, &d)| from < d && d < to);
-        Self::new(self.point_at(from), between.map(|(&point, _)| point).chain([self.point_at(to)]))
+        let first = self.distances.partition_point(|&place| place <= from);
+        let count = self.distances[first..].partition_point(|&place| place < to);
+        let between = self.points[first..][..count].iter().copied();
+        Self::new(self.point_at(from), between.chain([self.point_at(to)]))
     }
 
     /// The same route, joined from `start` in place of its own first point.

@@ -101,8 +101,10 @@ impl Session {
 
     fn step(&mut self, turn: Turn, federate: &mut dyn Federate) -> Result<Request, Failure> {
         let (batches, points, lost) = mem::take(&mut self.kept);
-        self.inbox.batches.splice(..0, batches);
-        self.inbox.points.splice(..0, points);
+        if !batches.is_empty() || !points.is_empty() {
+            self.inbox.batches.splice(..0, batches);
+            self.inbox.points.splice(..0, points);
+        }
         self.inbox.turn = Turn { lost: turn.lost + lost, ..turn };
         let next = federate.step(&self.inbox, &mut self.outbox)?;
         if self.inbox.stop_reason().is_some() {

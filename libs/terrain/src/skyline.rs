@@ -3,6 +3,8 @@
 
 use std::sync::OnceLock;
 
+use sandtable_processor::vectorised;
+
 use crate::{Ground, Terrain};
 
 /// The cells along a block's side.
@@ -24,27 +26,38 @@ impl Terrain {
     /// east or north. `u16::MAX` stands for any higher level too.
     pub(crate) fn skyline(&self) -> &[u16] {
         self.skyline.0.get_or_init(|| {
-            (0..self.layout.rows).step_by(SIDE).flat_map(|row| self.skyline_from(row)).collect()
+            let mut skyline = Vec::new();
+            for row in (0..self.layout.rows).step_by(SIDE) {
+                vectorised(
+                    #[inline(always)]
+                    || self.add_skyline_from(row, &mut skyline),
+                );
+            }
+            skyline
         })
     }
 
-    fn skyline_from(&self, first_row: usize) -> impl Iterator<Item = u16> {
-        let columns = self.layout.columns;
-        let cover = (crate::sight::TREES_M / self.step_m) as u16 + 1;
-        let (mut tops, mut covers) = (vec![0; columns], vec![false; columns]);
+    #[inline(always)]
+    fn add_skyline_from(&self, first_row: usize, skyline: &mut Vec<u16>) {
+        let (columns, cover) =
+            (self.layout.columns, (crate::sight::TREES_M / self.step_m) as u16 + 1);
+        // The last block is filled up with cells that raise nothing.
+        let room = columns.next_multiple_of(SIDE) + 1;
+        let (mut tops, mut covers) = (vec![0; room], vec![false; room]);
         for row in first_row..self.layout.rows.min(first_row + SIDE + 1) {
-            let (levels, ground) = (&self.levels[row * columns..], &self.ground[row * columns..]);
+            let cells = row * columns..(row + 1) * columns;
+            let (levels, ground) = (&self.levels[cells.clone()], &self.ground[cells]);
             tops.iter_mut().zip(levels).for_each(|(top, &level)| *top = level.max(*top));
             for (is_covered, &ground) in covers.iter_mut().zip(ground) {
                 *is_covered |= (ground == Ground::Forest) | (ground == Ground::Buildings);
             }
         }
         // Cover stands on the slope up to the next cell too, so it is added to the highest of all.
-        (0..columns).step_by(SIDE).map(move |first| {
-            let block = first..columns.min(first + SIDE + 1);
-            let is_covered = covers[block.clone()].contains(&true);
-            let top = tops[block].iter().copied().fold(0, u16::max);
-            top.saturating_add(cover * u16::from(is_covered))
-        })
+        for first in (0..columns).step_by(SIDE) {
+            let (tops, covers) = (&tops[first..][..SIDE + 1], &covers[first..][..SIDE + 1]);
+            let is_covered = covers[SIDE] | (covers[..SIDE] != [false; SIDE]);
+            let top = tops.iter().copied().fold(0, u16::max);
+            skyline.push(top.saturating_add(cover * u16::from(is_covered)));
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Reports the fuel and the ammunition that platoons have used and have left.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use sandtable_equipment::Equipment;
@@ -17,7 +16,8 @@ pub(super) const PERIOD: Duration = Duration::from_secs(30);
 impl Battle {
     /// A destroyed platoon does not wait for its turn, since its loss may end the run.
     pub(super) fn send_assessments(&mut self, is_due: bool) {
-        for platoon in self.platoons.iter_mut().filter(|platoon| is_due || platoon.is_destroyed()) {
+        let has_news = |it: &&mut Platoon| it.has_unreported_use & (is_due | it.is_destroyed());
+        for platoon in self.platoons.iter_mut().filter(has_news) {
             self.reports.extend(platoon.poll_assessment(&self.equipment));
         }
     }
@@ -38,18 +38,23 @@ impl Platoon {
         })
     }
 
-    /// Types that carry the same weapon are counted together.
+    /// Types that carry the same weapon are counted together, and the weapons come by name.
     fn ammunition(&self, equipment: &Equipment) -> Vec<Ammunition> {
-        let mut by_weapon: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
+        let mut by_weapon: Vec<(&str, f64, f64)> = Vec::new();
         for element in &self.elements {
             let weapons = &equipment.vehicles[element.kind].weapons;
             for (weapon, magazine) in weapons.iter().zip(&element.magazines) {
-                let (used, left) = by_weapon.entry(&weapon.name).or_default();
+                let found = by_weapon.binary_search_by_key(&&*weapon.name, |&(name, ..)| name);
+                let place = found.unwrap_or_else(|place| {
+                    by_weapon.insert(place, (&weapon.name, 0.0, 0.0));
+                    place
+                });
+                let (_, used, left) = &mut by_weapon[place];
                 *used += magazine.rounds_used;
-                *left += magazine.rounds_per_vehicle * element.vehicles() as f64;
+                *left += magazine.rounds_per_vehicle * element.count();
             }
         }
-        let in_whole_rounds = |(weapon, (used, left)): (&str, (f64, f64))| Ammunition {
+        let in_whole_rounds = |(weapon, used, left): (&str, f64, f64)| Ammunition {
             weapon: weapon.into(),
             rounds_used: used.round() as u64,
             rounds_left: left.round() as u64,

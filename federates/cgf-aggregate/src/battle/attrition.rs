@@ -39,8 +39,9 @@ impl Battle {
     /// All volleys are decided before any lands, so no platoon gains by its place in the list.
     pub(super) fn exchange_fire(&mut self) {
         let mut volleys = Vec::new();
-        for (index, platoon) in self.platoons.iter().enumerate() {
-            if !platoon.contacts.is_empty() && self.may_fire(platoon) {
+        for &index in &self.observers {
+            let platoon = &self.platoons[index];
+            if self.may_fire(platoon) {
                 let elements = 0..platoon.elements.len();
                 volleys.extend(elements.flat_map(|element| self.volleys((index, element))));
             }
@@ -120,10 +121,7 @@ impl Battle {
 
     fn suffer(&mut self, (platoon, element): Place, kills: f64) {
         let platoon = &mut self.platoons[platoon];
-        let element = &mut platoon.elements[element];
-        let vehicles = element.vehicles();
-        element.lose(kills);
-        platoon.has_unreported_use |= element.vehicles() < vehicles;
+        platoon.lose(element, kills);
         platoon.fired_upon = Some(self.time);
         if !is_within(FIRE_REPORTS, platoon.reported_fire, self.time) {
             platoon.reported_fire = Some(self.time);

@@ -62,12 +62,14 @@ impl Battle {
 impl Platoon {
     fn drive(&mut self, equipment: &Equipment, landscape: &Landscape, now: LogicalTime) {
         let (mut pace, mut litres_per_metre) = (f64::INFINITY, 0.0);
-        for (vehicle, count) in self.types(equipment) {
-            let speed = ground_speed(landscape, &vehicle.mobility(), self.motion.position);
+        for element in self.living() {
+            let speed = ground_speed(landscape, &element.mobility, self.motion.position);
             pace = pace.min(speed);
-            litres_per_metre += count * vehicle.litres_per_metre(speed);
+            litres_per_metre +=
+                element.count() * equipment.vehicles[element.kind].litres_per_metre(speed);
         }
-        let (capacity, fuel) = (self.fuel_capacity(equipment), self.fuel_left_litres(equipment));
+        let capacity = self.fuel_capacity(equipment);
+        let fuel = (1.0 - self.fuel_share_used) * capacity;
         let reach = if litres_per_metre > 0.0 { fuel / litres_per_metre } else { f64::INFINITY };
 
         let Some(Task { activity: Activity::Drive(drive), .. }) = &mut self.task else { return };

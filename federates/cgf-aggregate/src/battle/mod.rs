@@ -21,7 +21,7 @@ use sandtable_proto::LogicalTime;
 use sandtable_proto::bml::Formation;
 use sandtable_proto::bml::message::Body;
 
-use self::platoon::{Element, Platoon};
+use self::platoon::Platoon;
 use self::spot_reports::Tracks;
 
 /// A message, and the force that it is for.
@@ -37,6 +37,8 @@ pub struct Battle {
     by_name: BTreeMap<String, usize>,
     /// By force.
     enemies: BTreeMap<u32, Vec<u32>>,
+    /// In order, the platoons that have contacts, or have had some in this frame.
+    observers: Vec<usize>,
     tracks: Tracks,
     /// The end of the frame that is being played, or was played last.
     time: LogicalTime,
@@ -54,6 +56,7 @@ impl Battle {
             platoons: Vec::new(),
             by_name: BTreeMap::new(),
             enemies: BTreeMap::new(),
+            observers: Vec::new(),
             tracks: Tracks::default(),
             time: LogicalTime::ZERO,
             is_worth_scanning: false,
@@ -112,7 +115,7 @@ impl Battle {
             force: platoon.force,
             motion: platoon.motion,
             formation: Formation::Line,
-            strength: platoon.living().map(Element::vehicles).sum(),
+            strength: platoon.vehicles,
             vehicles: platoon.living().flat_map(|element| element.survivors()),
         })
     }

@@ -64,7 +64,8 @@ impl Battle {
                 if let Some(index) = self.find(force, &order.aggregate) =>
             {
                 let platoon = &mut self.platoons[index];
-                platoon.elements.iter_mut().for_each(|element| element.lose(element.strength));
+                (0..platoon.elements.len())
+                    .for_each(|element| platoon.lose(element, f64::INFINITY));
                 (platoon.motion.velocity, platoon.has_unreported_use) = (Vec2::ZERO, true);
             }
             _ => {}
@@ -76,7 +77,7 @@ impl Battle {
         self.end_task(index, Ending::plain(State::Aborted));
         let (platoon, place) =
             (&mut self.platoons[index], self.landscape.plane().project(location));
-        if let Some(mobility) = platoon.mobility(&self.equipment) {
+        if let Some(mobility) = platoon.mobility() {
             platoon.motion.position = self.landscape.place_platoon(&mobility, place, None);
             platoon.motion.velocity = Vec2::ZERO;
         }
@@ -107,7 +108,7 @@ impl Battle {
             platoon.add_vehicle(entity.name, kind, &self.equipment);
         }
         let ordered = self.landscape.plane().project(location);
-        let mobility = platoon.mobility(&self.equipment);
+        let mobility = platoon.mobility();
         let given = order.given_location.filter(is_on_earth);
         let footing =
             mobility.map(|mobility| self.landscape.place_platoon(&mobility, ordered, given));
@@ -150,7 +151,7 @@ impl Battle {
             return Err(not_understood("one of its points is no latitude and longitude"));
         }
         let platoon = &mut self.platoons[index];
-        let mobility = platoon.mobility(&self.equipment).ok_or_else(Ending::destroyed)?;
+        let mobility = platoon.mobility().ok_or_else(Ending::destroyed)?;
         let route = (self.landscape.plan_task(&mobility, platoon.motion.position, order))
             .map_err(|reason| Ending::failed(Cause::NoWay, reason))?;
         platoon.seeks_concealment = false;

@@ -19,6 +19,8 @@ pub(super) struct Platoon {
     pub force: u32,
     pub motion: Motion,
     pub elements: Vec<Element>,
+    /// The whole vehicles of them all.
+    pub vehicles: usize,
     pub task: Option<Task>,
     pub rules: RulesOfEngagement,
     pub seeks_concealment: bool,
@@ -27,8 +29,8 @@ pub(super) struct Platoon {
     pub fired: Option<LogicalTime>,
     pub fired_upon: Option<LogicalTime>,
     pub reported_fire: Option<LogicalTime>,
-    /// The sightings to be expected so far of each enemy platoon that is in view but not yet found.
-    pub glimpses: BTreeMap<usize, f64>,
+    /// The sightings to be expected so far of each enemy platoon that is in view but not yet found, in order.
+    pub glimpses: Vec<(usize, f64)>,
     /// The enemy platoons that it has found, and still sees.
     pub contacts: BTreeMap<usize, Contact>,
     /// For the spot report of this frame.
@@ -47,6 +49,9 @@ pub(super) struct Element {
     names: Vec<String>,
     /// Zero, or at least a half.
     pub strength: f64,
+    /// The whole vehicles that its strength stands for.
+    pub vehicles: usize,
+    pub mobility: Mobility,
     /// For each of the type's weapons.
     pub magazines: Vec<Magazine>,
 }
@@ -63,25 +68,17 @@ impl Element {
             rounds_per_vehicle: weapon.ammunition.into(),
             rounds_used: 0.0,
         });
-        Self { kind, names: Vec::new(), strength: 0.0, magazines: magazines.collect() }
+        let (mobility, magazines) = (vehicle.mobility(), magazines.collect());
+        Self { kind, names: Vec::new(), strength: 0.0, vehicles: 0, mobility, magazines }
     }
 
-    /// The whole vehicles that its strength stands for.
-    pub fn vehicles(&self) -> usize {
-        (self.strength + 0.5) as usize
+    /// Its whole vehicles, to reckon with.
+    pub fn count(&self) -> f64 {
+        f64::from(self.vehicles as u32)
     }
 
     pub fn survivors(&self) -> impl Iterator<Item = &str> {
-        self.names[..self.vehicles()].iter().map(String::as_str)
-    }
-
-    /// A remnant that stands for no vehicle goes too. It would otherwise fire unseen, and draw so
-    /// little fire that it never died.
-    pub fn lose(&mut self, strength: f64) {
-        self.strength -= strength;
-        if self.vehicles() == 0 {
-            self.strength = 0.0;
-        }
+        self.names[..self.vehicles].iter().map(String::as_str)
     }
 }
 
@@ -92,8 +89,22 @@ impl Platoon {
             self.elements.push(Element::new(kind, &equipment.vehicles[kind]));
             self.elements.len() - 1
         });
-        self.elements[index].names.push(name);
-        self.elements[index].strength += 1.0;
+        let element = &mut self.elements[index];
+        element.names.push(name);
+        element.strength += 1.0;
+        element.vehicles += 1;
+        self.vehicles += 1;
+    }
+
+    /// Takes from an element's strength. A remnant that stands for no vehicle goes too. It would otherwise fire unseen,
+    /// and draw so little fire that it never died.
+    pub fn lose(&mut self, element: usize, strength: f64) {
+        let element = &mut self.elements[element];
+        let left = (element.strength - strength + 0.5) as usize;
+        let lost = std::mem::replace(&mut element.vehicles, left) - left;
+        element.strength = if left > 0 { element.strength - strength } else { 0.0 };
+        self.vehicles -= lost;
+        self.has_unreported_use |= lost > 0;
     }
 
     pub fn living(&self) -> impl Iterator<Item = &Element> + Clone {
@@ -101,7 +112,7 @@ impl Platoon {
     }
 
     pub fn is_destroyed(&self) -> bool {
-        self.living().next().is_none()
+        self.vehicles == 0
     }
 
     /// Each type that it has left, and the number of whole vehicles.
@@ -109,12 +120,12 @@ impl Platoon {
         &'a self,
         equipment: &'a Equipment,
     ) -> impl Iterator<Item = (&'a VehicleType, f64)> {
-        self.living().map(|element| (&equipment.vehicles[element.kind], element.vehicles() as f64))
+        self.living().map(|element| (&equipment.vehicles[element.kind], element.count()))
     }
 
     /// What all its vehicles can do, if it has any.
-    pub fn mobility(&self, equipment: &Equipment) -> Option<Mobility> {
-        self.types(equipment).map(|(vehicle, _)| vehicle.mobility()).reduce(Mobility::with)
+    pub fn mobility(&self) -> Option<Mobility> {
+        self.living().map(|element| element.mobility).reduce(Mobility::with)
     }
 
     /// The litres that its remaining vehicles can hold.

@@ -19,10 +19,8 @@ const BETRAYED_BY_FIRE: Duration = Duration::from_secs(20);
 impl Battle {
     /// Follows each contact, or loses it. Between scans only movement can change what is in view.
     pub(super) fn keep_contact(&mut self, scan_is_due: bool) {
-        for observer in 0..self.platoons.len() {
-            if self.platoons[observer].contacts.is_empty() {
-                continue;
-            }
+        for place in 0..self.observers.len() {
+            let observer = self.observers[place];
             let has_moved = |index: usize| self.platoons[index].moved == Some(self.time);
             let doubtful: Vec<usize> = (self.platoons[observer].contacts.keys().copied())
                 .filter(|&target| scan_is_due || has_moved(observer) || has_moved(target))
@@ -42,20 +40,27 @@ impl Battle {
         if !std::mem::take(&mut self.is_worth_scanning) {
             return;
         }
-        let living: Vec<_> = (self.platoons.iter().enumerate())
-            .filter(|(_, platoon)| !platoon.is_destroyed())
-            .map(|(index, platoon)| (index, platoon.force, platoon.motion.position))
-            .collect();
         let furthest = self.equipment.vehicles.iter().map(sight_m).fold(0.0, f64::max);
         let enemies_of = |(&force, enemies): (&u32, &Vec<u32>)| {
-            let hostile = living.iter().filter(|(_, force, _)| enemies.contains(force));
-            (force, Neighbours::new(furthest, hostile.map(|&(index, _, at)| (index, at))))
+            let all = self.platoons.iter().enumerate();
+            let hostile = all.filter(|(_, it)| !it.is_destroyed() && enemies.contains(&it.force));
+            (
+                force,
+                Neighbours::new(furthest, hostile.map(|(index, it)| (index, it.motion.position))),
+            )
         };
         let enemies = BTreeMap::from_iter(self.enemies.iter().map(enemies_of));
-        for (observer, force, position) in living {
-            let Some(enemies) = enemies.get(&force) else { continue };
-            let mut glimpses = self.glimpses(&self.platoons[observer], enemies.around(position));
-            for (target, _) in glimpses.extract_if(.., |_, sightings| *sightings >= 1.0) {
+        for observer in 0..self.platoons.len() {
+            let platoon = &self.platoons[observer];
+            let Some(enemies) = enemies.get(&platoon.force).filter(|_| !platoon.is_destroyed())
+            else {
+                continue;
+            };
+            let reach_m =
+                platoon.types(&self.equipment).map(|it| sight_m(it.0)).fold(0.0, f64::max);
+            let mut glimpses =
+                self.glimpses(platoon, enemies.within(reach_m, platoon.motion.position));
+            for (target, _) in glimpses.extract_if(.., |(_, sightings)| *sightings >= 1.0) {
                 self.note_seen(observer, target);
             }
             self.is_worth_scanning |= !glimpses.is_empty();
@@ -64,18 +69,15 @@ impl Battle {
     }
 
     /// What an observer has gathered after one more scan. It forgets those that have left its view.
-    fn glimpses(
-        &self,
-        observer: &Platoon,
-        near: impl Iterator<Item = usize>,
-    ) -> BTreeMap<usize, f64> {
+    fn glimpses(&self, observer: &Platoon, near: Vec<usize>) -> Vec<(usize, f64)> {
         let gather = |index: usize| {
-            let target = &self.platoons[index];
+            let (target, before) = (&self.platoons[index], &observer.glimpses);
             let sightings = self.sightings(observer, target) * self.prominence(target);
-            (sightings > 0.0)
-                .then(|| (index, sightings + observer.glimpses.get(&index).unwrap_or(&0.0)))
+            let known = || before.binary_search_by_key(&index, |&(index, _)| index);
+            (sightings > 0.0).then(|| (index, sightings + known().map_or(0.0, |it| before[it].1)))
         };
-        near.filter(|index| !observer.contacts.contains_key(index)).filter_map(gather).collect()
+        let unknown = near.into_iter().filter(|index| !observer.contacts.contains_key(index));
+        unknown.filter_map(gather).collect()
     }
 
     /// How many of the observer's crews would spot the target in one scan, if it were moving. Zero

@@ -9,7 +9,6 @@ use sandtable_proto::bml::message::Body;
 use sandtable_proto::bml::{self, SpotReport};
 
 use super::Battle;
-use super::platoon::Element;
 
 /// A contact is reported again once it has moved this many metres.
 const REPORTED_MOVE_M: f64 = 100.0;
@@ -44,10 +43,13 @@ impl Battle {
                 return;
             }
         }
-        let vehicles = self.platoons[target].elements.iter().map(Element::vehicles).collect();
+        let vehicles = self.platoons[target].elements.iter().map(|it| it.vehicles).collect();
         let contact = Contact { seen_at: position, reported_at: position, vehicles };
         self.tell_of_all(observer, target, &contact, State::Seen);
         self.platoons[observer].contacts.insert(target, contact);
+        if let Err(place) = self.observers.binary_search(&observer) {
+            self.observers.insert(place, observer);
+        }
     }
 
     pub(super) fn note_lost(&mut self, observer: usize, target: usize) {
@@ -59,12 +61,9 @@ impl Battle {
     /// Adds the frame's losses to what each platoon has noted, and sends that. A platoon that has just
     /// been destroyed still reports, or its force would go on believing that it sees its contacts.
     pub(super) fn send_spot_reports(&mut self) {
-        for observer in 0..self.platoons.len() {
-            let platoon = &mut self.platoons[observer];
-            if platoon.contacts.is_empty() && platoon.news.is_empty() {
-                continue;
-            }
-            let mut contacts = std::mem::take(&mut platoon.contacts);
+        let mut observers = std::mem::take(&mut self.observers);
+        for &observer in &observers {
+            let mut contacts = std::mem::take(&mut self.platoons[observer].contacts);
             contacts.retain(|&target, contact| {
                 self.note_losses(observer, target, contact);
                 if self.platoons[observer].is_destroyed() {
@@ -80,11 +79,13 @@ impl Battle {
                 self.reports.push((platoon.force, Body::SpotReport(report)));
             }
         }
+        observers.retain(|&observer| !self.platoons[observer].contacts.is_empty());
+        self.observers = observers;
     }
 
     fn note_losses(&mut self, observer: usize, target: usize, contact: &mut Contact) {
         for (element, known) in contact.vehicles.iter_mut().enumerate() {
-            let left = self.platoons[target].elements[element].vehicles();
+            let left = self.platoons[target].elements[element].vehicles;
             let lost = left..std::mem::replace(known, left);
             self.tell(observer, (target, element, lost), contact.seen_at, State::Destroyed);
         }

@@ -118,9 +118,9 @@ impl Hold {
             agent.state().duty.charge.usual_rules.min(RulesOfEngagement::FireWhenFiredUpon);
         let rules = agent.state().rules((name == OBSERVE).then_some(quietly));
         if let (State { cgf: Some(cgf), .. }, world) = agent.state_and_world() {
-            world
-                .orders
-                .extend([cgf.set_rules(rules), cgf.halt(), cgf.conceal()].into_iter().flatten());
+            world.orders.extend(cgf.set_rules(rules));
+            world.orders.extend(cgf.halt());
+            world.orders.extend(cgf.conceal());
         }
         Ok(true)
     }

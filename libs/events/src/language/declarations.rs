@@ -87,12 +87,12 @@ fn is_barred(rules: &Rules, name: &str) -> bool {
     let is_an_entity = rules.entity(name).is_ok();
     BUILT_IN.contains(&name)
         || Inference::ALL.iter().any(|(_, details)| details.contains(&name))
-        || (rules.kind(name).is_ok() && !is_an_entity)
+        || (rules.find_kind(name).is_some() && !is_an_entity)
 }
 
 fn entity(rules: &mut Rules, cursor: &mut Cursor) -> Result<(), Error> {
     let name = cursor.name("the entity")?;
-    if rules.kind(name).is_ok() {
+    if rules.find_kind(name).is_some() {
         return Err(taken(cursor, name, "declared"));
     }
     let declared = attributes(cursor, |name| is_barred(rules, name))?;

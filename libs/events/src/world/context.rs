@@ -198,7 +198,9 @@ fn teams(entities: &[Entity], attribute: Option<usize>) -> Vec<(Option<&Value>, 
         let value = attribute.map(|attribute| &entity.values[attribute]);
         match teams.iter().position(|(own, _)| *own == value) {
             Some(team) => teams[team].1.push(index),
-            None if teams.len() < MAX_TEAMS => teams.push((value, vec![index])),
+            None if teams.len() < MAX_TEAMS => {
+                teams.push_mut((value, Vec::with_capacity(entities.len() - index))).1.push(index)
+            }
             None => return vec![(None, (0..entities.len()).collect())],
         }
     }

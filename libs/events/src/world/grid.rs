@@ -1,15 +1,16 @@
 //! Finds the nearest of many entities.
 
-use std::ops::Range;
-
 use super::Entity;
 use super::place::{Point, distance};
+
+/// To look at so many is quicker than to sort them into squares.
+const FEW: usize = 32;
 
 /// Entities by square, where the squares are as wide as the range of a search. The plane is wrapped round a table of
 /// squares, so those that are far apart may share an entry.
 pub(super) struct Grid {
     range: f64,
-    /// The squares along the table's side: a power of two.
+    /// The squares along the table's side: a power of two, or none if there are few entities.
     side: usize,
     /// Where each square's entities begin, row by row, and where the last end.
     starts: Vec<u32>,
@@ -19,8 +20,12 @@ pub(super) struct Grid {
 impl Grid {
     /// Of those with these indices.
     pub fn new(entities: &[Entity], indices: impl IntoIterator<Item = usize>, range: f64) -> Self {
-        let placed =
-            Vec::from_iter(indices.into_iter().filter_map(|it| Some((it, entities[it].point()?))));
+        let indices = indices.into_iter();
+        let mut placed = Vec::with_capacity(indices.size_hint().0);
+        placed.extend(indices.filter_map(|it| Some((it, entities[it].point()?))));
+        if placed.len() <= FEW {
+            return Self { range, side: 0, starts: Vec::new(), entries: placed };
+        }
         let side = (2 * placed.len().isqrt()).max(4).next_power_of_two();
         let mut grid =
             Self { range, side, starts: vec![0; side * side + 1], entries: placed.clone() };
@@ -42,26 +47,39 @@ impl Grid {
 
     /// The distance and the index of the nearest within range that `counts`. Of several as near, it is the first.
     pub fn nearest(&self, point: Point, counts: impl Fn(usize) -> bool) -> Option<(f64, usize)> {
-        let ([column, row], side) = (self.square(point), self.side);
-        let (west, mut best) = ((column + side - 1) & (side - 1), (self.range, usize::MAX));
-        let mut search = |row: usize, columns: Range<usize>| {
-            let starts = &self.starts[(row & (side - 1)) * side..];
-            for &(index, at) in
-                &self.entries[starts[columns.start] as usize..starts[columns.end] as usize]
-            {
-                let candidate = (distance(point, at), index);
-                if candidate < best && counts(index) {
-                    best = candidate;
+        // It has room for rounding, and spares a root for all that are out of range.
+        let reach = self.range * self.range * (1.0 + 8.0 * f64::EPSILON);
+        let mut best = (self.range, usize::MAX);
+        let mut search = |entries: &[(usize, Point)]| {
+            for &(index, at @ [x, y]) in entries {
+                let [east, north] = [x - point[0], y - point[1]];
+                if east * east + north * north <= reach {
+                    let candidate = (distance(point, at), index);
+                    best = if candidate < best && counts(index) { candidate } else { best };
                 }
             }
         };
-        for row in row + side - 1..row + side + 2 {
-            search(row, west..side.min(west + 3));
-            if west + 3 > side {
-                search(row, 0..west + 3 - side);
-            }
+        match self.side {
+            0 => search(&self.entries),
+            _ => self.each_round(point, search),
         }
         Some(best).filter(|&(_, index)| index != usize::MAX)
+    }
+
+    /// Visits the entries of the 3 × 3 squares round a point.
+    fn each_round(&self, point: Point, mut visit: impl FnMut(&[(usize, Point)])) {
+        let ([column, row], side) = (self.square(point), self.side);
+        let west = (column + side - 1) & (side - 1);
+        for row in row + side - 1..row + side + 2 {
+            let starts = &self.starts[(row & (side - 1)) * side..];
+            let entries = |first: usize, end: usize| {
+                &self.entries[starts[first] as usize..starts[end] as usize]
+            };
+            visit(entries(west, side.min(west + 3)));
+            if west + 3 > side {
+                visit(entries(0, west + 3 - side));
+            }
+        }
     }
 
     /// Its column and row in the table.
@@ -91,14 +109,17 @@ mod tests {
             entity.position = Some([point(i)[0], point(i)[1], 0.0]);
             entity
         }));
-        let grid = Grid::new(&entities, 0..200, 9.0);
-        let found = (0..1000).filter(|&own| {
-            let all =
-                (0..200).filter(|&it| it != own).map(|it| (distance(point(own), point(it)), it));
-            let nearest = all.filter(|it| it.0 <= 9.0).reduce(|a, b| if b < a { b } else { a });
-            assert_eq!(grid.nearest(point(own), |it| it != own), nearest);
-            nearest.is_some()
-        });
-        assert!(found.count() > 300);
+        for count in [FEW, 200] {
+            let grid = Grid::new(&entities, 0..count, 9.0);
+            let found = (0..1000).filter(|&own| {
+                let all = (0..count)
+                    .filter(|&it| it != own)
+                    .map(|it| (distance(point(own), point(it)), it));
+                let nearest = all.filter(|it| it.0 <= 9.0).reduce(|a, b| if b < a { b } else { a });
+                assert_eq!(grid.nearest(point(own), |it| it != own), nearest);
+                nearest.is_some()
+            });
+            assert!(found.count() > count);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use sandtable_processor::vectorised;
 use sandtable_terrain::{Ground, Terrain};
 
 use super::View;
@@ -58,27 +59,42 @@ pub(super) fn draw(view: &View, terrain: &Terrain) -> Relief {
     let (place, side) = (|x, y| layout.to_cells(view.point(x, y)), view.pixel_m / layout.cell_m);
     let columns =
         Vec::from_iter((0..view.width).map(|x| Span::new(place(x, 0).x, side, layout.columns)));
+    // The pixels that are on the terrain lie side by side.
+    let west = columns.iter().position(Option::is_some).unwrap_or(0);
+    let columns = Vec::from_iter(columns.into_iter().flatten());
     let darkest = Ground::ALL
         .map(|kind| SHADED.iter().position(|&it| it == kind).unwrap_or(0) as u8 * SHADES);
     let mut pixels = vec![OFF_THE_TERRAIN; view.width * view.height];
     let lines = heights.array_windows().zip(pixels.chunks_mut(view.width));
     for (y, ([row, south], pixels)) in lines.enumerate() {
         let Some(rows) = Span::new(place(0, y).y, side, layout.rows) else { continue };
-        let kinds = kinds_in(terrain, &rows, &columns);
-        let middle = &terrain.grounds()[rows.middle * layout.columns..];
-        for ((pixel, columns), shade) in
-            pixels.iter_mut().zip(&columns).zip(light.along(row, south))
-        {
-            let Some(columns) = columns else { continue };
-            // Roads and rivers show even where a pixel holds many cells.
-            *pixel = match kinds[columns.all.clone()].iter().fold(0, |all, kind| all | kind) {
-                0 => darkest[middle[columns.middle] as usize] + shade,
+        let (middle, pixels) =
+            (&terrain.grounds()[rows.middle * layout.columns..], &mut pixels[west..]);
+        let shades = light.along(&row[west..], &south[west..]);
+        for ((pixel, columns), shade) in pixels.iter_mut().zip(&columns).zip(shades) {
+            *pixel = darkest[middle[columns.middle] as usize] + shade;
+        }
+        draw_lines(&kinds_in(terrain, &rows, &columns), &columns, pixels);
+    }
+    Relief { pixels, contours_m: light.contours_m }
+}
+
+/// Roads and rivers show even where a pixel holds many cells. Few pixels have any, so they are looked for in groups.
+fn draw_lines(kinds: &[u8], columns: &[Span], pixels: &mut [u8]) {
+    const GROUP: usize = 16;
+    let among = |cells: Range<usize>| kinds[cells].iter().fold(0, |all, kind| all | kind);
+    for (columns, pixels) in columns.chunks(GROUP).zip(pixels.chunks_mut(GROUP)) {
+        if among(columns[0].all.start..columns[columns.len() - 1].all.end) == 0 {
+            continue;
+        }
+        for (pixel, columns) in pixels.iter_mut().zip(columns) {
+            *pixel = match among(columns.all.clone()) {
+                0 => *pixel,
                 kinds if kinds & bit(Ground::Road) != 0 => ROAD,
                 _ => WATER,
             };
         }
     }
-    Relief { pixels, contours_m: light.contours_m }
 }
 
 /// The [height](Terrain::height_at) of each pixel, with a row and a column more. The pixels of a column all lie between
@@ -142,7 +158,12 @@ impl Light {
             let brightness = level * slope * if is_contour { CONTOUR_BRIGHTNESS } else { 1.0 };
             (whole((brightness - DARKEST).abs() * SHADE_STEP.recip()) as u8).min(SHADES - 1)
         };
-        row.iter().zip(&row[1..]).zip(south).map(shade).collect()
+        let (mut shades, pixels) = (vec![0; row.len() - 1], row.iter().zip(&row[1..]).zip(south));
+        vectorised(
+            #[inline(always)]
+            || shades.iter_mut().zip(pixels).for_each(|(it, pixel)| *it = shade(pixel)),
+        );
+        shades
     }
 }
 
@@ -162,13 +183,15 @@ impl Span {
 }
 
 /// For each column of the terrain that is in view, whether some rows have a road or water there, as [`bit`]s.
-fn kinds_in(terrain: &Terrain, rows: &Span, columns: &[Option<Span>]) -> Vec<u8> {
-    let (width, mut shown) = (terrain.layout().columns, columns.iter().flatten());
-    let first = shown.clone().next().map_or(0, |span| span.all.start);
-    let mut kinds = vec![0; shown.next_back().map_or(0, |span| span.all.end)];
+fn kinds_in(terrain: &Terrain, rows: &Span, columns: &[Span]) -> Vec<u8> {
+    let (width, first) = (terrain.layout().columns, columns.first().map_or(0, |it| it.all.start));
+    let mut kinds = vec![0; columns.last().map_or(0, |span| span.all.end)];
     for row in rows.all.clone() {
-        let cells = &terrain.grounds()[row * width + first..];
-        kinds[first..].iter_mut().zip(cells).for_each(|(kinds, &ground)| *kinds |= bit(ground));
+        let cells = kinds[first..].iter_mut().zip(&terrain.grounds()[row * width + first..]);
+        vectorised(
+            #[inline(always)]
+            || cells.for_each(|(kinds, &ground)| *kinds |= bit(ground)),
+        );
     }
     kinds
 }
