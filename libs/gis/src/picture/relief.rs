@@ -158,12 +158,7 @@ impl Light {
             let brightness = level * slope * if is_contour { CONTOUR_BRIGHTNESS } else { 1.0 };
             (whole((brightness - DARKEST).abs() * SHADE_STEP.recip()) as u8).min(SHADES - 1)
         };
-        let (mut shades, pixels) = (vec![0; row.len() - 1], row.iter().zip(&row[1..]).zip(south));
-        vectorised(
-            #[inline(always)]
-            || shades.iter_mut().zip(pixels).for_each(|(it, pixel)| *it = shade(pixel)),
-        );
-        shades
+        row.iter().zip(&row[1..]).zip(south).map(shade).collect()
     }
 }
 

@@ -33,10 +33,10 @@ const FLOOD_PERIOD: usize = 8;
 struct Visit {
     from_start: f32,
     to_goal: f32,
-    /// The factor on its costs, or 0 if the search has not come by.
+    /// The factor on its costs.
     threat: f32,
-    /// What the rest of the way is expected to cost at least.
-    hope: f32,
+    /// From its centre to the goal.
+    distance: f32,
     /// Its region's pace times its width.
     weight: f32,
     /// That of its [`Key`].
@@ -45,7 +45,6 @@ struct Visit {
     is_settled: bool,
     is_rival: bool,
     is_flooded: bool,
-    is_end: bool,
 }
 
 impl Visit {
@@ -59,14 +58,13 @@ const UNVISITED: Visit = Visit {
     from_start: f32::INFINITY,
     to_goal: f32::INFINITY,
     threat: 0.0,
-    hope: 0.0,
+    distance: 0.0,
     weight: 0.0,
     patch: 0,
     previous: u32::MAX,
     is_settled: false,
     is_rival: false,
     is_flooded: false,
-    is_end: false,
 };
 
 /// The best that the search from the start finds.
@@ -81,10 +79,12 @@ struct Way {
 /// Only its memory outlasts a search.
 #[derive(Default)]
 pub struct Search {
+    /// By region. Only those of the open patches are of this search.
     visits: Vec<Visit>,
-    touched: Vec<u32>,
-    /// By patch, whether a region of it has been settled.
-    is_entered: Vec<bool>,
+    /// The patches that it has come to.
+    open: Vec<u32>,
+    /// The same by patch.
+    is_open: Vec<bool>,
     queue: Queue,
     /// The regions that are known to lead to the goal, of which `flooded` have been followed up.
     /// If they run out first, an island is told from the mainland without searching the mainland.
@@ -111,7 +111,7 @@ impl Search {
         let best: Vec<usize> = std::iter::successors(Some(last), previous).collect();
         let per_region = RIVALS_PER_REGION + RIVALS_PER_ROUGHNESS * roughness;
         let most = per_region * (best.len() + SPARE_REGIONS) as f32;
-        let rivals = self.rivals(map, cost, most as usize);
+        let rivals = self.rivals(map, goal, cost, most as usize);
         let block = |region: usize| map.graph.region(self.key(region)).block as usize;
         let beside_best = best.into_iter().flat_map(|region| map.blocks.around(block(region)));
         Some(beside_best.chain(rivals.into_iter().map(block)).collect())
@@ -123,44 +123,65 @@ impl Search {
     }
 
     fn reset(&mut self, map: &Map) {
-        self.is_entered.resize(map.blocks.patches(), false);
-        for region in self.touched.drain(..) {
-            let visit = std::mem::replace(&mut self.visits[region as usize], UNVISITED);
-            self.is_entered[visit.patch as usize] = false;
-        }
+        self.is_open.resize(map.blocks.patches(), false);
+        self.open.drain(..).for_each(|patch| self.is_open[patch as usize] = false);
         self.flood.clear();
         (self.flooded, self.has_met) = (0, false);
     }
 
-    /// A leeway can hold far more regions than the search comes by, so ends are marked only here.
     #[inline(always)]
     fn visit(&mut self, map: &Map, key: Key, goal: &Goal, threat: &Threat) -> &mut Visit {
-        let region = key.number as usize;
-        if region >= self.visits.len() {
-            self.visits.resize(map.graph.len(), UNVISITED);
+        if !self.is_open[key.patch as usize] {
+            self.open(map, key.patch, goal, threat);
         }
-        let visit = &mut self.visits[region];
-        if visit.threat == 0.0 {
-            let region = map.graph.region(key);
-            visit.threat = threat.factor(region.centre());
-            visit.hope = HOPE * region.centre().distance(goal.place) as f32;
-            (visit.weight, visit.patch) = (map.pace_through(region) * region.width, key.patch);
-            if let Some(finish) = goal.finish_from(map, region, visit.threat) {
-                (visit.to_goal, visit.is_end) = (finish, true);
-            }
-            self.touched.push(key.number);
-        }
-        visit
+        &mut self.visits[key.number as usize]
     }
 
-    /// The regions that the search has reached and may end in for less than a cost, in an order that depends only on the ground.
-    fn ends(&self, map: &Map, limit: f32) -> Vec<usize> {
-        let is_end = |&region: &usize| {
-            let visit = &self.visits[region];
-            visit.is_end & (visit.from_start + visit.to_goal < limit)
-        };
-        let mut ends = Vec::from_iter(self.touched.iter().map(|&it| it as usize).filter(is_end));
-        ends.sort_unstable_by_key(|&region| (map.graph.region(self.key(region)).block, region));
+    /// Makes all the regions of a patch ready. That is quicker than to ask of each link whether its end is.
+    #[inline(never)]
+    fn open(&mut self, map: &Map, patch: u32, goal: &Goal, threat: &Threat) {
+        self.is_open[patch as usize] = true;
+        self.open.push(patch);
+        map.graph.prefetch(patch as usize);
+        let (first, regions) = map.graph.regions_of(patch as usize);
+        if self.visits.len() < first + regions.len() {
+            self.visits.resize(first + regions.len(), UNVISITED);
+        }
+        for (visit, region) in self.visits[first..].iter_mut().zip(regions) {
+            *visit = Visit {
+                threat: threat.factor(region.centre()),
+                distance: region.centre().distance(goal.place) as f32,
+                weight: map.pace_through(region) * region.width,
+                patch,
+                ..UNVISITED
+            };
+        }
+    }
+
+    /// Those of the open patches.
+    fn regions(&self, map: &Map) -> impl Iterator<Item = usize> {
+        let patches = self.open.iter().map(|&patch| map.graph.regions_of(patch as usize));
+        patches.flat_map(|(first, regions)| first..first + regions.len())
+    }
+
+    /// The cost of ending in a region, if a route may and so costs less than a limit in all.
+    #[inline(always)]
+    fn finish_from(&self, map: &Map, goal: &Goal, region: usize, limit: f32) -> Option<f32> {
+        let Visit { from_start, distance, threat, .. } = self.visits[region];
+        (from_start + goal.least_finish(distance) < limit).then_some(())?;
+        let finish = goal.finish_from(map, map.graph.region(self.key(region)), threat)?;
+        (from_start + finish < limit).then_some(finish)
+    }
+
+    /// All such regions with those costs, in an order that depends only on the ground.
+    fn ends(&self, map: &Map, goal: &Goal, limit: f32) -> Vec<(usize, f32)> {
+        let mut ends = Vec::new();
+        self.regions(map).for_each(|region| {
+            ends.extend(self.finish_from(map, goal, region, limit).map(|it| (region, it)))
+        });
+        ends.sort_unstable_by_key(|&(region, _)| {
+            (map.graph.region(self.key(region)).block, region)
+        });
         ends
     }
 
@@ -177,33 +198,30 @@ impl Search {
                 continue;
             }
             self.visits[region].is_settled = true;
-            self.has_met |= here.is_flooded || here.is_end;
-            if here.is_end && here.from_start + here.to_goal < best.1 {
-                best = (region, here.from_start + here.to_goal);
+            if let Some(finish) = self.finish_from(map, goal, region, best.1) {
+                (best, self.has_met) = ((region, here.from_start + finish), true);
             }
+            self.has_met |= here.is_flooded;
             if settled % FLOOD_PERIOD == 0 && !self.has_met {
                 self.feed_flood(map, (&mut springs, first), goal, threat)?;
                 self.spread_flood(map, goal, threat);
             }
             settled += 1;
             roughness += map.graph.region(self.key(region)).roughness;
-            if !std::mem::replace(&mut self.is_entered[here.patch as usize], true) {
-                map.graph.prefetch(here.patch as usize);
-            }
             for link in map.graph.links_of(self.key(region)) {
                 let there = self.visit(map, link.to, goal, threat);
                 let cost = here.from_start + here.cost_to(there, link);
                 if cost < there.from_start && !there.is_settled {
                     (there.from_start, there.previous) = (cost, region as u32);
-                    let in_all = cost + there.hope;
+                    let in_all = cost + HOPE * there.distance;
                     self.queue.push(in_all, link.to.number as usize);
                 }
             }
         }
         let (last, cost) = best;
         if cost.is_infinite() {
-            let is_settled = |&region: &u32| self.visits[region as usize].is_settled;
-            map.graph.enclose(&Vec::from_iter(self.touched.iter().copied().filter(is_settled)));
+            let settled = self.regions(map).filter(|&region| self.visits[region].is_settled);
+            map.graph.enclose(&Vec::from_iter(settled.map(|region| region as u32)));
         }
         cost.is_finite().then(|| Way { last, cost, roughness: roughness / settled as f32 })
     }
@@ -219,7 +237,10 @@ impl Search {
     ) -> Option<()> {
         while self.flooded == self.flood.len() {
             for region in map.graph.regions_in(blocks.next()?) {
-                if !map.graph.parts(first, region) && self.visit(map, region, goal, threat).is_end {
+                if !map.graph.parts(first, region)
+                    && goal.is_within_reach_of(map, map.graph.region(region))
+                {
+                    self.visit(map, region, goal, threat);
                     self.wet(region);
                 }
             }
@@ -245,7 +266,7 @@ impl Search {
 
     /// Searches back from the goal. With the costs from the start known, regions come up in the
     /// order of the best way through each.
-    fn rivals(&mut self, map: &Map, best: f32, most: usize) -> Vec<usize> {
+    fn rivals(&mut self, map: &Map, goal: &Goal, best: f32, most: usize) -> Vec<usize> {
         self.queue.clear();
         let doubt = DOUBT * best + LEAST_DOUBT;
         let offer = |queue: &mut Queue, visit: &Visit, region: usize| {
@@ -254,7 +275,8 @@ impl Search {
                 queue.push(excess, region);
             }
         };
-        for end in self.ends(map, best + doubt) {
+        for (end, finish) in self.ends(map, goal, best + doubt) {
+            self.visits[end].to_goal = finish;
             offer(&mut self.queue, &self.visits[end], end);
         }
         let mut rivals = Vec::new();
@@ -266,10 +288,13 @@ impl Search {
             self.visits[region].is_rival = true;
             rivals.push(region);
             for link in map.graph.links_of(self.key(region)) {
+                if !self.is_open[link.to.patch as usize] {
+                    continue;
+                }
                 let to = link.to.number as usize;
-                let Some(there) = self.visits.get_mut(to) else { continue };
+                let there = &mut self.visits[to];
                 let cost = here.to_goal + here.cost_to(there, link);
-                if there.from_start.is_finite() && cost < there.to_goal {
+                if cost < there.to_goal && there.from_start < f32::INFINITY {
                     there.to_goal = cost;
                     offer(&mut self.queue, there, to);
                 }

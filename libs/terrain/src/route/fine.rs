@@ -21,7 +21,7 @@ use super::tile::{Costs, LEAST_GAIN, Steps};
 const BESIDE: [[usize; 2]; 2] = [[1, 7], [3, 5]];
 /// A block's corner cells: the south-western, the south-eastern, the north-western and the north-eastern.
 const CORNERS: [usize; 4] = [0, SIDE - 1, CELLS - SIDE, CELLS - 1];
-/// Of steps that are equally good, the first is taken.
+/// The straight steps, and then the diagonal between each of those and the next.
 const NEIGHBOURS: [Cell; 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
@@ -183,21 +183,18 @@ impl Search {
         (column, row): Cell,
         cost: f32,
     ) -> Option<Cell> {
-        let pace = |cell: Cell| {
+        let (own, bit) = corridor.locate(map, (column, row));
+        let (own, mut paces, mut best) =
+            (corridor.paces[own].at(bit), [0.0; 8], (None, f32::INFINITY));
+        for (i, (east, north)) in NEIGHBOURS.into_iter().enumerate() {
+            let cell = (column + east, row + north);
             let (tile, bit) = corridor.locate(map, cell);
-            corridor.paces[tile].at(bit)
-        };
-        let (own, mut best) = (pace((column, row)), (None, f32::INFINITY));
-        for (east, north) in NEIGHBOURS {
-            let (cell, is_straight) = ((column + east, row + north), east == 0 || north == 0);
-            let (tile, bit) = corridor.locate(map, cell);
-            let (there, half_length) =
-                (self.costs[tile].at(bit), if is_straight { 0.5 } else { FRAC_1_SQRT_2 });
-            let offer = there + half_length * (own + corridor.paces[tile].at(bit));
-            if offer < best.1
-                && there <= cost
-                && (is_straight || (pace((cell.0, row)) + pace((column, cell.1))).is_finite())
-            {
+            paces[i] = corridor.paces[tile].at(bit);
+            let (half_length, between) =
+                if i < 4 { (0.5, 0.0) } else { (FRAC_1_SQRT_2, paces[i - 4] + paces[(i + 1) % 4]) };
+            let there = self.costs[tile].at(bit);
+            let offer = there + half_length * (own + paces[i]);
+            if offer < best.1 && there <= cost && between.is_finite() {
                 best = (Some(cell), offer);
             }
         }

@@ -64,19 +64,27 @@ impl Goal {
     }
 
     /// The cost of ending in a region, from its centre, if a route may. `threat` is the factor on its costs.
-    #[inline]
     pub fn finish_from(&self, map: &Map, region: &Region, threat: f32) -> Option<f32> {
-        let (offset, reach) = (region.centre() - self.place, self.leeway + 2.0 * SIDE as f64);
-        if offset.dot(offset) > reach * reach {
-            return None;
-        }
-        let cell = self.nearest(region.cells, map.blocks.cells_of(region.block as usize)(0))?;
+        let cell = self.nearest(map, region)?;
         let length = centre_of(cell).distance(region.centre()) as f32;
         Some(self.shortfall(cell)? + length * map.pace_through(region) * threat)
     }
 
-    /// The cell of a set that is nearest to the goal, given the first cell of its block.
-    fn nearest(&self, cells: u64, (west, south): Cell) -> Option<Cell> {
+    /// No more than that for any region whose centre is so far away, and infinite if a route may end in none.
+    #[inline(always)]
+    pub fn least_finish(&self, distance: f32) -> f32 {
+        let short = f64::from(distance) - (2 * SIDE) as f64;
+        if short <= self.leeway { (short * self.price) as f32 } else { f32::INFINITY }
+    }
+
+    /// Whether a route may end in a region.
+    pub fn is_within_reach_of(&self, map: &Map, region: &Region) -> bool {
+        self.nearest(map, region).and_then(|cell| self.shortfall(cell)).is_some()
+    }
+
+    /// The cell of a region that is nearest to the goal.
+    fn nearest(&self, map: &Map, &Region { cells, block, .. }: &Region) -> Option<Cell> {
+        let (west, south) = map.blocks.cells_of(block as usize)(0);
         let (column, row) = cell_of(self.place - Vec2::new(west.into(), south.into()));
         let [column, row] = [column, row].map(|it| it.clamp(0, SIDE as i32 - 1));
         // As a rule it has the nearest of all the block's cells, which may be the goal's own.

@@ -109,6 +109,13 @@ impl Graph {
         self.regions_in(block).find(|&key| self.region(key).cells >> bit & 1 == 1)
     }
 
+    /// Those of a patch, and the number of the first.
+    #[inline]
+    pub fn regions_of(&self, patch: usize) -> (usize, &[Region]) {
+        let Patch { first, regions, .. } = self.patch(patch);
+        (*first as usize, regions)
+    }
+
     pub fn regions_in(&self, block: usize) -> impl Iterator<Item = Key> {
         self.share(block).keyed().map(|(key, _)| key)
     }

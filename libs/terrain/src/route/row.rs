@@ -30,7 +30,7 @@ impl Row {
 
     #[inline(always)]
     pub fn get(&self, cell: usize) -> f32 {
-        self.0[cell % 2].as_array()[cell / 2 % 4]
+        self.0[cell % 2].as_array()[cell / 2]
     }
 
     #[inline(always)]

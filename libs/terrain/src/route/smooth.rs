@@ -16,6 +16,8 @@ const CORNER_WORTH: f64 = 0.25;
 /// How many corners past the last good one a longer leg is tried to.
 const TRIES: usize = 3;
 const ROAD_TRIES: usize = 16;
+/// Tries are a corner further apart for every so many that a leg has, which keeps the work from growing with the square.
+const STRIDE_GROWTH: usize = 32;
 /// Sums of the same costs in another order differ by less than this share.
 const ROUNDING: f64 = 1e-9;
 
@@ -37,22 +39,21 @@ struct Corner {
 struct Stretch {
     /// The last corner, with the costs of them all.
     end: Corner,
-    /// Those between the legs.
-    corners: u32,
+    legs: usize,
     /// Whether only some follow a road.
     is_mixed: bool,
 }
 
 impl Stretch {
     fn of(end: Corner) -> Self {
-        Self { end, corners: 0, is_mixed: false }
+        Self { end, legs: 1, is_mixed: false }
     }
 
     fn then(self, next: Corner) -> Self {
         let Corner { cost, chain_cost, is_road, .. } = self.end;
         let end =
             Corner { cost: cost + next.cost, chain_cost: chain_cost + next.chain_cost, ..next };
-        Self { end, corners: self.corners + 1, is_mixed: self.is_mixed || is_road != next.is_road }
+        Self { end, legs: self.legs + 1, is_mixed: self.is_mixed || is_road != next.is_road }
     }
 }
 
@@ -153,34 +154,50 @@ impl Legs<'_> {
     fn cut_runs(&self, corners: &[Corner]) -> Vec<Vec2> {
         let (mut places, mut last) = (vec![corners[0].place], 0);
         while last + 1 < corners.len() {
-            let (from, ahead) = (corners[last].place, &corners[last + 1..]);
-            let patience = if ahead[0].is_road { ROAD_TRIES } else { TRIES };
-            let (mut taken, mut tried, mut failures, mut all) = (1, 1, 0, Stretch::of(ahead[0]));
-            while tried < ahead.len() && failures < patience && !all.is_mixed {
-                // Longer strides on long legs keep the work from growing with the square.
-                let stride = &ahead[tried..ahead.len().min(tried + 1 + taken / 32)];
-                all = stride.iter().copied().fold(all, Stretch::then);
-                (tried, failures) = (tried + stride.len(), failures + 1);
-                if self.merge(from, all).is_some() {
-                    (taken, failures) = (tried, 0);
-                }
-            }
-            last += taken;
+            last += self.reach(corners[last].place, &corners[last + 1..]);
             places.push(corners[last].place);
         }
         places
     }
 
+    /// How many of the legs ahead of a place one can stand for. It tries ever more, until too many tries in a row fail.
+    fn reach(&self, from: Vec2, ahead: &[Corner]) -> usize {
+        let patience = if ahead[0].is_road { ROAD_TRIES } else { TRIES };
+        let (mut taken, mut all, mut tries) =
+            (1, Stretch::of(ahead[0]), Vec::with_capacity(patience));
+        loop {
+            let (failed, extra) = (tries.len(), taken / STRIDE_GROWTH);
+            while tries.len() < patience && all.legs < ahead.len() && !all.is_mixed {
+                let stride = ahead[all.legs..].iter().copied().take(1 + extra);
+                all = stride.fold(all, Stretch::then);
+                tries.push(all);
+                if all.legs / STRIDE_GROWTH > extra {
+                    break;
+                }
+            }
+            if tries.len() == failed {
+                return taken;
+            }
+            // The longest goes first, since its success spares all the others.
+            if let Some(last) =
+                (failed..tries.len()).rfind(|&it| self.merge(from, tries[it]).is_some())
+            {
+                taken = tries[last].legs;
+                tries.drain(..=last);
+            }
+        }
+    }
+
     /// One leg in place of several, if it is as good.
     fn merge(&self, from: Vec2, stretch: Stretch) -> Option<Corner> {
-        let Stretch { end, corners, is_mixed } = stretch;
+        let Stretch { end, legs, is_mixed } = stretch;
         // Rounding would decide which side of a line between cells the vehicle is on.
         let is_on_line = |from: f64, to: f64| from == to && from.fract() == 0.0;
         let is_ambiguous = is_on_line(from.x, end.place.x) || is_on_line(from.y, end.place.y);
         if (end.is_road && is_ambiguous) || is_mixed {
             return None;
         }
-        let worth = CORNER_WORTH * f64::from(corners) * end.cost / from.distance(end.place);
+        let worth = CORNER_WORTH * (legs - 1) as f64 * end.cost / from.distance(end.place);
         let limit = (end.cost + worth).min(end.chain_cost) * (1.0 + ROUNDING);
         let cost = self.cost(from, end.place, end.is_road, limit)?;
         Some(Corner { cost, is_needed: false, ..end })
