@@ -17,8 +17,6 @@ const DRIFT: f64 = 10.0;
 const PLATOON_TYPE: EntityType = EntityType(0x0101_0000_0300_0000);
 /// Each force is a site, whose aggregates are numbered apart from its vehicles.
 const APPLICATION: u16 = 2;
-/// The ground under so few stays in the processor's cache from one frame to the next.
-const FIT_IN_CACHE: usize = 100;
 
 /// A CGF's aggregates, and what the federation was last told of each.
 pub struct AggregateObjects {
@@ -87,9 +85,7 @@ impl AggregateObjects {
     ) {
         let [.., spatial, vehicles, formation] = self.members;
         let (mut places, mut shapes) = (Vec::new(), Vec::new());
-        if self.shown.len() > FIT_IN_CACHE {
-            self.shown.iter().for_each(|it| it.reckoning.prefetch(outbox.time(), landscape));
-        }
+        self.shown.iter().for_each(|it| it.reckoning.prefetch(outbox.time(), landscape));
         for (index, view) in views.enumerate() {
             if index == self.shown.len() {
                 self.register(&view, outbox);

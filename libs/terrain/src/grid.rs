@@ -102,7 +102,7 @@ impl Terrain {
         let step_m = (f64::from(highest - lowest) / f64::from(u16::MAX)).max(FINEST_STEP);
         let per_step = step_m.recip() as f32;
         let mut levels = Vec::with_capacity(heights.len());
-        let level = |height: &f32| whole((height - lowest) * per_step + 0.5);
+        let level = move |height: &f32| whole((height - lowest) * per_step + 0.5);
         vectorised(|| levels.extend(heights.iter().map(level)));
         Self {
             layout,

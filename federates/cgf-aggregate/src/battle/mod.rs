@@ -7,6 +7,7 @@ mod neighbours;
 mod orders;
 mod platoon;
 mod sight;
+mod sightlines;
 mod spot_reports;
 mod task;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use sandtable_proto::bml::Formation;
 use sandtable_proto::bml::message::Body;
 
 use self::platoon::Platoon;
+use self::sightlines::Sightlines;
 use self::spot_reports::Tracks;
 
 /// A message, and the force that it is for.
@@ -39,6 +41,7 @@ pub struct Battle {
     enemies: BTreeMap<u32, Vec<u32>>,
     /// In order, the platoons that have contacts, or have had some in this frame.
     observers: Vec<usize>,
+    sightlines: Sightlines,
     tracks: Tracks,
     /// The end of the frame that is being played, or was played last.
     time: LogicalTime,
@@ -57,6 +60,7 @@ impl Battle {
             by_name: BTreeMap::new(),
             enemies: BTreeMap::new(),
             observers: Vec::new(),
+            sightlines: Sightlines::default(),
             tracks: Tracks::default(),
             time: LogicalTime::ZERO,
             is_worth_scanning: false,

@@ -26,7 +26,7 @@ impl Battle {
                 .filter(|&target| scan_is_due || has_moved(observer) || has_moved(target))
                 .collect();
             for target in doubtful {
-                if self.sightings(&self.platoons[observer], &self.platoons[target]) > 0.0 {
+                if self.sightings([observer, target]) > 0.0 {
                     self.note_seen(observer, target);
                 } else {
                     self.note_lost(observer, target);
@@ -40,6 +40,7 @@ impl Battle {
         if !std::mem::take(&mut self.is_worth_scanning) {
             return;
         }
+        self.sightlines.forget_the_unused();
         let furthest = self.equipment.vehicles.iter().map(sight_m).fold(0.0, f64::max);
         let enemies_of = |(&force, enemies): (&u32, &Vec<u32>)| {
             let all = self.platoons.iter().enumerate();
@@ -59,7 +60,7 @@ impl Battle {
             let reach_m =
                 platoon.types(&self.equipment).map(|it| sight_m(it.0)).fold(0.0, f64::max);
             let mut glimpses =
-                self.glimpses(platoon, enemies.within(reach_m, platoon.motion.position));
+                self.glimpses(observer, enemies.within(reach_m, platoon.motion.position));
             for (target, _) in glimpses.extract_if(.., |(_, sightings)| *sightings >= 1.0) {
                 self.note_seen(observer, target);
             }
@@ -69,20 +70,25 @@ impl Battle {
     }
 
     /// What an observer has gathered after one more scan. It forgets those that have left its view.
-    fn glimpses(&self, observer: &Platoon, near: Vec<usize>) -> Vec<(usize, f64)> {
-        let gather = |index: usize| {
-            let (target, before) = (&self.platoons[index], &observer.glimpses);
-            let sightings = self.sightings(observer, target) * self.prominence(target);
-            let known = || before.binary_search_by_key(&index, |&(index, _)| index);
-            (sightings > 0.0).then(|| (index, sightings + known().map_or(0.0, |it| before[it].1)))
+    fn glimpses(&self, observer: usize, near: Vec<usize>) -> Vec<(usize, f64)> {
+        let Platoon { glimpses, contacts, .. } = &self.platoons[observer];
+        let gather = |target: usize| {
+            let sightings =
+                self.sightings([observer, target]) * self.prominence(&self.platoons[target]);
+            let known = || glimpses.binary_search_by_key(&target, |&(target, _)| target);
+            (sightings > 0.0)
+                .then(|| (target, sightings + known().map_or(0.0, |it| glimpses[it].1)))
         };
-        let unknown = near.into_iter().filter(|index| !observer.contacts.contains_key(index));
-        unknown.filter_map(gather).collect()
+        near.into_iter()
+            .filter(|target| !contacts.contains_key(target))
+            .filter_map(gather)
+            .collect()
     }
 
     /// How many of the observer's crews would spot the target in one scan, if it were moving. Zero
     /// if it is out of view, or no enemy.
-    fn sightings(&self, observer: &Platoon, target: &Platoon) -> f64 {
+    fn sightings(&self, pair: [usize; 2]) -> f64 {
+        let [observer, target] = pair.map(|index| &self.platoons[index]);
         if !self.enemies.get(&observer.force).is_some_and(|all| all.contains(&target.force)) {
             return 0.0;
         }
@@ -95,11 +101,14 @@ impl Battle {
         if crews <= 0.0 {
             return 0.0;
         }
-        let [from, to] = [observer, target].map(|platoon| {
+        let ends = pair.map(|index| {
+            let platoon = &self.platoons[index];
             let heights = platoon.types(&self.equipment).map(|(vehicle, _)| vehicle.height_m);
-            (platoon.motion.position, heights.fold(0.0, f64::max))
+            (index, (platoon.motion.position, heights.fold(0.0, f64::max)))
         });
-        crews * self.equipment.sight.chance_per_scan * self.landscape.contrast(from, to)
+        crews
+            * self.equipment.sight.chance_per_scan
+            * self.sightlines.contrast(ends, &self.landscape)
     }
 
     /// What is left of the chance to spot a platoon, by what it is doing.

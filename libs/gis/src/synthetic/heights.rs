@@ -38,16 +38,16 @@ impl Heights {
     pub fn within(&self, Window { columns, rows }: Window) -> Vec<f32> {
         /// The sum with this has no room for finer steps.
         const ROUNDER: f32 = 1.5 * (1 << 23) as f32 / STEPS_PER_METRE;
-        let mut cells = vec![0.0; columns.count * rows.count];
-        for (row, cells) in rows.indices().zip(cells.chunks_mut(columns.count)) {
+        let mut cells = Vec::with_capacity(columns.count * rows.count);
+        for row in rows.indices() {
             let (nodes, w) = (&self.wide[row / Self::CELLS_PER_NODE..], weights_of(row));
             let [a, b, c, d] = std::array::from_fn(|node| &nodes[node][columns.first..]);
             let fours = a.iter().zip(b).zip(c).zip(d);
-            let all = fours.map(|(((&a, &b), &c), &d)| blend([a, b, c, d], w) + ROUNDER - ROUNDER);
-            let (cells, put) = (cells.iter_mut(), |(cell, height): (&mut f32, f32)| *cell = height);
+            let all =
+                fours.map(move |(((&a, &b), &c), &d)| blend([a, b, c, d], w) + ROUNDER - ROUNDER);
             match columns.stride {
-                1 => vectorised(|| cells.zip(all).for_each(put)),
-                stride => cells.zip(all.step_by(stride)).for_each(put),
+                1 => vectorised(|| cells.extend(all.take(columns.count))),
+                stride => cells.extend(all.step_by(stride).take(columns.count)),
             }
         }
         cells
