@@ -117,6 +117,12 @@ impl Window {
     pub fn cell(column: usize, row: usize) -> Self {
         Self { columns: Span::adjacent(column, 1), rows: Span::adjacent(row, 1) }
     }
+
+    /// A place among a frame's cells as a place among its own samples, the first being at zero.
+    pub fn locate(self, place: Vec2) -> Vec2 {
+        let along = |place: f64, span: Span| (place - 0.5 - span.first as f64) / span.stride as f64;
+        Vec2::new(along(place.x, self.columns), along(place.y, self.rows))
+    }
 }
 
 /// The values of a file, which a large one decodes only when they are asked for.

@@ -38,3 +38,27 @@ impl Sightlines {
         self.0.get_mut().retain(|_, line| std::mem::take(&mut line.is_in_use));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sandtable_battlespace::Surroundings;
+
+    use super::*;
+
+    #[test]
+    fn a_contrast_is_that_of_where_the_two_are_now_and_is_kept_only_while_in_use() {
+        let air =
+            Landscape::new(Surroundings { centre: Default::default(), visibility_m: 9e3 }, None);
+        let (mut lines, at) = (Sightlines::default(), |north| (Vec2::NORTH * north, 2.0));
+        for north in [500.0, 500.0, 3000.0] {
+            let (ends, contrast) =
+                ([(7, at(north)), (2, at(0.0))], air.contrast(at(north), at(0.0)));
+            assert_eq!(lines.contrast(ends, &air), contrast);
+            assert_eq!(lines.contrast([ends[1], ends[0]], &air), contrast);
+        }
+        for left in [1, 0] {
+            lines.forget_the_unused();
+            assert_eq!(lines.0.borrow().len(), left);
+        }
+    }
+}

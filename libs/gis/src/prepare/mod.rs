@@ -1,8 +1,10 @@
 //! Merges the layers of an exercise into one terrain.
 
 mod banks;
+mod cells;
 mod crop;
 mod paint;
+mod patch;
 mod resample;
 mod sea;
 mod trace;
@@ -14,8 +16,8 @@ use sandtable_geo::LatLon;
 use sandtable_input::Diagnostic;
 use sandtable_terrain::{Ground, Layout, MAX_CELLS, Terrain};
 
+use self::cells::Cells;
 pub(crate) use self::crop::cell_at;
-use self::resample::Cells;
 use crate::Layer;
 use crate::features::Features;
 use crate::layer::Content;

@@ -39,13 +39,11 @@ impl Spots {
             for first in (0..columns).step_by(RUN) {
                 let place = |i: usize| node(columns.min(first + i), row);
                 let points = [run(|i| place(i).x), run(|i| place(i).y)];
-                let ([heights_m, forest, swamp, water], count) = (
-                    vectorised(
-                        #[inline(always)]
-                        || describe(sketch, &fields, &points),
-                    ),
-                    RUN.min(columns - first),
+                let [heights_m, forest, swamp, water] = vectorised(
+                    #[inline(always)]
+                    || describe(sketch, &fields, &points),
                 );
+                let count = RUN.min(columns - first);
                 spots.heights_m.extend(heights_m[..count].iter().map(|&it| it as f32));
                 spots.forest.extend(&forest[..count]);
                 spots.swamp.extend(&swamp[..count]);

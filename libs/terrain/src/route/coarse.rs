@@ -117,7 +117,7 @@ impl Search {
         Some(beside_best.chain(rivals.into_iter().map(block)).collect())
     }
 
-    /// That of a region which has been visited.
+    /// That of a region in an open patch.
     fn key(&self, region: usize) -> Key {
         Key { number: region as u32, patch: self.visits[region].patch }
     }
@@ -129,6 +129,7 @@ impl Search {
         (self.flooded, self.has_met) = (0, false);
     }
 
+    /// What this search knows of a region, once its patch is open.
     #[inline(always)]
     fn visit(&mut self, map: &Map, key: Key, goal: &Goal, threat: &Threat) -> &mut Visit {
         if !self.is_open[key.patch as usize] {
@@ -237,8 +238,7 @@ impl Search {
     ) -> Option<()> {
         while self.flooded == self.flood.len() {
             for region in map.graph.regions_in(blocks.next()?) {
-                if !map.graph.parts(first, region)
-                    && goal.is_within_reach_of(map, map.graph.region(region))
+                if !map.graph.parts(first, region) && goal.may_end_in(map, map.graph.region(region))
                 {
                     self.visit(map, region, goal, threat);
                     self.wet(region);

@@ -78,7 +78,7 @@ impl Goal {
     }
 
     /// Whether a route may end in a region.
-    pub fn is_within_reach_of(&self, map: &Map, region: &Region) -> bool {
+    pub fn may_end_in(&self, map: &Map, region: &Region) -> bool {
         self.nearest(map, region).and_then(|cell| self.shortfall(cell)).is_some()
     }
 

@@ -93,20 +93,20 @@ impl Threat {
             *factors = *factors + rise * (berth - squares.sqrt().min(berth));
         }
         if !self.sector.boundaries().is_empty() {
-            self.fence(first + half, half, &mut factors);
+            self.fence(first, half, &mut factors);
         }
         cells.iter_mut().zip(factors).for_each(|(cells, factors)| *cells = *cells * factors);
     }
 
-    /// Raises the factors of a block's cells that are outside the sector, given the way from its first to its middle.
-    fn fence(&self, middle: Vec2, half: Vec2, factors: &mut Square) {
-        let is_near = |line: &&Route| line.offset(middle) < half.length() + self.margin;
+    /// Raises the factors of a block's cells that are outside the sector, given the first's place and the way to the middle.
+    fn fence(&self, first: Vec2, half: Vec2, factors: &mut Square) {
+        let is_near = |line: &&Route| line.offset(first + half) < half.length() + self.margin;
         let sector = Sector::right_of(self.sector.boundaries().iter().filter(is_near).cloned());
         if sector.boundaries().is_empty() {
             return;
         }
         for (row, factors) in factors.iter_mut().enumerate() {
-            let place = |column| middle - half + Vec2::new(column as f64, row as f64);
+            let place = |column| first + Vec2::new(column as f64, row as f64);
             let is_inside = |column| sector.contains(place(column), self.margin);
             *factors = *factors * Row::from_fn(|it| if is_inside(it) { 1.0 } else { TRESPASS });
         }
