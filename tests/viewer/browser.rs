@@ -19,6 +19,27 @@ pub fn agent() -> Agent {
     Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
 }
 
+/// With its port. It takes one that is free in IPv6, and gives up if that is in use in IPv4, so it has several tries.
+fn start_driver() -> (Child, String) {
+    let mut said = Vec::new();
+    for _ in 0..5 {
+        let mut command = Command::new("chromedriver");
+        let mut driver =
+            command.arg("--port=0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let port = lines.find_map(|line| {
+            let (_, port) = said.push_mut(line).split_once("successfully on port ")?;
+            Some(port.trim_end_matches('.').to_owned())
+        });
+        if let Some(port) = port {
+            std::thread::spawn(move || lines.count());
+            return (driver, port);
+        }
+        said.push(driver.wait().unwrap().to_string());
+    }
+    panic!("chromedriver did not start: {said:#?}")
+}
+
 pub struct Browser {
     /// It is the viewer's, unless it is changed for another page.
     pub prelude: &'static str,
@@ -29,22 +50,9 @@ pub struct Browser {
 impl Browser {
     /// It saves downloads into a folder.
     pub fn start([width, height]: [u32; 2], downloads: &Path) -> Self {
-        let mut driver = Command::new("chromedriver")
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let port = lines.find_map(|line| {
-            Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
-        });
-        std::thread::spawn(move || lines.count());
-        let mut browser = Self {
-            prelude: PRELUDE,
-            session: format!("http://127.0.0.1:{}/session", port.unwrap()),
-            driver,
-        };
+        let (driver, port) = start_driver();
+        let session = format!("http://127.0.0.1:{port}/session");
+        let mut browser = Self { prelude: PRELUDE, session, driver };
         // No name resolves, so the page is shown to need nothing but its own server.
         let flags = [
             "--headless=new",
