@@ -63,3 +63,18 @@ fn neither_the_join_order_nor_a_slowed_federate_changes_the_digest() {
         assert_eq!(broker.await_ending().digest, text(&expected, "digest"), "{roster:?}");
     }
 }
+
+#[test]
+#[ignore = "needs qemu-user"]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_processor_without_avx_makes_the_same_terrain_routes_and_digest() {
+    let (desk, flags) = (Desk::new(), ["--in-process", "--cgf=aggregate", "--until=10m"]);
+    let (expected, old) = (desk.run(&flags), desk.path("old"));
+    let mut emulator = std::process::Command::new("qemu-x86_64");
+    emulator.args(["-cpu", "qemu64", env!("CARGO_BIN_EXE_sandtable"), "run", "--out"]).arg(old);
+    crate::harness::output_of(emulator.args(flags));
+    let summary: serde_json::Value = serde_json::from_str(&desk.read("old/summary.json")).unwrap();
+    assert_eq!(summary["digest"], expected["digest"]);
+    let grid = |run: &str| std::fs::read(desk.path(run).join("inputs/terrain.grid")).unwrap();
+    assert!(grid("old") == grid("out"));
+}
