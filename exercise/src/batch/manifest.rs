@@ -17,8 +17,8 @@ use crate::{Exercise, Setting};
 pub(super) const MANIFEST_FILE: &str = "batch.json";
 const FORMAT_VERSION: u32 = 1;
 /// The starts of the built-in exercise's digests with each CGF. They tell builds of one release apart whose models
-/// differ, and a test keeps them true.
-const MODELS: &str = "843049d9-773cfeeb";
+/// differ, and a test keeps them true. The last number is raised for a change of results that those do not show.
+const MODELS: &str = "843049d9-773cfeeb-1";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Manifest {

@@ -97,13 +97,13 @@ impl Route {
     }
 
     /// Each leg: its place, start, direction and length.
-    fn legs(&self) -> impl Iterator<Item = (f64, Vec2, Vec2, f64)> {
+    pub(crate) fn legs(&self) -> impl Iterator<Item = (f64, Vec2, Vec2, f64)> {
         let legs = self.distances.array_windows().zip(&self.points).zip(&self.directions);
         legs.map(|((&[from, to], &start), &direction)| (from, start, direction, to - from))
     }
 
     /// For each leg, the place on it that is nearest to a point, and how far that is from the point.
-    fn nearest_by_leg(&self, point: Vec2) -> impl Iterator<Item = (f64, f64)> {
+    pub(crate) fn nearest_by_leg(&self, point: Vec2) -> impl Iterator<Item = (f64, f64)> {
         self.legs().map(move |(place, start, direction, length)| {
             let along = (point - start).dot(direction).clamp(0.0, length);
             (place + along, (start + direction * along).distance(point))
@@ -230,6 +230,8 @@ mod tests {
     fn a_section_keeps_the_corners_inside_it() {
         let expected = route(&[(0.0, 50.0), (0.0, 100.0), (20.0, 100.0)]);
         assert_eq!(north_then_east().section(50.0, 120.0), expected);
+        assert_eq!(north_then_east().section(120.0, 50.0).points().len(), 2);
+        assert_eq!(north_then_east().section(-5.0, 1e4).length(), 1e4 + 5.0);
     }
 
     #[test]

@@ -38,6 +38,12 @@ impl Sector {
         self.boundaries.iter().all(|line| keeps(line, point, margin))
     }
 
+    /// One that [contains](Self::contains) the same points within `radius` of a centre, with fewer boundaries to try.
+    pub fn near(&self, centre: Vec2, radius: f64, margin: f64) -> Self {
+        let may_bound = |line: &&Route| !keeps_all(line, centre, radius, margin);
+        Self { boundaries: self.boundaries.iter().filter(may_bound).cloned().collect() }
+    }
+
     /// Whether a route goes out over a boundary. One that starts outside may come in.
     pub fn is_left_by(&self, route: &Route) -> bool {
         self.boundaries.iter().any(|line| {
@@ -137,6 +143,17 @@ fn keeps(line: &Route, point: Vec2, margin: f64) -> bool {
     place <= 0.0 || place >= line.length() || line.offset(point) >= margin
 }
 
+/// Whether it is certain to keep every point within `radius` of a centre. A line that bends back has ground on its left
+/// next to ground on its right, far from the line itself. So each leg counts that may be the nearest to any of the points.
+fn keeps_all(line: &Route, centre: Vec2, radius: f64, margin: f64) -> bool {
+    let distance = line.distance(centre);
+    let mut legs = line.legs().zip(line.nearest_by_leg(centre));
+    distance > radius + margin
+        && legs.all(|((_, start, direction, _), (_, gap))| {
+            gap > distance + 2.0 * radius || (centre - start).dot(direction.right()) > radius
+        })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -161,6 +178,37 @@ mod tests {
         let contains = |x, y| sector().contains(Vec2::new(x, y), 10.0);
         assert!(contains(20.0, 100.0) && contains(-50.0, -1.0) && contains(-50.0, 1001.0));
         assert!(!contains(5.0, 100.0) && !contains(-900.0, 100.0) && !contains(200.0, 500.0));
+    }
+
+    #[test]
+    fn a_sector_near_a_point_contains_what_the_whole_does_even_by_a_hook_or_a_spiral() {
+        let spiral = [
+            (0.0, 0.0),
+            (0.0, 900.0),
+            (900.0, 900.0),
+            (900.0, 200.0),
+            (400.0, 200.0),
+            (400.0, 600.0),
+        ];
+        let steps = || (-10..50).map(|step| f64::from(step) * 23.0);
+        for line in [3, 4, 6].map(|count| route(&spiral[..count])) {
+            let mut spared = 0;
+            for sector in [line.reversed(), line].map(|line| Sector::right_of([line])) {
+                for centre in steps().flat_map(|x| steps().map(move |y| Vec2::new(x, y))) {
+                    let near = sector.near(centre, 50.0, 20.0);
+                    spared += usize::from(near.boundaries().is_empty());
+                    for heading in (0..8).map(|eighth| f64::from(eighth) * 45.0) {
+                        let point = centre + Vec2::from_heading_degrees(heading) * 50.0;
+                        assert_eq!(
+                            near.contains(point, 20.0),
+                            sector.contains(point, 20.0),
+                            "{point:?}"
+                        );
+                    }
+                }
+            }
+            assert!(spared > 500, "{spared}");
+        }
     }
 
     #[test]

@@ -2,9 +2,8 @@
 
 /// Does some work with AVX2 where the processor has that, and otherwise as usual.
 ///
-/// It reaches only what is inlined, so a closure of any size, and all that it spends its time in, must be `#[inline(always)]`.
-///
-/// Rust neither fuses nor reorders arithmetic, so the bits of the result are the same.
+/// It reaches only what is inlined. So all but the smallest closures must be `#[inline(always)]`, and so must what they
+/// spend their time in. Rust neither fuses nor reorders arithmetic, so the bits of the result are the same.
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]

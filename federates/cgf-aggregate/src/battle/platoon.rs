@@ -19,7 +19,8 @@ pub(super) struct Platoon {
     pub force: u32,
     pub motion: Motion,
     pub elements: Vec<Element>,
-    /// The whole vehicles of them all.
+    /// The whole vehicles of them all. Only [`Self::add_vehicle`] and [`Self::lose`] may change this or an element's
+    /// strength, since they keep the counts in step.
     pub vehicles: usize,
     pub task: Option<Task>,
     pub rules: RulesOfEngagement,

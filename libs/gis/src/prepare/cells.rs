@@ -18,9 +18,10 @@ impl Cells {
         Self { heights, ground, is_whole: false }
     }
 
+    /// Adds cells with no height, until it has so many.
     pub fn extend_to(&mut self, count: usize) {
-        self.heights.resize(count, f32::NAN);
-        self.ground.resize(count, Ground::Water);
+        self.heights.resize(count.max(self.heights.len()), f32::NAN);
+        self.ground.resize(self.heights.len(), Ground::Water);
     }
 
     /// Takes what it lacks of some cells, from one on.

@@ -8,7 +8,7 @@ use sandtable_input::Diagnostic;
 use sandtable_terrain::Layout;
 
 use super::cells::Cells;
-use super::patch::{LATTICE_CELLS, Patch};
+use super::sampler::{LATTICE_CELLS, Sampler};
 use super::{crop, voids};
 use crate::Bounds;
 use crate::raster::{Frame, Raster, Span, Window};
@@ -33,9 +33,9 @@ pub(super) fn resample(
                 (rows.start, raster.read(Window { rows: window.rows.part(rows), ..window })?)
             }
         };
-        let patch = Patch::new(&raster.frame, window, first_row, &samples);
+        let sampler = Sampler::new(&raster.frame, window, first_row, &samples);
         for row in first..layout.rows.min(first + LATTICE_CELLS) {
-            has_voids |= patch.sample_row([south, north], row - first, &mut line);
+            has_voids |= sampler.sample_row([south, north], row - first, &mut line);
             cells.add(row * layout.columns, &line);
         }
     }

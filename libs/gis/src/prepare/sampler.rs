@@ -15,7 +15,7 @@ pub(super) const LATTICE_CELLS: usize = 32;
 const LANES: usize = 8;
 
 /// The samples of a window, from one of its rows on.
-pub(super) struct Patch<'a> {
+pub(super) struct Sampler<'a> {
     samples: &'a [f32],
     first_row: usize,
     columns: usize,
@@ -25,7 +25,7 @@ pub(super) struct Patch<'a> {
     covered: Bounds,
 }
 
-impl<'a> Patch<'a> {
+impl<'a> Sampler<'a> {
     pub fn new(frame: &Frame, window: Window, first_row: usize, samples: &'a [f32]) -> Self {
         let Bounds { low, high } = frame.bounds();
         Self {
@@ -37,7 +37,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Fills one of the rows of cells between two rows of the lattice. Returns whether that has voids.
+    /// Overwrites all of `cells` with one of the rows between two rows of the lattice. Returns whether that has voids.
     pub fn sample_row(&self, [south, north]: [&[Vec2]; 2], row: usize, cells: &mut Cells) -> bool {
         let (share, Cells { heights, ground, .. }) = ((LATTICE_CELLS as f64).recip(), cells);
         let node = |n: usize| south[n] + (north[n] - south[n]) * (row as f64 * share);

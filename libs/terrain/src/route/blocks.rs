@@ -166,3 +166,17 @@ impl Blocks {
         (block & ((1 << self.shift) - 1), block >> self.shift)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_has_a_mask_for_just_its_cells() {
+        for set in [0, u64::MAX, WEST_EDGE, 0x8e01_37f0_00ff_5a81] {
+            let mut masks = [0; CELLS];
+            bits(set).for_each(|bit| masks[bit] = u8::MAX);
+            assert_eq!(masks_of(set), masks);
+        }
+    }
+}

@@ -95,7 +95,7 @@ pub struct Search {
 
 impl Search {
     /// The blocks to search, some of them more than once, unless the goal cannot be reached.
-    pub fn corridor(
+    pub fn blocks(
         &mut self,
         map: &Map,
         start: Vec2,

@@ -18,7 +18,7 @@ pub struct Corridor {
     tile_of_block: Vec<u32>,
     /// By tile.
     pub blocks: Vec<usize>,
-    /// The same, with the threat. It may be longer.
+    /// By tile, with the threat counted in. Any beyond the last tile are left from other searches.
     pub paces: Vec<Paces>,
 }
 

@@ -70,7 +70,8 @@ impl Goal {
         Some(self.shortfall(cell)? + length * map.pace_through(region) * threat)
     }
 
-    /// No more than that for any region whose centre is so far away, and infinite if a route may end in none.
+    /// A lower bound on [`Self::finish_from`] for regions whose centres are so far away. It is infinite if a route may
+    /// end in none.
     #[inline(always)]
     pub fn least_finish(&self, distance: f32) -> f32 {
         let short = f64::from(distance) - (2 * SIDE) as f64;

@@ -185,7 +185,7 @@ impl Planner {
         let goal = Goal::new(layout, mobility, journey, &threat);
         let start = layout.to_cells(journey.from);
         let Searches { coarse, corridor, fine } = searches;
-        corridor.lay_out(map, coarse.corridor(map, start, &goal, &threat)?, &threat);
+        corridor.lay_out(map, coarse.blocks(map, start, &goal, &threat)?, &threat);
         let mut places = fine.path(map, corridor, start, &goal)?;
         places.insert(0, start);
         let last = places[places.len() - 1];

@@ -1,6 +1,6 @@
 //! How much dearer known enemies and boundaries make the ground.
 
-use sandtable_geo::{Route, Sector, Vec2};
+use sandtable_geo::{Sector, Vec2};
 
 use super::Journey;
 use super::blocks::SIDE;
@@ -100,8 +100,7 @@ impl Threat {
 
     /// Raises the factors of a block's cells that are outside the sector, given the first's place and the way to the middle.
     fn fence(&self, first: Vec2, half: Vec2, factors: &mut Square) {
-        let is_near = |line: &&Route| line.offset(first + half) < half.length() + self.margin;
-        let sector = Sector::right_of(self.sector.boundaries().iter().filter(is_near).cloned());
+        let sector = self.sector.near(first + half, half.length(), self.margin);
         if sector.boundaries().is_empty() {
             return;
         }
@@ -122,6 +121,8 @@ impl Threat {
 
 #[cfg(test)]
 mod tests {
+    use sandtable_geo::Route;
+
     use super::*;
 
     #[test]
@@ -129,8 +130,12 @@ mod tests {
         let layout = Layout { origin: Default::default(), cell_m: 10.0, columns: 200, rows: 200 };
         let enemy = |i: i32| Vec2::new((i * i * 37 % 1500 - 750).into(), (i * 131 % 900).into());
         let enemies = &Vec::from_iter((0..23).map(enemy));
-        let sector =
-            &Sector::right_of([Route::new(Vec2::new(-600.0, -999.0), [Vec2::new(0.0, 999.0)])]);
+        let corners = [(0.0, 999.0), (900.0, 600.0), (700.0, 100.0)].map(|(x, y)| Vec2::new(x, y));
+        let hook = Route::new(
+            Vec2::new(300.0, -500.0),
+            [Vec2::new(200.0, 500.0), Vec2::new(-300.0, 400.0), Vec2::new(-250.0, 0.0)],
+        );
+        let sector = &Sector::right_of([Route::new(Vec2::new(-600.0, -999.0), corners), hook]);
         let plain = Journey::between(Vec2::ZERO, Vec2::ZERO);
         let threat = Threat::new(&layout, &Journey { enemies, caution: 0.2, sector, ..plain });
         let mut seen = Vec::new();

@@ -29,7 +29,8 @@ impl Gap {
         let (rising, falling) = (lower.forward() + upper, lower + upper.forward());
         // None leads round from the last cell to the first.
         let lengths = Row::from_fn(|cell| if cell == 0 { f32::INFINITY } else { FRAC_1_SQRT_2 });
-        // Each diagonal passes between the ends of the other. What is taken off that leaves only infinity positive.
+        // Each diagonal passes between the ends of the other, so it is impassable if that is. Only an infinite sum is
+        // still positive with `f32::MAX` taken off.
         let cost = |own: Row, other: Row| (own * lengths).max(other - Row::splat(f32::MAX));
         Self {
             straight: (lower + upper) * Row::splat(0.5),
@@ -148,7 +149,7 @@ impl Costs {
         steps.0[view][gap].cross(self.0[view][row], is_upward)
     }
 
-    /// Takes what gains of an offer, and returns the least of that.
+    /// Takes what gains of an offer, and returns the least of that, unless no cell gains.
     #[inline(always)]
     pub fn take(&mut self, offer: Row, view: usize, is_upward: bool) -> Option<f32> {
         let row = &mut self.0[view][if is_upward { 0 } else { LAST }];
