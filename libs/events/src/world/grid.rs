@@ -109,7 +109,7 @@ mod tests {
             entity.position = Some([point(i)[0], point(i)[1], 0.0]);
             entity
         }));
-        for count in [FEW, 200] {
+        for (count, least_found) in [(FEW, FEW), (200, 300)] {
             let grid = Grid::new(&entities, 0..count, 9.0);
             let found = (0..1000).filter(|&own| {
                 let all = (0..count)
@@ -119,7 +119,7 @@ mod tests {
                 assert_eq!(grid.nearest(point(own), |it| it != own), nearest);
                 nearest.is_some()
             });
-            assert!(found.count() > count);
+            assert!(found.count() > least_found);
         }
     }
 }
