@@ -160,10 +160,11 @@ impl Terrain {
         };
         let Vec2 { x, y } = self.layout.to_cells(point);
         let ((column, east), (row, north)) = (split(x, columns), split(y, rows));
-        let round = &self.levels[row * columns + column..][..columns + 2];
-        let height = |cell: usize| self.lowest_m + self.step_m * f64::from(round[cell]);
-        let along = |west: usize| height(west) * (1.0 - east) + height(west + 1) * east;
-        along(0) * (1.0 - north) + along(columns) * north
+        let along = |row: usize| {
+            let west = row * columns + column;
+            self.height_of(west) * (1.0 - east) + self.height_of(west + 1) * east
+        };
+        along(row) * (1.0 - north) + along(row + 1) * north
     }
 }
 

@@ -49,7 +49,7 @@ impl Mobility {
     #[inline]
     pub(crate) fn speed(&self, going: Going) -> f64 {
         // A road is cut into its hillside, whose slope says only how much it winds and climbs.
-        let halving_slope = if going.ground() == Ground::Road { 1.0 } else { HALVING_SLOPE };
+        let halving_slope = if going.is_road() { 1.0 } else { HALVING_SLOPE };
         self.level_speed(going) / (1.0 + going.slope() / halving_slope)
     }
 

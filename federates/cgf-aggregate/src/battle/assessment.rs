@@ -1,5 +1,6 @@
 //! Reports the fuel and the ammunition that platoons have used and have left.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use sandtable_equipment::Equipment;
@@ -31,30 +32,25 @@ impl Platoon {
                 aggregate: self.name.clone(),
                 damaged: 0,
                 fuel_used_litres: self.fuel_used_litres,
-                fuel_left_litres: self.fuel_left_litres(equipment),
+                fuel_left_litres: self.fuel_left_litres(self.fuel_capacity(equipment)),
                 ammunition: self.ammunition(equipment),
             };
             (self.force, Body::ForceAssessment(assessment))
         })
     }
 
-    /// Types that carry the same weapon are counted together, and the weapons come by name.
+    /// Types that carry the same weapon are counted together.
     fn ammunition(&self, equipment: &Equipment) -> Vec<Ammunition> {
-        let mut by_weapon: Vec<(&str, f64, f64)> = Vec::new();
+        let mut by_weapon: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
         for element in &self.elements {
             let weapons = &equipment.vehicles[element.kind].weapons;
             for (weapon, magazine) in weapons.iter().zip(&element.magazines) {
-                let found = by_weapon.binary_search_by_key(&&*weapon.name, |&(name, ..)| name);
-                let place = found.unwrap_or_else(|place| {
-                    by_weapon.insert(place, (&weapon.name, 0.0, 0.0));
-                    place
-                });
-                let (_, used, left) = &mut by_weapon[place];
+                let (used, left) = by_weapon.entry(&weapon.name).or_default();
                 *used += magazine.rounds_used;
                 *left += magazine.rounds_per_vehicle * element.count();
             }
         }
-        let in_whole_rounds = |(weapon, used, left): (&str, f64, f64)| Ammunition {
+        let in_whole_rounds = |(weapon, (used, left)): (&str, (f64, f64))| Ammunition {
             weapon: weapon.into(),
             rounds_used: used.round() as u64,
             rounds_left: left.round() as u64,

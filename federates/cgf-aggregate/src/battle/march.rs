@@ -69,7 +69,7 @@ impl Platoon {
                 element.count() * equipment.vehicles[element.kind].litres_per_metre(speed);
         }
         let capacity = self.fuel_capacity(equipment);
-        let fuel = (1.0 - self.fuel_share_used) * capacity;
+        let fuel = self.fuel_left_litres(capacity);
         let reach = if litres_per_metre > 0.0 { fuel / litres_per_metre } else { f64::INFINITY };
 
         let Some(Task { activity: Activity::Drive(drive), .. }) = &mut self.task else { return };

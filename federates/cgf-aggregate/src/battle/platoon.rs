@@ -135,8 +135,9 @@ impl Platoon {
         self.types(equipment).filter_map(litres).sum()
     }
 
-    pub fn fuel_left_litres(&self, equipment: &Equipment) -> f64 {
-        (1.0 - self.fuel_share_used) * self.fuel_capacity(equipment)
+    /// Given its [capacity](Self::fuel_capacity).
+    pub fn fuel_left_litres(&self, capacity: f64) -> f64 {
+        (1.0 - self.fuel_share_used) * capacity
     }
 
     pub fn is_concealed(&self, equipment: &Equipment, now: LogicalTime) -> bool {
