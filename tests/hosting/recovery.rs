@@ -6,7 +6,7 @@ use std::time::Duration;
 use sandtable_recording::Recording;
 
 use super::{FEDERATES, Instructor, Venue, assert_same_results};
-use crate::harness::{find, list, number};
+use crate::harness::{await_condition, find, list, number};
 
 /// Long enough for contact.
 const UNTIL: &str = "100m";
@@ -40,11 +40,19 @@ fn impatient(settings: &str) -> Venue {
 
 #[test]
 fn connections_that_drop_at_any_byte_lose_and_double_nothing() {
-    let mut venue = built_in("");
+    let mut venue = built_in("--paused");
     venue.switch.fray(1);
-    FEDERATES.into_iter().chain(["broker"]).for_each(|part| venue.start(part));
+    venue.start_all();
+    let returns = |venue: &Venue| venue.log("broker").matches(" is back").count();
+    // A connection that draws a long life would last the run, and timing decides which draws what.
+    for _ in 0..5 {
+        venue.run_on(1000, 0.3);
+        let before = returns(&venue);
+        venue.switch.hang_up();
+        await_condition("a return for each", || returns(&venue) >= before + FEDERATES.len());
+    }
     assert_ends_undisturbed(&mut venue);
-    assert!(venue.log("broker").matches(" is back").count() > 20);
+    assert!(returns(&venue) > 20);
 }
 
 #[test]

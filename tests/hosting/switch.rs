@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 
 use rand_chacha::ChaCha8Rng;
@@ -18,6 +18,8 @@ struct State {
     target: String,
     /// Gives how many bytes get through each way of a new connection.
     dice: Option<ChaCha8Rng>,
+    /// The two ends of each connection, while it lasts.
+    calls: Vec<Weak<[TcpStream; 2]>>,
 }
 
 impl Switch {
@@ -29,12 +31,14 @@ impl Switch {
             for near in listener.incoming().flatten() {
                 let mut state = shared.lock().unwrap();
                 let Ok(far) = TcpStream::connect(&state.target) else { continue };
-                for (from, to) in [(&near, &far), (&far, &near)] {
+                let ends = Arc::new([near, far]);
+                state.calls.push(Arc::downgrade(&ends));
+                for (from, to) in [(0, 1), (1, 0)] {
                     let dice = state.dice.as_mut();
                     let bytes =
                         dice.map_or(u64::MAX, |it| it.next_u64() >> (41 + it.next_u32() % 11));
-                    let ends = [from, to].map(|end| end.try_clone().unwrap());
-                    thread::spawn(move || pass_on(ends, bytes));
+                    let ends = ends.clone();
+                    thread::spawn(move || pass_on(&ends[from], &ends[to], bytes));
                 }
             }
         });
@@ -50,13 +54,24 @@ impl Switch {
     pub fn fray(&self, seed: u64) {
         self.state.lock().unwrap().dice = Some(ChaCha8Rng::seed_from_u64(seed));
     }
+
+    /// Drops the connections that are open now.
+    pub fn hang_up(&self) {
+        for ends in self.state.lock().unwrap().calls.drain(..).filter_map(|it| it.upgrade()) {
+            cut(ends.each_ref());
+        }
+    }
 }
 
-fn pass_on([from, mut to]: [TcpStream; 2], bytes: u64) {
+fn pass_on(from: &TcpStream, mut to: &TcpStream, bytes: u64) {
     let _ = to.set_nodelay(true);
-    let (mut allowed, mut buffer) = ((&from).take(bytes), [0; 1 << 14]);
+    let (mut allowed, mut buffer) = (from.take(bytes), [0; 1 << 14]);
     while let Ok(count @ 1..) = allowed.read(&mut buffer)
         && to.write_all(&buffer[..count]).is_ok()
     {}
-    let _ = [from, to].map(|end| end.shutdown(Shutdown::Both));
+    cut([from, to]);
+}
+
+fn cut(ends: [&TcpStream; 2]) {
+    let _ = ends.map(|end| end.shutdown(Shutdown::Both));
 }
