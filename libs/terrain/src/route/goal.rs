@@ -122,3 +122,54 @@ impl Goal {
         Some(if is_safe { self.place } else { self.place + (centre - self.place) * MARGIN })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
+    use super::super::blocks::{Blocks, bits};
+    use super::super::graph::Graph;
+    use super::super::regions::Grip;
+    use super::*;
+    use crate::{Ground, Terrain};
+
+    #[test]
+    fn no_end_is_cheaper_than_the_bounds_by_which_searches_pass_it_over() {
+        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        let layout = Layout { origin: Default::default(), cell_m: 10.0, columns: 45, rows: 45 };
+        // Mostly open, so that some regions are wide and others single cells.
+        let kind = |roll: u32| Ground::ALL.get(roll as usize % 12).copied().unwrap_or(Ground::Open);
+        let ground = (0..layout.cells()).map(|_| kind(dice.next_u32())).collect();
+        let terrain = Terrain::new(layout, &vec![0.0; layout.cells()], ground);
+        let mobility = Mobility {
+            road: 9.0,
+            open: 9.0,
+            forest: 2.0,
+            swamp: 0.3,
+            buildings: 1.0,
+            max_slope: 1.0,
+        };
+        let graph = Graph::new(Blocks::new(terrain.into()), Grip::of(&mobility));
+        let (map, mut ends) = (Map::new(&graph, &mobility), 0);
+        for leeway_m in [0.0, 4.0, 30.0, 150.0, f64::INFINITY].repeat(20) {
+            let [x, y] = [(); 2].map(|()| f64::from(dice.next_u32() % 500) - 250.0);
+            let journey = Journey { leeway_m, ..Journey::between(Vec2::ZERO, Vec2::new(x, y)) };
+            let goal = Goal::new(&layout, &mobility, &journey, &Threat::new(&layout, &journey));
+            let blocks = map.blocks.within(Vec2::ZERO, f64::INFINITY);
+            for region in blocks.flat_map(|it| graph.regions_in(it)).map(|key| graph.region(key)) {
+                let cells = map.blocks.cells_of(region.block as usize);
+                let shortfalls = bits(region.cells).filter_map(|bit| goal.shortfall(cells(bit)));
+                let least = shortfalls.min_by(f32::total_cmp);
+                let finish = goal.finish_from(&map, region, 1.0);
+                assert_eq!(finish.is_some(), least.is_some(), "{journey:?}");
+                let Some((least, finish)) = least.zip(finish) else { continue };
+                assert!(goal.least_shortfall(cells(0)) <= least, "{journey:?}");
+                let distance = region.centre().distance(goal.place) as f32;
+                assert!(goal.least_finish(distance) <= finish, "{journey:?}");
+                ends += 1;
+            }
+        }
+        assert!(ends > 1000);
+    }
+}
