@@ -5,9 +5,10 @@ use std::net::TcpStream;
 
 use sandtable_c2::report::{Content, Progress};
 use sandtable_c2::{Affiliation, Command};
+use sandtable_c2_gateway::live::{Endpoint, Receipt, Verdict};
 use tungstenite::Message;
 
-use super::{Server, order, scenario};
+use super::{Client, PATIENCE, Server, order, scenario};
 use crate::harness::Desk;
 
 const UNITS: &[&str] = &["A", "B", "R"];
@@ -95,6 +96,22 @@ fn a_client_that_stops_reading_is_dropped_and_holds_nothing_up() {
     server.stop();
     deaf.drain();
     assert!(deaf.documents.iter().filter(|it| **it == ballast).count() < sent);
+}
+
+#[test]
+fn a_receipt_comes_before_the_close_however_soon_that_follows() {
+    for _ in 0..50 {
+        let endpoint = Endpoint::open("127.0.0.1:0".parse().ok(), None).unwrap();
+        let mut client = Client::connect(&endpoint.address().to_string(), "").unwrap();
+        let owner = std::thread::spawn(move || {
+            endpoint.receive(PATIENCE).unwrap().answer(Receipt::new(Verdict::Accepted, "it stops"));
+            endpoint.close("it has stopped");
+        });
+        assert_eq!(client.send(&Command::Stop.to_xml()), "accepted; it stops");
+        assert_eq!(client.drain(), "it has stopped");
+        drop(client);
+        owner.join().unwrap();
+    }
 }
 
 fn request(server: &Server, request: &str) -> String {

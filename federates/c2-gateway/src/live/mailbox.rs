@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use axum::extract::ws::{CloseFrame, Message, close_code};
 use tokio::sync::{Notify, mpsc};
 
+use super::Receipt;
+
 /// A client that is this many bytes behind is dropped.
 const MAX_BACKLOG: usize = 32 << 20;
 /// The protocol's limit on the reason for a close.
@@ -38,6 +40,10 @@ impl Mailbox {
         }
         self.1.backlog.fetch_add(bytes, Ordering::Relaxed);
         self.0.send((message, bytes)).is_ok()
+    }
+
+    pub fn post_receipt(&self, receipt: &Receipt) {
+        self.post(Message::text(receipt.to_xml()));
     }
 
     /// Posts what does not count as backlog, since a newcomer has had no chance to read it.

@@ -20,6 +20,7 @@ use sandtable_web::Server;
 use tokio::sync::oneshot;
 
 pub use self::hub::{ClientId, Hub, Standing};
+use self::mailbox::Mailbox;
 pub use self::receipt::{Receipt, Verdict};
 
 /// Where an endpoint listens if it is told nothing and the port is free.
@@ -36,12 +37,16 @@ pub struct Submission {
     pub bytes: Bytes,
     /// Unset if it was posted.
     pub sender: Option<ClientId>,
+    /// Where that sender gets its receipt.
+    mailbox: Option<Mailbox>,
     reply: oneshot::Sender<Receipt>,
 }
 
 impl Submission {
     /// Tells the sender, if that is still there.
     pub fn answer(self, receipt: Receipt) {
+        // From this thread, so that a close which follows at once cannot overtake it.
+        self.mailbox.inspect(|mailbox| mailbox.post_receipt(&receipt));
         let _ = self.reply.send(receipt);
     }
 }

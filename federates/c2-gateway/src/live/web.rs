@@ -99,7 +99,7 @@ async fn post(
     let Ok(bytes) = axum::body::to_bytes(body, MAX_BYTES).await else {
         return respond(StatusCode::PAYLOAD_TOO_LARGE, &too_large(), &headers);
     };
-    let receipt = door.submit(query.remove("name"), bytes, None).await;
+    let receipt = door.submit(query.remove("name"), bytes, None).await.unwrap_or_else(too_late);
     let status = match receipt.status {
         _ if receipt.is_for_now => StatusCode::SERVICE_UNAVAILABLE,
         Verdict::Refused => StatusCode::UNPROCESSABLE_ENTITY,
@@ -111,6 +111,10 @@ async fn post(
 fn too_large() -> Receipt {
     let message = format!("the document is larger than {} MiB, or was cut short", MAX_BYTES >> 20);
     Receipt::new(Verdict::Refused, message)
+}
+
+fn too_late() -> Receipt {
+    Receipt::new(Verdict::Refused, "the exercise has ended")
 }
 
 fn respond(status: StatusCode, receipt: &Receipt, request: &HeaderMap) -> Response {
@@ -153,15 +157,17 @@ async fn visit(
 }
 
 impl Door {
+    /// The receipt, which a client has in its mailbox by then. There is none if the endpoint has closed.
     async fn submit(
         &self,
         name: Option<String>,
         bytes: Bytes,
-        sender: Option<ClientId>,
-    ) -> Receipt {
+        client: Option<&Client>,
+    ) -> Option<Receipt> {
         let (reply, receipt) = oneshot::channel();
-        let _ = self.submissions.send(Submission { name, bytes, sender, reply });
-        receipt.await.unwrap_or_else(|_| Receipt::new(Verdict::Refused, "the exercise has ended"))
+        let (sender, mailbox) = client.map(|it| (it.id, it.mailbox.clone())).unzip();
+        let _ = self.submissions.send(Submission { name, bytes, sender, mailbox, reply });
+        receipt.await.ok()
     }
 }
 
@@ -194,8 +200,9 @@ impl Client {
         loop {
             match stream.next().await {
                 Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
-                    let receipt = door.submit(None, message.into_data(), Some(self.id)).await;
-                    self.mailbox.post(Message::text(receipt.to_xml()));
+                    if door.submit(None, message.into_data(), Some(self)).await.is_none() {
+                        self.mailbox.post_receipt(&too_late());
+                    }
                 }
                 Some(Ok(_)) => {}
                 Some(Err(error)) => return farewell(close_code::PROTOCOL, &error.to_string()),
