@@ -49,10 +49,10 @@ fn connections_that_drop_at_any_byte_lose_and_double_nothing() {
         venue.run_on(1000, 0.3);
         let before = returns(&venue);
         venue.switch.hang_up();
-        await_condition("a return for each", || returns(&venue) >= before + FEDERATES.len());
+        await_condition("as many returns", || returns(&venue) >= before + FEDERATES.len());
     }
     assert_ends_undisturbed(&mut venue);
-    assert!(returns(&venue) > 20);
+    assert!(venue.switch.frayed() > 20);
 }
 
 #[test]

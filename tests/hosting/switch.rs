@@ -20,6 +20,7 @@ struct State {
     dice: Option<ChaCha8Rng>,
     /// The two ends of each connection, while it lasts.
     calls: Vec<Weak<[TcpStream; 2]>>,
+    frayed: usize,
 }
 
 impl Switch {
@@ -37,8 +38,11 @@ impl Switch {
                     let dice = state.dice.as_mut();
                     let bytes =
                         dice.map_or(u64::MAX, |it| it.next_u64() >> (41 + it.next_u32() % 11));
-                    let ends = ends.clone();
-                    thread::spawn(move || pass_on(&ends[from], &ends[to], bytes));
+                    let (ends, shared) = (ends.clone(), shared.clone());
+                    thread::spawn(move || {
+                        let is_spent = pass_on(&ends[from], &ends[to], bytes);
+                        shared.lock().unwrap().frayed += usize::from(is_spent);
+                    });
                 }
             }
         });
@@ -55,6 +59,11 @@ impl Switch {
         self.state.lock().unwrap().dice = Some(ChaCha8Rng::seed_from_u64(seed));
     }
 
+    /// How many have reached that byte.
+    pub fn frayed(&self) -> usize {
+        self.state.lock().unwrap().frayed
+    }
+
     /// Drops the connections that are open now.
     pub fn hang_up(&self) {
         for ends in self.state.lock().unwrap().calls.drain(..).filter_map(|it| it.upgrade()) {
@@ -63,13 +72,15 @@ impl Switch {
     }
 }
 
-fn pass_on(from: &TcpStream, mut to: &TcpStream, bytes: u64) {
+/// Says whether it ended because so many bytes had come.
+fn pass_on(from: &TcpStream, mut to: &TcpStream, bytes: u64) -> bool {
     let _ = to.set_nodelay(true);
     let (mut allowed, mut buffer) = (from.take(bytes), [0; 1 << 14]);
     while let Ok(count @ 1..) = allowed.read(&mut buffer)
         && to.write_all(&buffer[..count]).is_ok()
     {}
     cut([from, to]);
+    allowed.limit() == 0
 }
 
 fn cut(ends: [&TcpStream; 2]) {
