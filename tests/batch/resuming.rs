@@ -172,9 +172,8 @@ fn results_of_other_models_are_refused_and_the_mark_of_the_models_is_true() {
     let manifest: serde_json::Value = serde_json::from_str(&desk.read("b/batch.json")).unwrap();
     let digests =
         ["entity", "aggregate"].map(|cgf| Desk::new().digest(&format!("--in-process --cgf {cgf}")));
-    let mark = format!("{}-{}-", &digests[0][..8], &digests[1][..8]);
-    let is_true = manifest["models"].as_str().unwrap().starts_with(&mark);
-    assert!(is_true, "the models have changed: begin MODELS in manifest.rs with {mark}");
+    let mark = format!("{}-{}-1", &digests[0][..8], &digests[1][..8]);
+    assert_eq!(manifest["models"], mark, "the models have changed: set MODELS in manifest.rs");
     desk.edit("b/batch.json", &mark, "another");
     desk.assert_refused("batch exercise.toml --runs 2 --out b", "other models");
 }

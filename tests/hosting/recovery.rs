@@ -52,6 +52,7 @@ fn connections_that_drop_at_any_byte_lose_and_double_nothing() {
         await_condition("as many returns", || returns(&venue) >= before + FEDERATES.len());
     }
     assert_ends_undisturbed(&mut venue);
+    assert!(returns(&venue) > 20);
     assert!(venue.switch.frayed() > 20);
 }
 
